@@ -1,0 +1,1 @@
+tileray_room(scene math absl::status absl::strings)

@@ -1,0 +1,24 @@
+# Everything that works on lanes is built once for each CPU level, as a module
+# that exports one function.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc ../function/*.cc ../math/lane*.cc)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+add_custom_target(tracer_modules)
+foreach(level IN LISTS TILERAY_CPU_LEVELS)
+  add_library(tracer_${level} STATIC ${sources})
+  target_compile_options(tracer_${level} PUBLIC ${TILERAY_FLAGS_${level}})
+  target_link_libraries(tracer_${level} PUBLIC scene absl::flat_hash_map
+                        absl::statusor Threads::Threads)
+
+  set(module tracer_module_${level})
+  add_library(${module} MODULE $<TARGET_OBJECTS:tracer_${level}>)
+  target_link_libraries(${module} PRIVATE tracer_${level})
+  target_link_options(${module} PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(${module} PROPERTIES
+      PREFIX "" OUTPUT_NAME tracer-${level} LINK_DEPENDS ${exports}
+      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileray)
+  add_dependencies(tracer_modules ${module})
+endforeach()
+
+# For tests of what is inside a module.
+add_library(tracer ALIAS tracer_${TILERAY_NATIVE_LEVEL})

@@ -1,0 +1,3 @@
+#include "common/module/tracer_module.h"
+
+const tileray::TracerModule* TilerayTracerModule() { return nullptr; }

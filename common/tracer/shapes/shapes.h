@@ -1,0 +1,115 @@
+// What the tracer asks of a kind of shape.
+
+#ifndef COMMON_TRACER_SHAPES_SHAPES_H_
+#define COMMON_TRACER_SHAPES_SHAPES_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/math/bounds.h"
+#include "common/math/lanes.h"
+#include "common/math/transform.h"
+#include "common/math/vec.h"
+#include "common/scene/record.h"
+#include "common/tracer/rays.h"
+#include "common/tracer/stage.h"
+
+namespace tileray {
+
+struct Texture;
+
+struct ShapeHits {
+  Double distance;
+  // For the shape's own use; they come back to it in ShapePoints.
+  UInt part = 0;
+  Float u = 0;
+  Float v = 0;
+};
+
+// Hits on one shape, whose detail is wanted.
+struct ShapePoints {
+  Vec3<Double> point;  // In the shape's frame.
+  UInt part;
+  Float u, v;
+  const Transform* placement;  // Null if that frame is the world's.
+};
+
+// One of the textures whose finished colours are mixed at a hit.
+struct TextureShare {
+  Mask lanes;
+  UInt texture;  // Ids of textures in the shape's frame; kNoIndex for the
+                 // object's.
+  Float weight;
+};
+
+// All the shapes of one table; `shape` is an index into it. Rays and points are
+// in the shape's own frame. Lanes outside `lanes` hold anything on the way in
+// and may on the way out, but are never set in a returned mask. A lane's answer
+// must not depend on the others.
+class Shapes {
+ public:
+  virtual ~Shapes() = default;
+
+  // Finds each ray's first hit in `stretch`. Where a hit lies must not depend
+  // on `stretch`, which only saves work, nor may the choice among equal ones.
+  virtual Mask Intersect(uint32_t shape, const Rays& rays,
+                         const Stretch& stretch, Mask lanes,
+                         ShapeHits& hits) const = 0;
+
+  // The lanes that Intersect would return.
+  virtual Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
+                      Mask lanes) const {
+    ShapeHits hits;
+    return Intersect(shape, rays, stretch, lanes, hits);
+  }
+
+  // False for a sheet, which holds no point even when inverted.
+  virtual bool IsSolid(uint32_t /*shape*/) const { return true; }
+  virtual Mask Inside(uint32_t /*shape*/, const Vec3<Double>& /*points*/,
+                      const Transform* /*placement*/, Mask /*lanes*/) const {
+    return Mask(false);
+  }
+
+  // Outwards, of any length.
+  virtual Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
+                              Mask lanes) const = 0;
+
+  // Empty for a shape with no uv mapping of its own.
+  virtual std::optional<Vec2<Double>> Uv(uint32_t /*shape*/,
+                                         const ShapePoints& /*at*/,
+                                         Mask /*lanes*/) const {
+    return std::nullopt;
+  }
+
+  // The textures that the shape's parts carry. If there are any, ShareTextures
+  // appends each lane's in an order that does not depend on the other lanes.
+  virtual std::vector<Id<Texture>> OwnTextures(uint32_t /*shape*/) const {
+    return {};
+  }
+  virtual void ShareTextures(uint32_t /*shape*/, const ShapePoints& /*at*/,
+                             Mask /*lanes*/,
+                             std::vector<TextureShare>& /*shares*/) const {}
+
+  // Holds every hit, and is as tight as is cheap. It may be endless.
+  virtual Bounds SurfaceBounds(uint32_t shape) const = 0;
+  // The same in world space.
+  virtual Bounds PlacedBounds(uint32_t shape, const Affine& to_world) const {
+    return SurfaceBounds(shape).Mapped(to_world);
+  }
+  // Whether the inside may reach beyond those bounds, as a disc's does.
+  virtual bool InsideEscapesBounds(uint32_t /*shape*/) const { return false; }
+};
+
+// For each shape table, what prepares it for tracing. It is called only for a
+// table that has records.
+using ShapesFactory = std::unique_ptr<Shapes> (*)(const Stage& stage);
+using ShapesFactories = std::array<ShapesFactory, kTableCount>;
+void AddBasicShapes(ShapesFactories& factories);
+void AddCurvedShapes(ShapesFactories& factories);
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_SHAPES_SHAPES_H_

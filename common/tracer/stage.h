@@ -1,0 +1,30 @@
+#ifndef COMMON_TRACER_STAGE_H_
+#define COMMON_TRACER_STAGE_H_
+
+#include "common/scene/scene.h"
+#include "common/scene/world.h"
+
+namespace tileray {
+
+class Functions;
+class Geometry;
+class Textures;
+
+// The parts of a tracer, which call one another: a pattern may be a function
+// or an object, and a shape may be a function. They are built in the order
+// below, and each keeps a reference to the Stage. All are immutable once
+// built, and so thread-safe.
+struct Stage {
+  const Scene& scene;
+  const World& world;  // The defaults, if the scene has none.
+  int quality = 9;
+  int threads = 1;  // For building trees.
+
+  const Textures* textures = nullptr;
+  const Functions* functions = nullptr;
+  const Geometry* geometry = nullptr;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_STAGE_H_

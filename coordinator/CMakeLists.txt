@@ -1,0 +1,1 @@
+tileray_add_rooms(*/CMakeLists.txt)

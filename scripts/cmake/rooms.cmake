@@ -1,0 +1,32 @@
+# A room is a folder of sources and one CMake target, so that the linker keeps
+# the arrows between rooms pointing one way.
+
+# tileray_room(TARGET DEPENDENCY...): every source below this folder.
+function(tileray_room target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  add_library(${target} STATIC ${sources})
+  target_link_libraries(${target} PUBLIC ${ARGN})
+endfunction()
+
+# tileray_test(TARGET DEPENDENCY...): the sources of this folder, as one
+# GoogleTest program. Its tests carry the target's name as their label.
+function(tileray_test target)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${target} ${sources})
+  # Optimising test bodies only lengthens the build.
+  target_compile_options(${target} PRIVATE -O0)
+  target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  set_target_properties(${target} PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${target} TIMEOUT 300)
+endfunction()
+
+# Adds every folder that the patterns' CMakeLists.txt files are in.
+function(tileray_add_rooms)
+  file(GLOB lists CONFIGURE_DEPENDS ${ARGN})
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,1 @@
+tileray_test(math_test tracer)
