@@ -1,0 +1,87 @@
+// The threads and machines that render frames.
+
+#ifndef COORDINATOR_CLUSTER_FARM_H_
+#define COORDINATOR_CLUSTER_FARM_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "coordinator/cluster/frame.h"
+
+namespace tileray {
+
+inline constexpr double kDefaultWaitSeconds = 60;
+
+struct FarmOptions {
+  // Separated by commas or white space: HOST, HOST:PORT, [IPV6]:PORT, @FILE and
+  // `local`. Empty means `local`, which opens no socket.
+  std::string workers;
+  int threads = 0;  // For `local`; 0 for DefaultThreadCount().
+  uint32_t tile_size =
+      0;                 // The side of every tile; 0 to fit tiles to the work.
+  std::string key_file;  // Empty for TILERAY_KEY, or else the usual place.
+  // How long frames wait while there is no worker. May be infinite.
+  double wait_seconds = kDefaultWaitSeconds;
+  // Takes one line for the user, such as the loss of a worker. Called from any
+  // thread; it must not call the Farm.
+  std::function<void(const std::string&)> notify;
+};
+
+// Names and states come from other machines: show them as text.
+struct WorkerSnapshot {
+  std::string address;  // "local" for the coordinator's own threads.
+  bool connected = false;
+  std::string state;  // "rendering", "idle", "loading", or why it is away.
+  std::string cpu_level;
+  int threads = 0;
+  // Totals over all frames, of the results that were used.
+  uint64_t tiles = 0;
+  uint64_t pixels = 0;
+  uint64_t rays = 0;
+  double busy_seconds = 0;   // Summed over its threads.
+  uint64_t scene_bytes = 0;  // Compressed chunks sent to it.
+};
+
+using FrameId = uint64_t;
+
+// Thread-safe. Make it before parsing, so that workers are dialled meanwhile.
+class Farm {
+ public:
+  // The code is InvalidArgument if the options are the user's mistake.
+  static absl::StatusOr<std::unique_ptr<Farm>> Start(FarmOptions options);
+
+  // Cancels the frames that are left.
+  virtual ~Farm() = default;
+
+  // Returns without waiting for any rendering. Earlier frames are served first;
+  // keep a few in flight, and no worker idles between them.
+  virtual FrameId Submit(Frame frame) = 0;
+
+  // These return once the frame's sink has had its OnEnd(). Neither is needed,
+  // and both are harmless for a frame that has ended.
+  virtual void Wait(FrameId frame) = 0;
+  virtual void Cancel(FrameId frame) = 0;
+
+  // Every worker that has ever joined. An index never changes its meaning.
+  virtual std::vector<WorkerSnapshot> Workers() const = 0;
+};
+
+// For `tileray status`: asks each of the options' workers how it is.
+struct ClusterStatus {
+  std::string table;  // Ready to print.
+  bool all_usable = false;
+};
+absl::StatusOr<ClusterStatus> QueryClusterStatus(const FarmOptions& options);
+
+// For `tileray keygen`: writes a new key to `key_file`, which is as in
+// FarmOptions, and returns the path.
+absl::StatusOr<std::string> GenerateClusterKey(const std::string& key_file);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_CLUSTER_FARM_H_
