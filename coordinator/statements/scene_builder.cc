@@ -1,0 +1,116 @@
+#include "coordinator/statements/scene_builder.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+
+#define XXH_INLINE_ALL
+#include "xxhash.h"
+
+namespace tileray {
+namespace {
+
+// A run of records. It carries its hash so that a growing set need not go back
+// to the table.
+struct Run {
+  uint32_t first;
+  uint32_t count;
+  uint32_t hash;
+};
+
+struct Wanted {
+  std::span<const std::byte> bytes;
+  uint32_t hash;
+};
+
+struct RunHash {
+  using is_transparent = void;
+  size_t operator()(const auto& key) const {
+    constexpr uint64_t kSpread = 0x100000001;
+    return key.hash * kSpread;
+  }
+};
+
+struct RunEquals {
+  using is_transparent = void;
+  bool operator()(const Run& a, const Run& b) const {
+    return a.first == b.first && a.count == b.count;
+  }
+  bool operator()(const Run& run, const Wanted& wanted) const {
+    return run.hash == wanted.hash &&
+           run.count * record_size == wanted.bytes.size() &&
+           std::memcmp(table->bytes().data() + run.first * record_size,
+                       wanted.bytes.data(), wanted.bytes.size()) == 0;
+  }
+
+  const Table* table;
+  size_t record_size;
+};
+
+using RunSet = absl::flat_hash_set<Run, RunHash, RunEquals>;
+
+constexpr size_t kFewestDraftsToSweep = 256;
+
+}  // namespace
+
+struct SceneBuilder::Indexes {
+  struct Emitted {
+    std::shared_ptr<const void> draft;  // Keeps its address from being reused.
+    Memo memo;
+  };
+
+  std::array<std::optional<RunSet>, kTableCount> interned;
+  absl::flat_hash_map<const void*, Emitted> emitted;
+  size_t sweep_at = kFewestDraftsToSweep;
+};
+
+SceneBuilder::SceneBuilder(Scene& scene)
+    : scene_(scene), indexes_(std::make_unique<Indexes>()) {}
+
+SceneBuilder::~SceneBuilder() = default;
+
+void SceneBuilder::Refuse(std::string message) {
+  if (!refusal_) refusal_ = std::move(message);
+}
+
+uint32_t SceneBuilder::InternBytes(TableId table_id,
+                                   std::span<const std::byte> bytes,
+                                   size_t record_size) {
+  Table& table = scene_.table(table_id);
+  std::optional<RunSet>& runs = indexes_->interned[table_id];
+  if (!runs) runs.emplace(0, RunHash(), RunEquals{&table, record_size});
+  const Wanted wanted = {
+      bytes, static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()))};
+  const auto add = [&](const RunSet::constructor& construct) {
+    const size_t first = table.bytes().size() / record_size;
+    std::memcpy(table.Extend(bytes.size()).data(), bytes.data(), bytes.size());
+    construct(Run{static_cast<uint32_t>(first),
+                  static_cast<uint32_t>(bytes.size() / record_size),
+                  wanted.hash});
+  };
+  return runs->lazy_emplace(wanted, add)->first;
+}
+
+const SceneBuilder::Memo* SceneBuilder::Recall(const void* draft) const {
+  const auto found = indexes_->emitted.find(draft);
+  return found == indexes_->emitted.end() ? nullptr : &found->second.memo;
+}
+
+void SceneBuilder::Remember(std::shared_ptr<const void> draft,
+                            const Memo& memo) {
+  auto& emitted = indexes_->emitted;
+  if (emitted.size() >= indexes_->sweep_at) {
+    absl::erase_if(emitted, [](const auto& entry) {
+      return entry.second.draft.use_count() == 1;
+    });
+    indexes_->sweep_at = std::max(kFewestDraftsToSweep, 2 * emitted.size());
+  }
+  const void* const key = draft.get();
+  emitted.insert({key, {std::move(draft), memo}});
+}
+
+}  // namespace tileray

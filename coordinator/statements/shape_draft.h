@@ -1,0 +1,117 @@
+// What a shape's statement makes, and how its keyword is registered.
+
+#ifndef COORDINATOR_STATEMENTS_SHAPE_DRAFT_H_
+#define COORDINATOR_STATEMENTS_SHAPE_DRAFT_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/math/bounds.h"
+#include "common/math/transform.h"
+#include "common/scene/record.h"
+#include "coordinator/statements/context.h"
+#include "coordinator/statements/scene_builder.h"
+
+namespace tileray {
+
+// A record of a shape's table.
+struct ShapeRef {
+  ShapeRef() = default;
+  template <typename T>
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  ShapeRef(Id<T> id) : table(kTableOf<T>), index(id.index) {}
+
+  // False for a shape that has nothing to draw.
+  explicit operator bool() const { return index != kNoIndex; }
+
+  TableId table = 0;
+  uint32_t index = kNoIndex;
+};
+
+// A shape in its own frame, before any modifier. Immutable, and shared by all
+// the copies of an object.
+class ShapeDraft {
+ public:
+  virtual ~ShapeDraft() = default;
+
+  // Called once for each Scene, however often the shape is placed.
+  virtual ShapeRef Emit(SceneBuilder& builder) const = 0;
+
+  // A record of its own for one placement, in world space, where that is
+  // traced faster or the transform changes the shape. Empty to use Emit's
+  // record and the transform. Not asked of a uv-mapped object.
+  virtual std::optional<ShapeRef> EmitInWorld(
+      SceneBuilder& /*builder*/, const Transform& /*placement*/) const {
+    return std::nullopt;
+  }
+
+  // The box that min_extent and max_extent tell, after the accumulated
+  // transform; usually the shape's own box, mapped. It may be endless.
+  virtual Bounds Extent(const Affine& to_world) const = 0;
+  // If so, Extent is asked only for the initial placement, and that box is
+  // boxed again at every transform.
+  virtual bool GrowsAtEveryTransform() const { return false; }
+
+  // False for a sheet, which `inside` refuses.
+  virtual bool IsSolid() const { return true; }
+  // Whether `bounded_by` counts even at the top level, as for polynomials.
+  virtual bool ObeysBounds() const { return false; }
+};
+
+// The draft of a shape that is one record with no links.
+template <typename Record>
+class RecordDraft : public ShapeDraft {
+ public:
+  RecordDraft(const Record& record, const Bounds& box)
+      : record_(record), box_(box) {}
+
+  ShapeRef Emit(SceneBuilder& builder) const override {
+    return builder.Intern(record_);
+  }
+  Bounds Extent(const Affine& to_world) const override {
+    return box_.Mapped(to_world);
+  }
+
+ private:
+  Record record_;
+  Bounds box_;
+};
+
+struct ParsedShape {
+  // Null for a degenerate shape, which is dropped, or after an error.
+  std::shared_ptr<const ShapeDraft> shape;
+  // Applied before any modifier.
+  std::optional<Transform> placement;
+};
+
+// Reads from after the `{` up to the first ordinary modifier. The caller deals
+// with both braces, with `box { Name }`, and with all modifiers, among which it
+// accepts and ignores `sturm` and `hierarchy`.
+using ShapeStatement = ParsedShape (*)(Context& context);
+
+class ShapeStatements {
+ public:
+  // `keyword` is a Keyword.
+  void Add(auto keyword, ShapeStatement statement) {
+    const auto index = static_cast<size_t>(keyword);
+    if (index >= statements_.size()) statements_.resize(index + 1);
+    statements_[index] = statement;
+  }
+  // Null if no shape has that keyword.
+  ShapeStatement Find(auto keyword) const {
+    const auto index = static_cast<size_t>(keyword);
+    return index < statements_.size() ? statements_[index] : nullptr;
+  }
+
+ private:
+  std::vector<ShapeStatement> statements_;
+};
+
+void AddBasicShapeStatements(ShapeStatements& statements);
+void AddCurvedShapeStatements(ShapeStatements& statements);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_SHAPE_DRAFT_H_
