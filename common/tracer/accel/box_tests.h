@@ -1,0 +1,170 @@
+// Rays against the boxes of a node: a packet against one box, one ray against
+// all, and a whole packet at once against all. The first two agree exactly, and
+// the third never refuses what they accept.
+
+#ifndef COMMON_TRACER_ACCEL_BOX_TESTS_H_
+#define COMMON_TRACER_ACCEL_BOX_TESTS_H_
+
+#include <cstdint>
+#include <limits>
+
+#include "common/math/lanes.h"
+#include "common/math/vec.h"
+#include "common/tracer/accel/bvh_node.h"
+#include "common/tracer/rays.h"
+
+namespace tileray {
+
+inline constexpr float kEndless = std::numeric_limits<float>::infinity();
+// Neither before nor after any distance.
+inline constexpr float kNever = std::numeric_limits<float>::quiet_NaN();
+
+struct SlabRays {
+  TILERAY_INLINE SlabRays(const Rays& rays, const Double& start)
+      : after(start) {
+    const Vec3<Float> origin = Convert<Float>(rays.origin);
+    const Float margin = MaxComponent(Abs(origin)) * kBoxMargin;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      from[axis] = origin[axis] + margin;
+      from[axis + 3] = origin[axis] - margin;
+      const Float step(rays.direction[axis]);
+      inverse[axis] = 1 / Select(Abs(step) > 1e-18F, step, 1e-18F);
+    }
+  }
+
+  // The lanes that meet a box before `far`, and where they enter it.
+  TILERAY_INLINE Mask Meet(const float (&box)[6], Float far,
+                           Float& near) const {
+    near = after;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const Float low = (box[axis] - from[axis]) * inverse[axis];
+      const Float high = (box[axis + 3] - from[axis + 3]) * inverse[axis];
+      near = Max(near, Min(low, high));
+      far = Min(far, Max(low, high));
+    }
+    return near <= far;
+  }
+  TILERAY_INLINE Mask Meet(const BvhNode& node, int slot, Float far,
+                           Float& near) const {
+    const auto* planes = reinterpret_cast<const float*>(node.planes) + slot;
+    constexpr int kStep = BvhNode::kWidth;
+    return Meet({planes[0], planes[kStep], planes[2 * kStep], planes[3 * kStep],
+                 planes[4 * kStep], planes[5 * kStep]},
+                far, near);
+  }
+
+  Float from[6];  // The origin, moved so as to widen each of a box's planes.
+  Float inverse[3];
+  Float after;
+};
+
+class SlabRay {
+ public:
+  TILERAY_INLINE SlabRay(const SlabRays& rays, int lane)
+      : after_(rays.after[lane]) {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool forwards = rays.inverse[axis][lane] >= 0;
+      entry_[axis] = forwards ? axis : axis + 3;
+      exit_[axis] = forwards ? axis + 3 : axis;
+      entry_from_[axis] = rays.from[entry_[axis]][lane];
+      exit_from_[axis] = rays.from[exit_[axis]][lane];
+      inverse_[axis] = rays.inverse[axis][lane];
+    }
+  }
+
+  // The slots that the ray meets before `limit`, and where it enters each.
+  TILERAY_INLINE uint32_t Meets(const BvhNode& node, float limit,
+                                float (&entries)[BvhNode::kWidth]) const {
+    BvhNode::Slots near = after_;
+    BvhNode::Slots far = limit;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const BvhNode::Slots in =
+          (node.planes[entry_[axis]] - entry_from_[axis]) * inverse_[axis];
+      const BvhNode::Slots out =
+          (node.planes[exit_[axis]] - exit_from_[axis]) * inverse_[axis];
+      near = near > in ? near : in;
+      far = far < out ? far : out;
+    }
+    __builtin_memcpy(entries, &near, sizeof(near));
+    return BvhNode::Bits((near <= far) & (node.child != BvhNode::kNothing));
+  }
+
+ private:
+  BvhNode::Slots entry_from_[3], exit_from_[3], inverse_[3];
+  float after_;
+  int entry_[3], exit_[3];
+};
+
+// A packet as intervals of origins and directions.
+class Frustum {
+ public:
+  Frustum() = default;
+  TILERAY_INLINE Frustum(const SlabRays& rays, Mask lanes) {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      Axis& it = axes_[axis];
+      it.least_inverse = Least(rays.inverse[axis], lanes);
+      it.most_inverse = -Least(-rays.inverse[axis], lanes);
+      const float low_from = -Least(-rays.from[axis], lanes);
+      const float high_from = Least(rays.from[axis + 3], lanes);
+      if (it.least_inverse > 0) {
+        it.entry = axis, it.entry_from = low_from;
+        it.exit = axis + 3, it.exit_from = high_from;
+      } else if (it.most_inverse < 0) {
+        it.entry = axis + 3, it.entry_from = high_from;
+        it.exit = axis, it.exit_from = low_from;
+      } else {
+        // Rays that go both ways along an axis may be anywhere on it.
+        it = {1, 1, kEndless, -kEndless, axis, axis};
+      }
+    }
+    after_ = Least(rays.after, lanes);
+  }
+
+  TILERAY_INLINE uint32_t Meets(const BvhNode& node) const {
+    using Slots = BvhNode::Slots;
+    const auto least = [](Slots a, Slots b) { return a < b ? a : b; };
+    const auto most = [](Slots a, Slots b) { return a > b ? a : b; };
+    Slots near = after_;
+    Slots far = kEndless;
+#pragma unroll
+    for (const Axis& it : axes_) {
+      const Slots in = node.planes[it.entry] - it.entry_from;
+      const Slots out = node.planes[it.exit] - it.exit_from;
+      near = most(near, least(in * it.least_inverse, in * it.most_inverse));
+      far = least(far, most(out * it.least_inverse, out * it.most_inverse));
+    }
+    return BvhNode::Bits(~(near > far) & (node.child != BvhNode::kNothing));
+  }
+
+ private:
+  struct Axis {
+    float least_inverse, most_inverse;
+    float entry_from, exit_from;
+    int entry, exit;
+  };
+
+  TILERAY_INLINE static float Least(Float values, Mask lanes) {
+    // Min leaves NaN out, so that one bad ray cannot blind the others.
+    return Least<kLanes>(Min(Select(lanes, values, kEndless), kEndless).raw);
+  }
+  template <int kWidth>
+  TILERAY_INLINE static float Least(RawVector<float, kWidth> values) {
+    if constexpr (kWidth == 2) {
+      return Min<float>(values.x, values.y);
+    } else {
+      return Least<kWidth / 2>(values.lo < values.hi ? values.lo : values.hi);
+    }
+  }
+
+  Axis axes_[3];
+  float after_;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_ACCEL_BOX_TESTS_H_

@@ -1,0 +1,77 @@
+#ifndef COMMON_TRACER_ACCEL_BVH_NODE_H_
+#define COMMON_TRACER_ACCEL_BVH_NODE_H_
+
+#include <cstdint>
+
+#include "common/math/bounds.h"
+#include "common/math/lanes.h"
+#include "common/math/vec.h"
+
+namespace tileray {
+
+// Boxes and ray origins are widened by this much of their largest coordinate,
+// which is more than all the rounding of a box test in float.
+inline constexpr float kBoxMargin = 1.0F / (1 << 21);
+
+// A part's box, widened and in float.
+struct PartBox {
+  using Corner = RawVector<float, 4>;
+
+  PartBox(const Bounds& bounds, uint32_t part) {
+    const Bounds finite = bounds.Overlap(Bounds::Everything());
+    const Vec3f from = Convert<float>(finite.low);
+    const Vec3f to = Convert<float>(finite.high);
+    // An endless side must not widen the sides that end.
+    const Vec3f reach = Max(Abs(from), Abs(to));
+    const Vec3f margin =
+        (reach + Min(MaxComponent(reach), 1e6F)) * kBoxMargin + 1e-12F;
+    // The index rides in halves, which arithmetic on a corner leaves fast.
+    low = {from.x - margin.x, from.y - margin.y, from.z - margin.z,
+           static_cast<float>(part & 0xffff)};
+    high = {to.x + margin.x, to.y + margin.y, to.z + margin.z,
+            static_cast<float>(part >> 16)};
+  }
+  uint32_t part() const {
+    return static_cast<uint32_t>(low.w) | static_cast<uint32_t>(high.w) << 16;
+  }
+
+  Corner low;
+  Corner high;
+};
+
+struct BvhNode {
+  static constexpr int kWidth = 8;
+  static constexpr int kMaxDepth = 32;
+  static constexpr int kMaxPending = kMaxDepth * (kWidth - 1) + 2;
+  using Slots = RawVector<float, kWidth>;
+
+  // A child is a node's index, a part with this bit set, or nothing.
+  static constexpr uint32_t kPartBit = 1U << 31;
+  static constexpr uint32_t kNothing = UINT32_MAX;
+  static bool IsPart(uint32_t child) { return (child & kPartBit) != 0; }
+  static uint32_t PartOf(uint32_t child) { return child & ~kPartBit; }
+
+  TILERAY_INLINE static uint32_t Bits(RawVector<int32_t, kWidth> truths) {
+    return __builtin_bit_cast(
+        uint8_t, __builtin_convertvector(truths < 0, RawVector<bool, kWidth>));
+  }
+  TILERAY_INLINE uint32_t UsedSlots() const { return Bits(child != kNothing); }
+
+  TILERAY_INLINE Mask Holds(int slot, const Vec3<Float>& point) const {
+    return (point.x >= planes[0][slot]) & (point.x <= planes[3][slot]) &
+           (point.y >= planes[1][slot]) & (point.y <= planes[4][slot]) &
+           (point.z >= planes[2][slot]) & (point.z <= planes[5][slot]);
+  }
+  TILERAY_INLINE uint32_t SlotsAround(const Vec3f& point) const {
+    return Bits((point.x >= planes[0]) & (point.x <= planes[3]) &
+                (point.y >= planes[1]) & (point.y <= planes[4]) &
+                (point.z >= planes[2]) & (point.z <= planes[5]));
+  }
+
+  Slots planes[6];  // Low x, y, z, then high x, y, z.
+  RawVector<uint32_t, kWidth> child;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_ACCEL_BVH_NODE_H_

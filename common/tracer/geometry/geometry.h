@@ -1,0 +1,141 @@
+// A scene's objects, ready for rays. Everything here is in world space.
+
+#ifndef COMMON_TRACER_GEOMETRY_GEOMETRY_H_
+#define COMMON_TRACER_GEOMETRY_GEOMETRY_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "common/math/bounds.h"
+#include "common/math/lanes.h"
+#include "common/math/vec.h"
+#include "common/scene/objects.h"
+#include "common/tracer/rays.h"
+#include "common/tracer/shapes/shapes.h"
+#include "common/tracer/stage.h"
+
+namespace tileray {
+
+struct Hits : ShapeHits {
+  UInt object = kNoIndex;  // The leaf that was hit, if any.
+};
+
+// Which rays look: objects with any of these flags are not there for them.
+using HiddenFlags = uint16_t;
+
+// The outcome of looking along shadow rays.
+struct Occlusion {
+  Mask blocked;  // Something opaque is in the way.
+  Mask veiled;   // Something else may be: its crossings must be followed.
+};
+
+class Geometry {
+ public:
+  explicit Geometry(const Stage& stage);
+  ~Geometry();
+
+  // Separate from construction, since shapes may ask about earlier objects.
+  void Build();
+
+  // The first hits on the whole scene. Of equal ones, the earliest object's.
+  Mask Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
+                 HiddenFlags hidden, Hits& hits) const;
+  // The same on one object.
+  Mask Intersect(Id<Object> object, const Rays& rays, const Stretch& stretch,
+                 Mask lanes, Hits& hits) const;
+
+  Occlusion Occlude(const Rays& rays, const Stretch& stretch, Mask lanes) const;
+
+  Mask Inside(Id<Object> object, const Vec3<Double>& points, Mask lanes) const;
+
+  // The top-level objects that hold a point, in the scene's order.
+  void ObjectsAround(const Vec3d& point, std::vector<Id<Object>>& found) const;
+
+  // Hits on the leaf `object`, as its shape wants them.
+  ShapePoints Locate(const Object& object, const Vec3<Double>& points,
+                     const ShapeHits& hits) const;
+  // Of any length, and reversed on an inverted object.
+  Vec3<Double> Normal(const Object& object, const ShapePoints& at,
+                      Mask lanes) const;
+
+  // Appends the leaves that lend their textures to the cut face `object`.
+  struct Lender {
+    Id<Object> object;
+    Mask lanes;
+  };
+  void FindLenders(Id<Object> object, const Vec3<Double>& points, Mask lanes,
+                   std::vector<Lender>& lenders) const;
+
+  const Shapes& shapes(const Object& leaf) const {
+    return *shapes_[leaf.shape_table];
+  }
+  Bounds SurfaceBounds(Id<Object> object) const;
+  bool HasOwnTextures(Id<Object> leaf) const {
+    return (traits_[leaf.index] & kOwnTextures) != 0;
+  }
+  // Whether no light passes any surface of the object.
+  bool IsOpaque(Id<Object> object) const {
+    return (traits_[object.index] & kOpaque) != 0;
+  }
+
+ private:
+  enum Trait : uint8_t {
+    kPrepared = 1 << 0,
+    kOpaque = 1 << 1,
+    kOwnTextures = 1 << 2,
+    kSheet = 1 << 3,
+  };
+  // Where an object is: beyond `inside` nothing is in it, and beyond `outside`
+  // everything is.
+  struct Extent {
+    Bounds surface;
+    Bounds inside;
+    Bounds outside;
+  };
+  struct Assembly;
+  struct Search;
+
+  // prepare.cc
+  void Prepare(Id<Object> id);
+  uint8_t LeafTraits(const Object& object);
+  Extent ExtentOf(Id<Object> id) const;
+  Extent UnlimitedExtentOf(const Object& object) const;
+  std::unique_ptr<Assembly> Assemble(std::span<const Member> members,
+                                     Group::Operation operation,
+                                     const Bounds& within) const;
+
+  // geometry.cc
+  void SearchMembers(const Assembly& assembly, Search& search,
+                     Mask lanes) const;
+  void SearchObject(Id<Object> id, Search& search, Mask lanes) const;
+  void SearchUnlimited(Id<Object> id, Search& search, Mask lanes) const;
+  template <typename Keep>
+  void SearchFiltered(Id<Object> id, bool limited, Search& search, Mask lanes,
+                      const Keep& keep) const;
+  Mask WithinBoundingObjects(const Limits& limits, const Rays& rays,
+                             Mask lanes) const;
+  Mask InsideClips(const Limits& limits, const Vec3<Double>& points,
+                   Mask lanes) const;
+  Mask InsideMembers(const Assembly& assembly, const Vec3<Double>& points,
+                     Mask lanes, uint32_t but) const;
+  void CollectLenders(Id<Object> id, const Vec3<Double>& points, Mask lanes,
+                      std::vector<Lender>& lenders) const;
+
+  const Stage& stage_;
+  const Scene& scene_;
+  std::span<const Object> objects_;
+  std::array<std::unique_ptr<Shapes>, kTableCount> shapes_;
+  std::vector<uint8_t> traits_;
+  std::vector<std::unique_ptr<Assembly>> groups_;
+  std::unique_ptr<Assembly> world_;
+  // For each object, the outermost solid that it is part of. Empty unless the
+  // scene has cut faces with no texture.
+  std::vector<Id<Object>> cut_from_;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_GEOMETRY_GEOMETRY_H_
