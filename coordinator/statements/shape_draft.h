@@ -53,6 +53,17 @@ class ShapeDraft {
   // If so, Extent is asked only for the initial placement, and that box is
   // boxed again at every transform.
   virtual bool GrowsAtEveryTransform() const { return false; }
+  // If so, as for a sphere, Extent is asked only under plain translations,
+  // rotations and even scales; any other step boxes that box from then on.
+  virtual bool FollowsSimilarities() const { return false; }
+  // What a member of an intersection leaves of `box`. Shapes are asked in
+  // turn, those that grow at every transform last.
+  virtual Bounds Narrow(const Bounds& box, const Bounds& extent,
+                        const Transform& /*placement*/, bool inverted) const {
+    return inverted ? box : box.Overlap(extent);
+  }
+  // True only if the shape is convex and holds `point`, in its own frame.
+  virtual bool ConvexAndHolds(const Vec3d& /*point*/) const { return false; }
 
   // False for a sheet, which `inside` refuses.
   virtual bool IsSolid() const { return true; }
