@@ -1,0 +1,44 @@
+// POV-Ray's noise and turbulence.
+//
+// T is float, which is good to about 2e-7 wherever the point is, or double.
+// `generator` is 1, 2 or 3. Points may be NaN or infinite. Lanes outside
+// `lanes` cost nothing, and their results are rubbish.
+
+#ifndef COMMON_MATH_LANE_NOISE_H_
+#define COMMON_MATH_LANE_NOISE_H_
+
+#include <array>
+#include <cstdint>
+
+#include "common/math/lanes.h"
+#include "common/math/noise_tables.h"
+#include "common/math/octaves.h"
+#include "common/math/vec.h"
+
+namespace tileray {
+
+// In [0, 1].
+template <typename T>
+Lanes<T> Noise(const Vec3<Double>& point, uint32_t generator, Mask lanes);
+
+// The noise at scale * 2^k * point, for each k < count.
+template <typename T>
+void NoiseOctaves(const Vec3<Double>& point, double scale, uint32_t count,
+                  uint32_t generator, Mask lanes, Lanes<T>* results);
+
+// Centred on 0, and the same for every generator.
+template <typename T>
+Vec3<Lanes<T>> VectorNoise(const Vec3<Double>& point, Mask lanes);
+
+// Its mean is near 1.
+template <typename T>
+Lanes<T> ScalarTurbulence(const Vec3<Double>& point, const Octaves& octaves,
+                          uint32_t generator, Mask lanes);
+
+template <typename T>
+Vec3<Lanes<T>> VectorTurbulence(const Vec3<Double>& point,
+                                const Octaves& octaves, Mask lanes);
+
+}  // namespace tileray
+
+#endif  // COMMON_MATH_LANE_NOISE_H_
