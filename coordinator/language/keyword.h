@@ -22,69 +22,66 @@
   kRed, kRgb, kRgbf, kRgbft, kRgbt, kSrgb, kSrgbf, kSrgbft, kSrgbt, kTransmit, \
   kChr, kConcat, kDatetime, kStr, kStrlwr, kStrupr, kSubstr, kVstr, kAaLevel, \
   kAaThreshold, kAbsorption, kAccuracy, kAdaptive, kAdcBailout, kAgate, \
-  kAgateTurb, kAlbedo, kAll, kAllIntersections, kAllows, kAlphabetic, \
-  kAltitude, kAlwaysSample, kAmbient, kAmbientLight, kAn, kAnd, kAngle, \
-  kAnisotropy, kAoi, kAperture, kAppend, kArcAngle, kAreaIllumination, \
-  kAreaLight, kArray, kAscii, kAssumedGamma, kAutostop, kAverage, kAy, \
-  kBSpline, kBackground, kBe, kBezierSpline, kBicubicPatch, kBlackHole, kBlob, \
-  kBlurSamples, kBmp, kBokeh, kBoundedBy, kBox, kBoxed, kBozo, kBreak, kBrick, \
-  kBrickSize, kBrightness, kBrilliance, kBumpMap, kBumpSize, kBumps, kCamera, \
-  kCase, kCaustics, kCells, kCharacter, kCharacters, kCharset, kChecker, \
+  kAgateTurb, kAlbedo, kAll, kAllIntersections, kAltitude, kAlwaysSample, \
+  kAmbient, kAmbientLight, kAngle, kAnisotropy, kAoi, kAperture, kAppend, \
+  kArcAngle, kAreaIllumination, kAreaLight, kArray, kAscii, kAssumedGamma, \
+  kAutostop, kAverage, kBSpline, kBackground, kBezierSpline, kBicubicPatch, \
+  kBlackHole, kBlob, kBlurSamples, kBmp, kBokeh, kBoundedBy, kBox, kBoxed, \
+  kBozo, kBreak, kBrick, kBrickSize, kBrightness, kBrilliance, kBumpMap, \
+  kBumpSize, kBumps, kCamera, kCase, kCaustics, kCells, kCharset, kChecker, \
   kCircular, kClippedBy, kCollect, kColorMap, kComponent, kComposite, kCone, \
-  kConfidence, kConicSweep, kConserveEnergy, kConsist, kContainedBy, \
-  kControl0, kControl1, kCoords, kCount, kCrackle, kCrand, kCube, kCubic, \
-  kCubicSpline, kCubicWave, kCutawayTextures, kCylinder, kCylindrical, kDebug, \
-  kDeclare, kDefault, kDefine, kDensity, kDensityFile, kDensityMap, \
-  kDentifiers, kDents, kDeprecated, kDf3, kDifference, kDiffuse, kDigits, \
-  kDirection, kDisc, kDispersion, kDispersionSamples, kDistExp, kDistance, \
-  kDoubleIlluminate, kEccentricity, kElse, kElseif, kEmission, kEnd, kError, \
-  kErrorBound, kEvaluate, kExpandThresholds, kExponent, kExr, kExterior, \
-  kExtinction, kFaceIndices, kFacets, kFadeColor, kFadeDistance, kFadePower, \
-  kFalloff, kFalloffAngle, kFclose, kFile, kFinish, kFirst, kFisheye, \
-  kFlatness, kFlip, kFocalPoint, kFog, kFogAlt, kFogOffset, kFogType, kFopen, \
-  kFor, kForm, kFrequency, kFresnel, kFunction, kGamma, kGather, kGif, \
-  kGlobalLights, kGlobalSettings, kGradient, kGranite, kGray, kGrayThreshold, \
-  kHdr, kHe, kHeightField, kHexagon, kHfGray16, kHierarchy, kHollow, \
-  kHypercomplex, kIdentifier, kIdentifiers, kIf, kIfdef, kIff, kIfndef, \
-  kImageMap, kImagePattern, kImportance, kIn, kInclude, kInsideVector, \
-  kInterior, kInteriorTexture, kInternal, kInterpolate, kIntersection, \
-  kIntervals, kInverse, kIor, kIrid, kIridWavelength, kIsosurface, kJitter, \
-  kJpeg, kJulia, kJuliaFractal, kLambda, kLater, kLathe, kLeopard, kLetters, \
-  kLightGroup, kLightSource, kLinearSpline, kLinearSweep, kLoadFile, kLocal, \
-  kLocation, kLong, kLookAt, kLooksLike, kLowErrorFactor, kLower, kMacro, \
-  kMagnet, kMajorRadius, kMandel, kMapType, kMarble, kMaterial, kMaterialMap, \
-  kMatrix, kMaxGradient, kMaxIntersections, kMaxIteration, kMaxSample, \
-  kMaxTrace, kMaxTraceLevel, kMaximumReuse, kMay, kMedia, kMediaAttenuation, \
-  kMediaInteraction, kMerge, kMesh, kMesh2, kMeshCamera, kMetallic, kMethod, \
-  kMetric, kMinimumReuse, kMmPerUnit, kMortar, kMust, kNaturalSpline, \
-  kNearestCount, kNoBumpScale, kNoImage, kNoRadiosity, kNoReflection, \
-  kNoShadow, kNoiseGenerator, kNormal, kNormalIndices, kNormalMap, \
-  kNormalVectors, kNumberOfWaves, kObject, kOctaves, kOffset, kOmega, \
-  kOmnimax, kOnce, kOnion, kOpen, kOr, kOrient, kOrientation, kOrthographic, \
-  kOvus, kPanoramic, kParallel, kParametric, kPassThrough, kPattern, \
-  kPavement, kPerspective, kPgm, kPhase, kPhong, kPhongSize, kPhotons, \
-  kPigment, kPigmentMap, kPigmentPattern, kPlanar, kPlane, kPng, kPointAt, \
-  kPoly, kPolyWave, kPolygon, kPolynomial, kPot, kPpm, kPrecision, \
-  kPrecompute, kPremultiplied, kPretraceEnd, kPretraceStart, kPrism, kProd, \
-  kProjectedThrough, kPwr, kQuadraticSpline, kQuadric, kQuartic, kQuaternion, \
-  kQuickColor, kQuilted, kRadial, kRadiosity, kRadius, kRainbow, kRampWave, \
-  kRange, kRatio, kRead, kReciprocal, kRecursionLimit, kReflection, \
-  kReflectionExponent, kRefraction, kRender, kRepeat, kRight, kRipples, \
-  kRotate, kRoughness, kSamples, kSaveFile, kScale, kScallopWave, kScattering, \
-  kScene, kShadowless, kSineWave, kSint16be, kSint16le, kSint32be, kSint32le, \
-  kSint8, kSize, kSky, kSkySphere, kSlice, kSlope, kSlopeMap, kSmooth, \
-  kSmoothTriangle, kSolid, kSor, kSpacing, kSpecular, kSphere, kSphereSweep, \
-  kSpherical, kSpiral1, kSpiral2, kSpline, kSplitUnion, kSpotlight, kSpotted, \
-  kSqr, kSquare, kStatistics, kStrength, kSturm, kSubsurface, kSum, \
-  kSuperellipsoid, kSwitch, kSys, kTarget, kText, kTexture, kTextureList, \
-  kTextureMap, kTga, kThe, kThickness, kThreshold, kThrough, kTiff, \
-  kTightness, kTile2, kTiles, kTiling, kTo, kTolerance, kToroidal, kTorus, \
-  kTransform, kTranslate, kTranslucency, kTriangle, kTriangleWave, \
-  kTriangular, kTtf, kTurbDepth, kTurbulence, kType, kUSteps, kUint16be, \
-  kUint16le, kUint8, kUltraWideAngle, kUndef, kUnderscore, kUnion, kUp, \
-  kUpper, kUse, kUseAlpha, kUseColor, kUseIndex, kUtf8, kUvIndices, \
-  kUvMapping, kUvVectors, kVSteps, kVariance, kVertexVectors, kWarning, kWarp, \
-  kWaterLevel, kWaves, kWhile, kWidth, kWood, kWrinkles, kWrite, kXyz, kYou
+  kConfidence, kConicSweep, kConserveEnergy, kContainedBy, kControl0, \
+  kControl1, kCoords, kCount, kCrackle, kCrand, kCube, kCubic, kCubicSpline, \
+  kCubicWave, kCutawayTextures, kCylinder, kCylindrical, kDebug, kDeclare, \
+  kDefault, kDensity, kDensityFile, kDensityMap, kDents, kDeprecated, kDf3, \
+  kDifference, kDiffuse, kDirection, kDisc, kDispersion, kDispersionSamples, \
+  kDistExp, kDistance, kDoubleIlluminate, kEccentricity, kElse, kElseif, \
+  kEmission, kEnd, kError, kErrorBound, kEvaluate, kExpandThresholds, \
+  kExponent, kExr, kExterior, kExtinction, kFaceIndices, kFacets, kFadeColor, \
+  kFadeDistance, kFadePower, kFalloff, kFalloffAngle, kFclose, kFinish, \
+  kFisheye, kFlatness, kFlip, kFocalPoint, kFog, kFogAlt, kFogOffset, \
+  kFogType, kFopen, kFor, kForm, kFrequency, kFresnel, kFunction, kGamma, \
+  kGather, kGif, kGlobalLights, kGlobalSettings, kGradient, kGranite, kGray, \
+  kGrayThreshold, kHdr, kHeightField, kHexagon, kHfGray16, kHierarchy, \
+  kHollow, kHypercomplex, kIf, kIfdef, kIff, kIfndef, kImageMap, \
+  kImagePattern, kImportance, kInclude, kInsideVector, kInterior, \
+  kInteriorTexture, kInternal, kInterpolate, kIntersection, kIntervals, \
+  kInverse, kIor, kIrid, kIridWavelength, kIsosurface, kJitter, kJpeg, kJulia, \
+  kJuliaFractal, kLambda, kLathe, kLeopard, kLightGroup, kLightSource, \
+  kLinearSpline, kLinearSweep, kLoadFile, kLocal, kLocation, kLookAt, \
+  kLooksLike, kLowErrorFactor, kMacro, kMagnet, kMajorRadius, kMandel, \
+  kMapType, kMarble, kMaterial, kMaterialMap, kMatrix, kMaxGradient, \
+  kMaxIntersections, kMaxIteration, kMaxSample, kMaxTrace, kMaxTraceLevel, \
+  kMaximumReuse, kMedia, kMediaAttenuation, kMediaInteraction, kMerge, kMesh, \
+  kMesh2, kMeshCamera, kMetallic, kMethod, kMetric, kMinimumReuse, kMmPerUnit, \
+  kMortar, kNaturalSpline, kNearestCount, kNoBumpScale, kNoImage, \
+  kNoRadiosity, kNoReflection, kNoShadow, kNoiseGenerator, kNormal, \
+  kNormalIndices, kNormalMap, kNormalVectors, kNumberOfWaves, kObject, \
+  kOctaves, kOffset, kOmega, kOmnimax, kOnce, kOnion, kOpen, kOrient, \
+  kOrientation, kOrthographic, kOvus, kPanoramic, kParallel, kParametric, \
+  kPassThrough, kPattern, kPavement, kPerspective, kPgm, kPhase, kPhong, \
+  kPhongSize, kPhotons, kPigment, kPigmentMap, kPigmentPattern, kPlanar, \
+  kPlane, kPng, kPointAt, kPoly, kPolyWave, kPolygon, kPolynomial, kPot, kPpm, \
+  kPrecision, kPrecompute, kPremultiplied, kPretraceEnd, kPretraceStart, \
+  kPrism, kProd, kProjectedThrough, kPwr, kQuadraticSpline, kQuadric, \
+  kQuartic, kQuaternion, kQuickColor, kQuilted, kRadial, kRadiosity, kRadius, \
+  kRainbow, kRampWave, kRange, kRatio, kRead, kReciprocal, kRecursionLimit, \
+  kReflection, kReflectionExponent, kRefraction, kRender, kRepeat, kRight, \
+  kRipples, kRotate, kRoughness, kSamples, kSaveFile, kScale, kScallopWave, \
+  kScattering, kShadowless, kSineWave, kSint16be, kSint16le, kSint32be, \
+  kSint32le, kSint8, kSize, kSky, kSkySphere, kSlice, kSlope, kSlopeMap, \
+  kSmooth, kSmoothTriangle, kSolid, kSor, kSpacing, kSpecular, kSphere, \
+  kSphereSweep, kSpherical, kSpiral1, kSpiral2, kSpline, kSplitUnion, \
+  kSpotlight, kSpotted, kSqr, kSquare, kStatistics, kStrength, kSturm, \
+  kSubsurface, kSum, kSuperellipsoid, kSwitch, kSys, kTarget, kText, kTexture, \
+  kTextureList, kTextureMap, kTga, kThickness, kThreshold, kTiff, kTightness, \
+  kTile2, kTiles, kTiling, kTolerance, kToroidal, kTorus, kTransform, \
+  kTranslate, kTranslucency, kTriangle, kTriangleWave, kTriangular, kTtf, \
+  kTurbDepth, kTurbulence, kType, kUSteps, kUint16be, kUint16le, kUint8, \
+  kUltraWideAngle, kUndef, kUnion, kUp, kUseAlpha, kUseColor, kUseIndex, \
+  kUtf8, kUvIndices, kUvMapping, kUvVectors, kVSteps, kVariance, \
+  kVertexVectors, kWarning, kWarp, kWaterLevel, kWaves, kWhile, kWidth, kWood, \
+  kWrinkles, kWrite, kXyz
 // clang-format on
 
 namespace tileray {

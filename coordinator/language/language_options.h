@@ -46,6 +46,8 @@ struct LanguageOptions {
   // of #debug as it is, `warning` one whole message with no final newline.
   std::function<void(std::string_view)> debug;
   std::function<void(std::string_view)> warning;
+  // If set, called with a file's name before the file is looked for.
+  std::function<void(std::string_view name)> before_lookup;
 };
 
 }  // namespace tileray
