@@ -9,6 +9,7 @@
 
 #include <cstdint>
 
+#include "common/math/bounds.h"
 #include "common/math/color.h"
 #include "common/scene/record.h"
 
@@ -74,6 +75,9 @@ struct Limits {
   static constexpr TableId kTable = 66;
   Range<Member> clipped_by;
   Range<Member> bounded_by;
+  // No hit beyond this box is kept. It gives an end to objects whose parts have
+  // none, such as quadrics cut by planes.
+  Bounds box = Bounds::Everything();
 
   void Check(Checker& checker) const;
 };
