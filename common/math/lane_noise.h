@@ -39,6 +39,14 @@ template <typename T>
 Vec3<Lanes<T>> VectorTurbulence(const Vec3<Double>& point,
                                 const Octaves& octaves, Mask lanes);
 
+// Its x and y alone.
+template <typename T>
+Vec2<Lanes<T>> PlanarTurbulence(const Vec3<Double>& point,
+                                const Octaves& octaves, Mask lanes);
+
+// Ten octaves of the absolute values of vector noise.
+Vec3<Float> WrinkledTurbulence(const Vec3<Double>& point, Mask lanes);
+
 }  // namespace tileray
 
 #endif  // COMMON_MATH_LANE_NOISE_H_

@@ -39,6 +39,9 @@ inline uint32_t HashCell(uint32_t i, uint32_t j, uint32_t k) {
                       (k & kMask)];
 }
 
+// In [-1, 1]: the values and gradients of generators 1 and 2.
+extern const std::array<double, 267> kLatticeReals;
+
 // In [0, 1). Three may be read from any result of HashCell.
 const std::array<double, kLatticePeriod + 2>& CellUniforms();
 

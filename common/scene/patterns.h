@@ -17,7 +17,7 @@ struct Pigment;
 
 inline constexpr uint32_t kMaxFractalIterations = 1 << 24;
 inline constexpr uint32_t kMaxFractalExponent = 33;
-inline constexpr uint32_t kTilingCount = 27;
+inline constexpr int32_t kTilingCount = 27;
 inline constexpr uint32_t kMaxImageSide = 1 << 20;
 
 TILERAY_BEGIN_RECORDS
@@ -64,7 +64,7 @@ struct ImageMap {
   Range<PaletteColor> palette;
   // Otherwise, for whole samples, the light that each stands for.
   Range<float> levels;
-  float alpha_scale = 1;  // Takes an alpha sample to [0, 1].
+  float full_alpha = 1;  // The sample that is opaque.
   float added_filter = 0;
   float added_transmit = 0;
   Projection projection = Projection::kPlane;
@@ -95,12 +95,12 @@ struct Warp {
   Vec3d flip = {0, 0, 0};
   Vec3d orientation = {0, 0, 1};  // Of unit length.
   double radius = 1;              // Or a planar warp's distance.
-  double strength = 1;            // Negative for an inverse black hole.
-  double exponent = 0;            // falloff or dist_exp.
+  double strength = 1;
+  double exponent = 0;  // falloff or dist_exp.
   Kind kind = Kind::kTurbulence;
   Octaves octaves;
   Id<Transform> then;  // Undone after this warp.
-  uint32_t unused = 0;
+  uint32_t inverse = 0;
 
   void Check(Checker& checker) const;
 };
@@ -141,6 +141,10 @@ struct PavementOptions {
   uint32_t exterior = 0;
   uint32_t interior = 0;
   uint32_t form = 0;
+
+  // How many patterns there are with these sides and tiles.
+  uint32_t PatternCount() const;
+  bool IsValid() const;
 };
 
 // All of a pattern that does not depend on where it is placed.
@@ -241,7 +245,7 @@ struct Pattern {
   Id<Transform> transform;
   Range<Warp> warps;
 
-  // Null if the Scene is not sound.
+  // The formula, if there is one and the Scene is sound.
   const Formula* CheckLinks(Checker& checker) const;
 };
 

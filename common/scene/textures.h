@@ -11,6 +11,7 @@
 
 namespace tileray {
 
+class Scene;
 struct Finish;
 struct Normal;
 struct Texture;
@@ -45,11 +46,9 @@ struct MapEntry {
 struct ColorSpan {
   static constexpr TableId kTable = 91;
   Rgbft<float> color = {};
+  Rgbft<float> slope = {};
   float key = 0;
   float end = 0;  // Never decreases along a map.
-  float unused = 0;
-  Rgbft<float> slope = {};
-  Vec3f padding = {};  // Each half loads as one vector.
 };
 
 struct SlopeEntry {
@@ -118,6 +117,9 @@ struct Texture {
 };
 
 TILERAY_END_RECORDS
+
+// What `layers_at_a_hit` should be, given that of its entries.
+uint64_t CountLayersAtAHit(const Scene& scene, const Texture& texture);
 
 }  // namespace tileray
 

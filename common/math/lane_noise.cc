@@ -1,0 +1,390 @@
+// Each corner of a lattice cell has a row: a value and a gradient. The noise is
+// the sum of all 32 terms, each weighted by one factor for each axis.
+//
+// Lanes that share a cell look its rows up once and sum across lanes. Lanes
+// that scatter are summed one by one, across a row's terms. Both ways do the
+// same operations in the same order, and so give the same bits.
+
+#include "common/math/lane_noise.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "common/math/lane_rows.h"
+
+namespace tileray {
+namespace {
+
+constexpr int kRowSize = 4;
+
+// Where in a table of rows the corners' rows start, in the order 4x + 2y + z.
+using Corners = std::array<uint32_t, 8>;
+
+// Of generators 1 and 2, and of vector noise.
+template <typename T>
+class ValueLattice {
+ public:
+  static constexpr uint32_t kPeriod = kLatticePeriod;
+  static constexpr uint32_t kCellOffset = 10000;
+  // The next component of vector noise reads four rows further on.
+  static constexpr int kComponentStep = 4 * kRowSize;
+
+  ValueLattice() {
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      const double real = kLatticeReals[i / kRowSize + i % kRowSize];
+      rows_[i] = static_cast<T>(i % kRowSize == 0 ? real / 2 : real);
+    }
+    for (uint32_t i = 0; i < kPeriod; ++i) {
+      row_of_[i] = kLatticeHash[i] % 256 * kRowSize;
+    }
+  }
+
+  const T* rows() const { return rows_.data(); }
+
+  TILERAY_INLINE Corners Find(uint32_t i, uint32_t j, uint32_t k) const {
+    const uint32_t next_j = (j + 1) % kPeriod;
+    const uint32_t next_k = (k + 1) % kPeriod;
+    Corners corners;
+#pragma unroll
+    for (int x = 0; x < 2; ++x) {
+      const uint32_t plane = kLatticeHash[x == 0 ? i : (i + 1) % kPeriod];
+#pragma unroll
+      for (int y = 0; y < 2; ++y) {
+        const uint32_t line = kLatticeHash[plane ^ (y == 0 ? j : next_j)];
+        corners[4 * x + 2 * y] = row_of_[line ^ k];
+        corners[4 * x + 2 * y + 1] = row_of_[line ^ next_k];
+      }
+    }
+    return corners;
+  }
+
+ private:
+  alignas(64) std::array<T, (256 + 8) * kRowSize> rows_;
+  std::array<uint16_t, kPeriod> row_of_;
+};
+
+template <typename T>
+const ValueLattice<T> kValueLattice;
+
+// Of generator 3.
+template <typename T>
+class GradientLattice {
+ public:
+  static constexpr uint32_t kPeriod = 2048;
+  static constexpr uint32_t kCellOffset = 0;
+  static constexpr int kComponentStep = 0;
+  static constexpr double kPointOffset = 10000000.023157213;
+
+  static const GradientLattice& Get() {
+    static const GradientLattice lattice;
+    return lattice;
+  }
+
+  const T* rows() const { return rows_.data(); }
+
+  TILERAY_INLINE Corners Find(uint32_t i, uint32_t j, uint32_t k) const {
+    Corners corners;
+#pragma unroll
+    for (uint32_t c = 0; c < 8; ++c) {
+      const uint32_t plane = hash_[(i + c / 4) % kPeriod];
+      const uint32_t line = hash_[(plane + j + c / 2 % 2) % kPeriod];
+      corners[c] = (line + k + c % 2) % kPeriod * kRowSize;
+    }
+    return corners;
+  }
+
+ private:
+  GradientLattice() {
+    NoiseStream stream(1);
+    const auto draw = [&] { return stream.Next() % 4096 / 2048.0 - 1; };
+    for (size_t row = 0; row < rows_.size();) {
+      const Vec3d candidate = {draw(), draw(), draw()};
+      const double square = Dot(candidate, candidate);
+      if (square > 1 || square < 1e-5) continue;
+      rows_[row++] = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        rows_[row++] = static_cast<T>(candidate[axis] / std::sqrt(square));
+      }
+    }
+    for (uint32_t i = 0; i <= kPeriod; ++i) hash_[i] = i % kPeriod;
+    for (uint32_t i = kPeriod; i > 0; i -= 2) {
+      std::swap(hash_[i], hash_[stream.Next() % kPeriod]);
+    }
+  }
+
+  alignas(64) std::array<T, kPeriod * kRowSize> rows_;
+  std::array<uint16_t, kPeriod + 1> hash_;
+};
+
+template <typename T>
+struct LatticePoint {
+  TILERAY_INLINE explicit LatticePoint(const Vec3<Double>& point) {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const Double whole = Floor(point[axis]);
+      cell[axis] = UInt(ToInt(whole));
+      fraction[axis] = Lanes<T>(point[axis] - whole);
+    }
+  }
+
+  // What this loses of a float, the next octave's smaller weight makes up for.
+  TILERAY_INLINE void Redouble() {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const Mask carries = fraction[axis] >= T{0.5};
+      cell[axis] = cell[axis] + cell[axis] + Select(carries, UInt(1), 0);
+      fraction[axis] =
+          fraction[axis] + fraction[axis] - Select(carries, Lanes<T>(1), 0);
+    }
+  }
+
+  Vec3<UInt> cell;
+  Vec3<Lanes<T>> fraction;
+};
+
+// The low corner's weight, that times the distance from it, and the same for
+// the high corner. The gradient along this axis takes the second of each pair.
+template <typename T>
+using AxisWeights = std::array<Lanes<T>, 4>;
+
+template <typename T>
+TILERAY_INLINE AxisWeights<T> Weigh(const Lanes<T>& fraction) {
+  const Lanes<T> high = fraction * fraction * (3 - (fraction + fraction));
+  const Lanes<T> low = 1 - high;
+  return {low, low * fraction, high, high * (fraction - 1)};
+}
+
+template <typename T, int kComponents>
+using Sums = std::array<Lanes<T>, kComponents>;
+
+// One face of a cell, whose corners are row(0) to row(3).
+template <typename V, typename Row>
+TILERAY_INLINE V SumFace(const V& y0, const V& y1, const V& z0, const V& z1,
+                         const Row& row) {
+  return y0 * (z0 * row(0) + z1 * row(1)) + y1 * (z0 * row(2) + z1 * row(3));
+}
+
+template <int kComponents, typename T, typename Lattice>
+TILERAY_INLINE Sums<T, kComponents> SumOneCell(
+    const Lattice& lattice, const Vec3<uint32_t>& cell,
+    const Vec3<AxisWeights<T>>& weights) {
+  const Corners corners = lattice.Find(cell.x, cell.y, cell.z);
+  Sums<T, kComponents> sums;
+#pragma unroll
+  for (int component = 0; component < kComponents; ++component) {
+    const auto term = [&](int index) __attribute__((always_inline)) {
+      const T* column =
+          lattice.rows() + component * Lattice::kComponentStep + index;
+      const auto face = [&](int x) __attribute__((always_inline)) {
+        const int y = index == 2 ? 1 : 0;
+        const int z = index == 3 ? 1 : 0;
+        return weights.x[2 * x + (index == 1 ? 1 : 0)] *
+               SumFace(weights.y[y], weights.y[2 + y], weights.z[z],
+                       weights.z[2 + z],
+                       [&](int c) { return column[corners[4 * x + c]]; });
+      };
+      return face(0) + face(1);
+    };
+    sums[component] = (term(0) + term(1)) + (term(2) + term(3));
+  }
+  return sums;
+}
+
+template <int kComponents, typename T, typename Lattice>
+TILERAY_INLINE Sums<T, kComponents> SumLaneByLane(
+    const Lattice& lattice, const Vec3<UInt>& cell,
+    const Vec3<AxisWeights<T>>& weights, Mask lanes) {
+  using Faces = RawVector<T, 8>;
+  const RowsOfColumns<T> along_x(weights.x);
+  const RowsOfColumns<T> along_y(weights.y);
+  const RowsOfColumns<T> along_z(weights.z);
+  uint32_t cells[3][kLanes];
+  for (int axis = 0; axis < 3; ++axis) cell[axis].Store(cells[axis]);
+
+  Quad<T> terms[kComponents][kLanes] = {};
+  for (const int lane : EachLane(lanes)) {
+    const Corners corners =
+        lattice.Find(cells[0][lane], cells[1][lane], cells[2][lane]);
+    const Quad<T> x = along_x[lane];
+    const Quad<T> y = along_y[lane];
+    const Quad<T> z = along_z[lane];
+#pragma unroll
+    for (int component = 0; component < kComponents; ++component) {
+      const T* rows = lattice.rows() + component * Lattice::kComponentStep;
+      const Faces faces =
+          x.xyxxzwzz *
+          SumFace<Faces>(y.xxyxxxyx, y.zzwzzzwz, z.xxxyxxxy, z.zzzwzzzw,
+                         [&](int c) {
+                           return Join<T>(LoadQuad<T>(rows + corners[c]),
+                                          LoadQuad<T>(rows + corners[4 + c]));
+                         });
+      terms[component][lane] = faces.lo + faces.hi;
+    }
+  }
+
+  Sums<T, kComponents> sums;
+#pragma unroll
+  for (int component = 0; component < kComponents; ++component) {
+    const std::array<Lanes<T>, 4> term =
+        ColumnsOfRows<T>([&](int lane) { return terms[component][lane]; });
+    sums[component] = (term[0] + term[1]) + (term[2] + term[3]);
+  }
+  return sums;
+}
+
+template <int kComponents, typename T, typename Lattice>
+[[gnu::noinline]] Sums<T, kComponents> SumLattice(const Lattice& lattice,
+                                                  const LatticePoint<T>& point,
+                                                  Mask lanes) {
+  if (None(lanes)) return {};
+  const auto wrap = [](const UInt& index) {
+    return (index + Lattice::kCellOffset) & (Lattice::kPeriod - 1);
+  };
+  const Vec3<UInt> cell = {wrap(point.cell.x), wrap(point.cell.y),
+                           wrap(point.cell.z)};
+  const Vec3<AxisWeights<T>> weights = {Weigh(point.fraction.x),
+                                        Weigh(point.fraction.y),
+                                        Weigh(point.fraction.z)};
+  const Vec3<uint32_t> first = GetLane(cell, FirstLane(lanes));
+  if (None(lanes &
+           ((cell.x != first.x) | (cell.y != first.y) | (cell.z != first.z)))) {
+    return SumOneCell<kComponents, T>(lattice, first, weights);
+  }
+  return SumLaneByLane<kComponents, T>(lattice, cell, weights, lanes);
+}
+
+// Calls visit(k, lambda^k * point) for each k < count.
+template <typename T, typename Visit>
+TILERAY_INLINE void ForEachOctave(const Vec3<Double>& point, uint32_t count,
+                                  double lambda, const Visit& visit) {
+  LatticePoint<T> at(point);
+  double scale = 1;
+  for (uint32_t k = 0; k < count; ++k) {
+    if (k > 0 && lambda == 2) {
+      at.Redouble();
+    } else if (k > 0) {
+      scale *= lambda;
+      at = LatticePoint<T>(point * Double(scale));
+    }
+    visit(k, at);
+  }
+}
+
+template <typename T>
+void ScalarOctaves(const Vec3<Double>& point, uint32_t count, double lambda,
+                   uint32_t generator, Mask lanes, Lanes<T>* results) {
+  if (generator == 3) {
+    const auto& lattice = GradientLattice<T>::Get();
+    double scale = 1;
+    for (uint32_t k = 0; k < count; ++k, scale *= lambda) {
+      const LatticePoint<T> at(point * Double(scale) +
+                               Double(GradientLattice<T>::kPointOffset));
+      const Lanes<T> sum = SumLattice<1>(lattice, at, lanes)[0];
+      results[k] = Clamp((sum * T(1.59) + T(0.985)) * T(0.5), 0, 1);
+    }
+    return;
+  }
+  const T shift = generator == 1 ? 0.5 : 1.05242;
+  const T gain = generator == 1 ? 1 : 0.48985582;
+  ForEachOctave<T>(
+      point, count, lambda, [&](uint32_t k, const LatticePoint<T>& at) {
+        const Lanes<T> sum = SumLattice<1>(kValueLattice<T>, at, lanes)[0];
+        results[k] = Clamp((sum + shift) * gain, 0, 1);
+      });
+}
+
+template <typename T, int kComponents, bool kFolds = false>
+TILERAY_INLINE Sums<T, kComponents> SumTurbulence(const Vec3<Double>& point,
+                                                  const Octaves& octaves,
+                                                  Mask lanes) {
+  Sums<T, kComponents> sums = {};
+  T weight = 1;
+  ForEachOctave<T>(
+      point, std::clamp(octaves.count, 1U, Octaves::kMaxCount), octaves.lambda,
+      [&](uint32_t /*k*/, const LatticePoint<T>& at) {
+        const auto noise = SumLattice<kComponents>(kValueLattice<T>, at, lanes);
+        for (int i = 0; i < kComponents; ++i) {
+          sums[i] += (kFolds ? Abs(noise[i]) : noise[i]) * weight;
+        }
+        weight *= octaves.omega;
+      });
+  return sums;
+}
+
+}  // namespace
+
+template <typename T>
+Lanes<T> Noise(const Vec3<Double>& point, uint32_t generator, Mask lanes) {
+  Lanes<T> noise;
+  ScalarOctaves(point, 1, 2, generator, lanes, &noise);
+  return noise;
+}
+
+template <typename T>
+void NoiseOctaves(const Vec3<Double>& point, double scale, uint32_t count,
+                  uint32_t generator, Mask lanes, Lanes<T>* results) {
+  ScalarOctaves(point * Double(scale), count, 2, generator, lanes, results);
+}
+
+template <typename T>
+Vec3<Lanes<T>> VectorNoise(const Vec3<Double>& point, Mask lanes) {
+  const Sums<T, 3> sums =
+      SumLattice<3>(kValueLattice<T>, LatticePoint<T>(point), lanes);
+  return {sums[0], sums[1], sums[2]};
+}
+
+template <typename T>
+Lanes<T> ScalarTurbulence(const Vec3<Double>& point, const Octaves& octaves,
+                          uint32_t generator, Mask lanes) {
+  const uint32_t count = std::clamp(octaves.count, 1U, Octaves::kMaxCount);
+  std::array<Lanes<T>, Octaves::kMaxCount> noise;
+  ScalarOctaves(point, count, octaves.lambda, generator, lanes, noise.data());
+  const auto spread = [&](const Lanes<T>& value) {
+    return generator == 1 ? value : value + value - T{0.5};
+  };
+  Lanes<T> sum = Clamp(spread(noise[0]), 0, 1);
+  T weight = 1;
+  for (uint32_t k = 1; k < count; ++k) {
+    weight *= octaves.omega;
+    sum += spread(noise[k]) * weight;
+  }
+  return sum;
+}
+
+template <typename T>
+Vec3<Lanes<T>> VectorTurbulence(const Vec3<Double>& point,
+                                const Octaves& octaves, Mask lanes) {
+  const Sums<T, 3> sums = SumTurbulence<T, 3>(point, octaves, lanes);
+  return {sums[0], sums[1], sums[2]};
+}
+
+template <typename T>
+Vec2<Lanes<T>> PlanarTurbulence(const Vec3<Double>& point,
+                                const Octaves& octaves, Mask lanes) {
+  const Sums<T, 2> sums = SumTurbulence<T, 2>(point, octaves, lanes);
+  return {sums[0], sums[1]};
+}
+
+Vec3<Float> WrinkledTurbulence(const Vec3<Double>& point, Mask lanes) {
+  const Sums<float, 3> sums =
+      SumTurbulence<float, 3, /*kFolds=*/true>(point, {.count = 10}, lanes);
+  return {sums[0], sums[1], sums[2]};
+}
+
+#define TILERAY_INSTANTIATE_NOISE(T)                                         \
+  template Lanes<T> Noise<T>(const Vec3<Double>&, uint32_t, Mask);           \
+  template void NoiseOctaves<T>(const Vec3<Double>&, double, uint32_t,       \
+                                uint32_t, Mask, Lanes<T>*);                  \
+  template Vec3<Lanes<T>> VectorNoise<T>(const Vec3<Double>&, Mask);         \
+  template Lanes<T> ScalarTurbulence<T>(const Vec3<Double>&, const Octaves&, \
+                                        uint32_t, Mask);                     \
+  template Vec3<Lanes<T>> VectorTurbulence<T>(const Vec3<Double>&,           \
+                                              const Octaves&, Mask);         \
+  template Vec2<Lanes<T>> PlanarTurbulence<T>(const Vec3<Double>&,           \
+                                              const Octaves&, Mask);
+TILERAY_INSTANTIATE_NOISE(float)
+TILERAY_INSTANTIATE_NOISE(double)
+
+}  // namespace tileray

@@ -1,0 +1,80 @@
+// Choosing among the entries of a map.
+
+#ifndef COMMON_TRACER_PATTERNS_MAPS_H_
+#define COMMON_TRACER_PATTERNS_MAPS_H_
+
+#include <algorithm>
+#include <span>
+
+#include "common/math/lanes.h"
+#include "common/scene/textures.h"
+#include "common/tracer/patterns/formulas.h"
+#include "common/tracer/patterns/site.h"
+
+namespace tileray {
+
+// The two entries that a value lies between, which are one outside the keys.
+struct MapPlace {
+  UInt lower, upper;
+  Float upper_share;
+};
+
+// `entries` have a `key`, need not be sorted, and are not empty.
+template <typename Entry>
+TILERAY_INLINE MapPlace FindInMap(std::span<const Entry> entries,
+                                  const Float& value) {
+  const uint32_t last = entries.size() - 1;
+  UInt upper = last;
+  for (uint32_t i = last; i-- > 0;) {
+    upper = Select(value <= entries[i].key, i, upper);
+  }
+  const Mask beyond = value >= entries[last].key;
+  upper = Select(beyond, last, upper);
+  const auto key = [&](const UInt& index) {
+    return Generate([&](int lane) { return entries[index[lane]].key; });
+  };
+  const Float upper_key = key(upper);
+  const Mask alone = beyond | (upper == 0) | !(value < upper_key);
+  const UInt lower = Select(alone, upper, upper - 1);
+  const Float lower_key = key(lower);
+  return {lower, upper,
+          Select(alone, 1, (value - lower_key) / (upper_key - lower_key))};
+}
+
+// Calls visit(id, share, lanes) for each entry that has a part in some lanes,
+// in the order of the map. `point` is already warped.
+template <typename T, typename Visit>
+TILERAY_INLINE void ForEachEntry(const Site& site, const Formula& formula,
+                                 std::span<const MapEntry<T>> entries,
+                                 const Vec3<Double>& point, Mask lanes,
+                                 const Visit& visit) {
+  if (formula.kind == Formula::Kind::kAverage) {
+    for (const MapEntry<T>& entry : entries) {
+      visit(entry.value, Float(entry.key), lanes);
+    }
+    return;
+  }
+  MapPlace place =
+      FindInMap(entries, FormulaValue<float>(site, formula, point, lanes));
+  const auto id = [&](const UInt& index) {
+    return Generate([&](int lane) { return entries[index[lane]].value.index; });
+  };
+  // Maps often name one entry at both ends of a stretch.
+  const Mask alone = id(place.lower) == id(place.upper);
+  place.lower = Select(alone, place.upper, place.lower);
+  place.upper_share = Select(alone, 1, place.upper_share);
+
+  UInt next = Select(lanes, place.lower, kNoIndex);
+  for (uint32_t index = __builtin_reduce_min(next.raw); index != kNoIndex;
+       index = __builtin_reduce_min(next.raw)) {
+    const Mask here = next == index;
+    const Mask is_upper = place.upper == index;
+    visit(entries[index].value,
+          Select(is_upper, place.upper_share, 1 - place.upper_share), here);
+    next = Select(here, Select(is_upper, kNoIndex, place.upper), next);
+  }
+}
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_PATTERNS_MAPS_H_

@@ -1,0 +1,95 @@
+#include "common/tracer/patterns/pigments.h"
+
+#include <algorithm>
+#include <span>
+
+#include "common/math/lane_rows.h"
+#include "common/tracer/patterns/formulas.h"
+#include "common/tracer/patterns/images.h"
+#include "common/tracer/patterns/maps.h"
+#include "common/tracer/patterns/warps.h"
+
+namespace tileray {
+namespace {
+
+TILERAY_INLINE UInt FindSpan(std::span<const ColorSpan> spans,
+                             const Float& value) {
+  constexpr size_t kMostToScan = 40;
+  UInt index = 0;
+  if (spans.size() <= kMostToScan) {
+    for (const ColorSpan& span : spans.first(spans.size() - 1)) {
+      index += Select(value > span.end, UInt(1), 0);
+    }
+    return index;
+  }
+  for (size_t count = spans.size(); count > 1; count -= count / 2) {
+    const UInt middle = index + count / 2;
+    const Float end =
+        Generate([&](int lane) { return spans[middle[lane] - 1].end; });
+    index = Select(value > end, middle, index);
+  }
+  return index;
+}
+
+TILERAY_INLINE Rgbft<Float> MapColor(std::span<const ColorSpan> spans,
+                                     const Float& value, Mask lanes) {
+  const UInt found = FindSpan(spans, value);
+  const auto word = GatherWords<12>(
+      spans.data(), Select(lanes, found, found[FirstLane(lanes)]));
+  // Bounded, so that a flat span stays flat whatever a function returns.
+  const Float past_key = Clamp(value - word[10], -1e30F, 1e30F);
+  const auto channel = [&](int i) { return word[i] + word[5 + i] * past_key; };
+  return {{channel(0), channel(1), channel(2)}, channel(3), channel(4)};
+}
+
+}  // namespace
+
+Rgbft<Float> PigmentColor(const Site& site, const Pigment& pigment,
+                          const Vec3<Double>& point, Mask lanes) {
+  constexpr int kBestQuickQuality = 5;
+  if (pigment.has_quick_color != 0 &&
+      site.patterns.stage.quality <= kBestQuickQuality) {
+    return InEveryLane(pigment.quick_color);
+  }
+  if (!pigment.pattern.formula || None(lanes))
+    return InEveryLane(pigment.color);
+  const Scene& scene = site.scene();
+  const Formula& formula = scene[pigment.pattern.formula];
+  const auto entries = scene[pigment.entries];
+  if (formula.kind == Formula::Kind::kUvMapping) {
+    return PigmentColor(site, scene[entries[0].value], site.UvPoint(), lanes);
+  }
+
+  const Vec3<Double> at = Warped<float>(scene, pigment.pattern, point, lanes);
+  if (formula.kind == Formula::Kind::kImageMap) {
+    return ImageColor(scene, scene[formula.image], at, lanes);
+  }
+  if (entries.empty()) {
+    return MapColor(scene[pigment.colors],
+                    FormulaValue<float>(site, formula, at, lanes), lanes);
+  }
+  Rgbft<Float> sum = {};
+  ForEachEntry(site, formula, entries, at, lanes,
+               [&](Id<Pigment> entry, const Float& share, Mask own) {
+                 const Rgbft<Float> color =
+                     PigmentColor(site, scene[entry], at, own);
+                 sum.rgb += Select(own, color.rgb * share, {0, 0, 0});
+                 sum.filter += Select(own, color.filter * share, 0);
+                 sum.transmit += Select(own, color.transmit * share, 0);
+               });
+  return sum;
+}
+
+Float PigmentGrey(const Site& site, const Pigment& pigment,
+                  const Vec3<Double>& point, Mask lanes) {
+  const Scene& scene = site.scene();
+  const Formula* formula = scene.Find(pigment.pattern.formula);
+  if (formula != nullptr && formula->kind == Formula::Kind::kImageMap) {
+    return ImageGrey(scene, scene[formula->image],
+                     Warped<float>(scene, pigment.pattern, point, lanes),
+                     lanes);
+  }
+  return Grey(PigmentColor(site, pigment, point, lanes).rgb);
+}
+
+}  // namespace tileray

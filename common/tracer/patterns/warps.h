@@ -1,0 +1,20 @@
+// From a point outside a pattern to the point that its formula sees.
+
+#ifndef COMMON_TRACER_PATTERNS_WARPS_H_
+#define COMMON_TRACER_PATTERNS_WARPS_H_
+
+#include "common/math/lanes.h"
+#include "common/math/vec.h"
+#include "common/scene/patterns.h"
+#include "common/scene/scene.h"
+
+namespace tileray {
+
+// T is the precision of turbulence.
+template <typename T>
+Vec3<Double> Warped(const Scene& scene, const Pattern& pattern,
+                    const Vec3<Double>& point, Mask lanes);
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_PATTERNS_WARPS_H_
