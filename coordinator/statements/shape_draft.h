@@ -16,6 +16,8 @@
 
 namespace tileray {
 
+struct TextureDraft;
+
 // A record of a shape's table.
 struct ShapeRef {
   ShapeRef() = default;
@@ -45,6 +47,12 @@ class ShapeDraft {
   virtual std::optional<ShapeRef> EmitInWorld(
       SceneBuilder& /*builder*/, const Transform& /*placement*/) const {
     return std::nullopt;
+  }
+
+  // The texture, in the shape's frame, that its own parts cover all of it in.
+  // If there is one, Emit and EmitInWorld leave it to the object.
+  virtual const TextureDraft* SoleTexture(SceneBuilder& /*builder*/) const {
+    return nullptr;
   }
 
   // The box that min_extent and max_extent tell, after the accumulated

@@ -1,0 +1,191 @@
+#include "coordinator/statements/extents.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace tileray {
+namespace {
+
+using Kind = ObjectDraft::Kind;
+
+constexpr double kReportedInfinity = 1e10;
+constexpr double kLongestGroupSide = 1e6;
+
+const Transform& PlacementOf(const ObjectDraft& object) {
+  static constexpr Transform kIdentity;
+  return object.placement ? object.placement->move.transform : kIdentity;
+}
+
+double Volume(const Bounds& box) {
+  const Vec3d size = box.high - box.low;
+  return size.x * size.y * size.z;
+}
+
+Bounds Extent(const ObjectDraft& object);
+
+std::vector<ObjectDraft> Moved(const std::vector<Limiters>& list) {
+  std::vector<ObjectDraft> moved;
+  for (const Limiters& limiters : list) {
+    for (const ObjectDraft& limiter : limiters.objects->members) {
+      moved.push_back(limiter);
+      if (!limiters.since.transform.IsIdentity()) {
+        moved.back().Apply(limiters.since);
+      }
+    }
+  }
+  return moved;
+}
+
+// The overlap of the limiters' boxes, if that is smaller than `box`.
+std::optional<Bounds> Smaller(const std::vector<Limiters>& list,
+                              const Bounds& box) {
+  Bounds overlap = Bounds::Everything();
+  for (const ObjectDraft& limiter : Moved(list)) {
+    if (limiter.inversion == Inversion::kOddly) continue;
+    overlap = overlap.Overlap(Extent(limiter));
+  }
+  if (overlap.IsEmpty() || Volume(overlap) >= Volume(box)) return std::nullopt;
+  return overlap;
+}
+
+Bounds Limited(const ObjectDraft& object) {
+  Bounds box = OwnExtent(object);
+  box = Smaller(object.limits->bounded_by, box).value_or(box);
+  return Smaller(object.limits->clipped_by, box).value_or(box);
+}
+
+Bounds Extent(const ObjectDraft& object) {
+  return object.limits && !GrowsAtEveryTransform(object) ? Limited(object)
+                                                         : OwnExtent(object);
+}
+
+Bounds IntersectionExtent(std::span<const ObjectDraft> members,
+                          bool is_difference) {
+  Bounds box = Bounds::Everything();
+  for (const bool growing : {false, true}) {
+    for (const ObjectDraft& member : members) {
+      if (GrowsAtEveryTransform(member) != growing) continue;
+      const bool inverted = (member.inversion == Inversion::kOddly) !=
+                            (is_difference && &member != members.data());
+      if (member.kind == Kind::kShape) {
+        box = member.shape().Narrow(box, Extent(member), PlacementOf(member),
+                                    inverted);
+      } else if (!inverted) {
+        box = box.Overlap(Extent(member));
+      }
+    }
+  }
+  return box;
+}
+
+}  // namespace
+
+bool GrowsAtEveryTransform(const ObjectDraft& object) {
+  return object.IsGroup() || (object.kind == Kind::kShape &&
+                              object.shape().GrowsAtEveryTransform());
+}
+
+Bounds OwnExtent(const ObjectDraft& object) {
+  if (object.kind == Kind::kLight) return Bounds::Everything();
+  if (!object.placement) {
+    return object.IsGroup() ? object.group().box : object.shape().Extent({});
+  }
+  const Placement& placement = *object.placement;
+  if (GrowsAtEveryTransform(object)) return placement.box;
+  const ShapeDraft& shape = object.shape();
+  const Affine& to_world = placement.move.transform.to_world;
+  if (!placement.move.is_general || !shape.FollowsSimilarities()) {
+    return shape.Extent(to_world);
+  }
+  if (placement.before_general == nullptr) {
+    return shape.Extent({}).Mapped(to_world);
+  }
+  return shape.Extent(placement.before_general->to_world)
+      .Mapped(placement.before_general->to_local.Then(to_world));
+}
+
+Bounds GroupExtent(Kind kind, std::span<const ObjectDraft> members) {
+  Bounds box;
+  if (kind == Kind::kIntersection || kind == Kind::kDifference) {
+    box = IntersectionExtent(members, kind == Kind::kDifference);
+  } else {
+    for (const ObjectDraft& member : members) box.Add(Extent(member));
+  }
+  const bool is_usable =
+      !box.IsEmpty() && MaxComponent(box.high - box.low) <= kLongestGroupSide;
+  return is_usable ? box : Bounds::Everything();
+}
+
+Bounds ReportedExtent(const ObjectDraft& object) {
+  const Bounds box = Extent(object).Overlap(Bounds::Around(
+      {0, 0, 0}, {kReportedInfinity, kReportedInfinity, kReportedInfinity}));
+  const Vec3f low = Convert<float>(box.low);
+  const Vec3f size = Convert<float>(box.high - box.low);
+  return {Convert<double>(low), Convert<double>(low + size)};
+}
+
+std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object) {
+  const ShapeDraft& shape = object.shape();
+  const Affine& to_world = PlacementOf(object).to_world;
+  return Smaller(object.limits->bounded_by, shape.Extent({}).Mapped(to_world));
+}
+
+std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
+                                        const Transform* outer) {
+  const auto is_finite = [](const ObjectDraft& part) {
+    return part.inversion != Inversion::kOddly && Extent(part).IsFinite();
+  };
+  Bounds box;
+  Affine to_world;
+  if (object.kind == Kind::kIntersection || object.kind == Kind::kDifference) {
+    std::span<const ObjectDraft> parts = object.group().members;
+    if (!object.group().box.IsFinite()) return std::nullopt;
+    if (object.kind == Kind::kDifference) parts = parts.first(1);
+    if (std::ranges::any_of(parts, is_finite)) return std::nullopt;
+    box = object.group().box;
+    to_world = PlacementOf(object).to_world;
+  } else if (object.kind == Kind::kShape && object.limits) {
+    std::vector<ObjectDraft> parts = Moved(object.limits->clipped_by);
+    parts.push_back(object);
+    parts.back().limits = {};
+    parts.back().inversion = Inversion::kNever;
+    if (std::ranges::any_of(parts, is_finite)) return std::nullopt;
+    box = GroupExtent(Kind::kIntersection, parts);
+    if (!box.IsFinite()) return std::nullopt;
+  } else {
+    return std::nullopt;
+  }
+  // Faces lie in the box's sides, and must not be lost to rounding.
+  const double margin = 1e-6 * MaxComponent(Max(Abs(box.low), Abs(box.high)));
+  return Bounds{box.low - margin, box.high + margin}.Mapped(
+      outer != nullptr ? to_world.Then(outer->to_world) : to_world);
+}
+
+bool AreRedundant(const GroupDraft& bounds, const ObjectDraft& object) {
+  const Bounds box = OwnExtent(object);
+  const auto holds_box = [&](const ObjectDraft& bound) {
+    if (bound.kind != Kind::kShape || bound.limits ||
+        bound.inversion == Inversion::kOddly) {
+      return false;
+    }
+    for (const double x : {box.low.x, box.high.x}) {
+      for (const double y : {box.low.y, box.high.y}) {
+        for (const double z : {box.low.z, box.high.z}) {
+          const Vec3d corner =
+              PlacementOf(bound).to_local.Point(Vec3d{x, y, z});
+          if (!bound.shape().ConvexAndHolds(corner)) return false;
+        }
+      }
+    }
+    return true;
+  };
+  return box.IsFinite() && std::ranges::all_of(bounds.members, holds_box);
+}
+
+void CloseExtent(ObjectDraft& object) {
+  if (!object.limits || !GrowsAtEveryTransform(object)) return;
+  const Bounds box = Limited(object);
+  object.placement.Edit().box = box;
+}
+
+}  // namespace tileray

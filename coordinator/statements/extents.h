@@ -1,0 +1,40 @@
+// Bounding boxes as POV-Ray works them out, since scenes can ask for them. The
+// tracer makes tighter ones of its own.
+
+#ifndef COORDINATOR_STATEMENTS_EXTENTS_H_
+#define COORDINATOR_STATEMENTS_EXTENTS_H_
+
+#include <optional>
+#include <span>
+
+#include "common/math/bounds.h"
+#include "coordinator/statements/object_draft.h"
+
+namespace tileray {
+
+// What min_extent and max_extent give.
+Bounds ReportedExtent(const ObjectDraft& object);
+
+bool GrowsAtEveryTransform(const ObjectDraft& object);
+// Without the latest clips and bounds.
+Bounds OwnExtent(const ObjectDraft& object);
+Bounds GroupExtent(ObjectDraft::Kind kind,
+                   std::span<const ObjectDraft> members);
+
+// The box of the object's bounds, if that is smaller than its own.
+std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object);
+
+// A box round an intersection, or a clipped shape, that is finite although none
+// of its parts is. `outer`, which may be null, moves the object further.
+std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
+                                        const Transform* outer);
+
+// Whether every ray that hits `object` is sure to pass all of `bounds`.
+bool AreRedundant(const GroupDraft& bounds, const ObjectDraft& object);
+
+// Does what an object's closing brace does to its box.
+void CloseExtent(ObjectDraft& object);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_EXTENTS_H_

@@ -1,0 +1,121 @@
+#include "coordinator/statements/object_draft.h"
+
+#include <utility>
+
+#include "coordinator/statements/extents.h"
+
+namespace tileray {
+namespace {
+
+void Append(Move& moves, const Move& next) {
+  moves.transform = moves.transform.Then(next.transform);
+  moves.is_general |= next.is_general;
+}
+
+bool Turns(const Affine& map) {
+  return map.x.x != map.y.y || map.y.y != map.z.z || map.x.y != 0 ||
+         map.x.z != 0 || map.y.z != 0;
+}
+
+void MovePlacement(ObjectDraft& object, const Move& move) {
+  const bool grows = GrowsAtEveryTransform(object);
+  const Bounds box = grows ? OwnExtent(object) : Bounds();
+  const bool is_first = !object.placement;
+  Placement& placement = object.placement.Edit();
+  if (grows) placement.box = box.Mapped(move.transform.to_world);
+  if (is_first) {
+    placement.move = move;
+    return;
+  }
+  if (move.is_general && !placement.move.is_general &&
+      object.kind == ObjectDraft::Kind::kShape &&
+      object.shape().FollowsSimilarities() &&
+      Turns(placement.move.transform.to_world)) {
+    placement.before_general =
+        std::make_shared<Transform>(placement.move.transform);
+  }
+  Append(placement.move, move);
+}
+
+}  // namespace
+
+Inversion Combine(Inversion a, Inversion b) {
+  if (a == Inversion::kNever) return b;
+  if (b == Inversion::kNever) return a;
+  return a == b ? Inversion::kEvenly : Inversion::kOddly;
+}
+
+ObjectDraft ObjectDraft::OfShape(ParsedShape parsed) {
+  if (parsed.shape == nullptr) return OfGroup(Kind::kUnion, {});
+  ObjectDraft object = {.body = std::move(parsed.shape), .kind = Kind::kShape};
+  if (parsed.placement) {
+    Placement& placement = object.placement.Edit();
+    placement.move = {*parsed.placement, /*is_general=*/true};
+    if (object.shape().GrowsAtEveryTransform()) {
+      placement.box = object.shape().Extent(parsed.placement->to_world);
+    }
+  }
+  return object;
+}
+
+ObjectDraft ObjectDraft::OfLight(LightDraft light) {
+  light.bulk = {};
+  for (const auto* part : {&light.looks_like, &light.projected_through}) {
+    if (*part) light.bulk.Include((*part)->GetBulk());
+  }
+  return {.body = std::make_shared<LightDraft>(std::move(light)),
+          .kind = Kind::kLight};
+}
+
+ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
+  auto group = std::make_shared<GroupDraft>();
+  group->box = GroupExtent(kind, members);
+  for (const ObjectDraft& member : members) {
+    group->bulk.Include(member.GetBulk());
+  }
+  group->members = std::move(members);
+  return {.body = std::move(group), .kind = kind};
+}
+
+void ObjectDraft::Apply(const Move& move) {
+  MovePlacement(*this, move);
+  if (material) {
+    MaterialDraft& edited = material.Edit();
+    if ((flags & Object::kUvMapped) == 0) {
+      edited.Apply(move.transform);
+    } else if (edited.interior != nullptr) {
+      auto interior = std::make_shared<InteriorDraft>(*edited.interior);
+      interior->Apply(move.transform);
+      edited.interior = std::move(interior);
+    }
+  }
+  if (limits) {
+    LimitsDraft& edited = limits.Edit();
+    for (Limiters& clips : edited.clipped_by) Append(clips.since, move);
+    for (Limiters& bounds : edited.bounded_by) Append(bounds.since, move);
+  }
+}
+
+Bulk ObjectDraft::GetBulk() const {
+  Bulk bulk = IsGroup()              ? group().bulk
+              : kind == Kind::kLight ? light().bulk
+                                     : Bulk();
+  if (limits) {
+    for (const auto* list : {&limits->clipped_by, &limits->bounded_by}) {
+      for (const Limiters& limiters : *list) {
+        bulk.Include(limiters.objects->bulk);
+      }
+    }
+  }
+  return bulk;
+}
+
+Light Transformed(Light light, const Affine& map) {
+  light.position = map.Point(light.position);
+  light.point_at = map.Point(light.point_at);
+  light.area_axis1 = map.Direction(light.area_axis1);
+  light.area_axis2 = map.Direction(light.area_axis2);
+  return light;
+}
+
+}  // namespace tileray

@@ -1,0 +1,134 @@
+// Objects as the parser holds them.
+//
+// Copying or modifying one takes constant time: what a modifier does to the
+// members of a group is noted on the group, and worked out when it is emitted.
+
+#ifndef COORDINATOR_STATEMENTS_OBJECT_DRAFT_H_
+#define COORDINATOR_STATEMENTS_OBJECT_DRAFT_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/math/bounds.h"
+#include "common/math/transform.h"
+#include "common/scene/world.h"
+#include "coordinator/statements/copy_on_write.h"
+#include "coordinator/statements/shape_draft.h"
+#include "coordinator/statements/textures/textures.h"
+
+namespace tileray {
+
+// In one object and in one scene, counting every placement of a declared one.
+inline constexpr uint64_t kMaxObjects = 30'000'000;
+// Groups within groups, through declared names too.
+inline constexpr uint32_t kMaxObjectDepth = 2000;
+
+// How much there is to emit.
+struct Bulk {
+  // Counts `part` as one level down.
+  void Include(const Bulk& part) {
+    count += part.count;
+    depth = Max(depth, part.depth + 1);
+  }
+
+  uint64_t count = 1;
+  uint32_t depth = 1;
+};
+
+// One transform modifier, or several.
+struct Move {
+  Transform transform;
+  // Unless it is all plain translations, rotations and even scales.
+  bool is_general = false;
+};
+
+// Inverting a union twice gives a merge, so evenly is not the same as never.
+enum class Inversion : uint8_t { kNever, kOddly, kEvenly };
+Inversion Combine(Inversion a, Inversion b);
+
+struct GroupDraft;
+struct LightDraft;
+struct LimitsDraft;
+
+struct Placement {
+  Move move;
+  Bounds box;  // Kept only for what is boxed again at every transform.
+  // The moves before the first general one, if they turned the object.
+  std::shared_ptr<const Transform> before_general;
+};
+
+struct ObjectDraft {
+  enum class Kind : uint8_t {
+    kShape,
+    kLight,
+    kUnion,
+    kLightGroup,
+    kMerge,
+    kIntersection,
+    kDifference,
+  };
+
+  static ObjectDraft OfShape(ParsedShape parsed);
+  static ObjectDraft OfLight(LightDraft light);
+  static ObjectDraft OfGroup(Kind kind, std::vector<ObjectDraft> members);
+
+  bool IsGroup() const { return kind >= Kind::kUnion; }
+  // Each only for its kind.
+  const ShapeDraft& shape() const { return Body<ShapeDraft>(); }
+  const LightDraft& light() const { return Body<LightDraft>(); }
+  const GroupDraft& group() const { return Body<GroupDraft>(); }
+  template <typename T>
+  const T& Body() const {
+    return *static_cast<const T*>(body.get());
+  }
+
+  // Moves the object with all that is attached to it so far.
+  void Apply(const Move& move);
+  Bulk GetBulk() const;
+
+  std::shared_ptr<const void> body;
+  CopyOnWrite<Placement> placement;
+  CopyOnWrite<MaterialDraft> material;
+  CopyOnWrite<LimitsDraft> limits;
+  uint16_t flags = 0;  // Of Object: those that hide it, and kUvMapped.
+  Kind kind = Kind::kUnion;
+  Inversion inversion = Inversion::kNever;
+  std::optional<bool> hollow;
+  std::optional<bool> double_illuminate;
+  bool cutaway_textures = false;
+  bool split_union = true;
+  bool global_lights = false;  // Of a light group.
+};
+
+struct GroupDraft {
+  std::vector<ObjectDraft> members;
+  Bounds box;
+  Bulk bulk;
+};
+
+struct LightDraft {
+  Light record;
+  std::optional<ObjectDraft> looks_like;
+  std::optional<ObjectDraft> projected_through;
+  Bulk bulk;
+};
+
+// The objects of one clipped_by or bounded_by.
+struct Limiters {
+  std::shared_ptr<const GroupDraft> objects;
+  Move since;                 // What has happened to their owner since.
+  bool is_redundant = false;  // A bound that holds all of its owner.
+};
+
+struct LimitsDraft {
+  std::vector<Limiters> clipped_by;
+  std::vector<Limiters> bounded_by;
+};
+
+Light Transformed(Light light, const Affine& map);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_OBJECT_DRAFT_H_

@@ -1,0 +1,359 @@
+#include "coordinator/statements/object_emitter.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "common/scene/basic_shapes.h"
+#include "coordinator/statements/dress.h"
+#include "coordinator/statements/extents.h"
+
+namespace tileray {
+namespace {
+
+using Kind = ObjectDraft::Kind;
+using Operation = Group::Operation;
+
+constexpr uint16_t kHidingFlags = Object::kNoShadow | Object::kNoImage |
+                                  Object::kNoReflection | Object::kNoRadiosity;
+constexpr Transform kIdentity;
+
+// Where an object's records go.
+struct Target {
+  std::vector<Member>* members;
+  std::optional<Operation> operation;  // None at the top level.
+  uint16_t obeyed_flags = kHidingFlags;
+};
+
+// What the groups round an object hand down to it.
+struct Heritage {
+  Dress* dress;
+  const Transform* placement = nullptr;  // Null for none.
+  Inversion inversion = Inversion::kNever;
+  uint16_t flags = 0;
+  bool hollow = false;
+  std::optional<bool> double_illuminate;
+  bool cutaway_textures = false;
+};
+
+// `outer` and then the object's own. `storage` may be pointed to.
+Heritage Descend(const Heritage& outer, const ObjectDraft& object,
+                 std::optional<Transform>& storage) {
+  Heritage own = outer;
+  if (object.placement) {
+    const Transform& transform = object.placement->move.transform;
+    own.placement = outer.placement == nullptr
+                        ? &transform
+                        : &storage.emplace(transform.Then(*outer.placement));
+  }
+  own.inversion = Combine(outer.inversion, object.inversion);
+  own.flags |= object.flags & kHidingFlags;
+  own.hollow = object.hollow.value_or(outer.hollow);
+  if (!own.double_illuminate) own.double_illuminate = object.double_illuminate;
+  own.cutaway_textures |= object.cutaway_textures;
+  return own;
+}
+
+Operation OperationOf(Kind kind, Inversion inversion) {
+  const bool intersects =
+      kind == Kind::kIntersection || kind == Kind::kDifference;
+  if (intersects != (inversion == Inversion::kOddly)) {
+    return Operation::kIntersection;
+  }
+  return kind == Kind::kMerge || inversion != Inversion::kNever
+             ? Operation::kMerge
+             : Operation::kUnion;
+}
+
+// Of the flags that members have but their group has not.
+uint16_t FlagsObeyedIn(Operation operation) {
+  switch (operation) {
+    case Operation::kUnion:
+      return Object::kNoReflection | Object::kNoRadiosity;
+    case Operation::kMerge:
+      return Object::kNoImage | Object::kNoReflection | Object::kNoRadiosity;
+    case Operation::kIntersection:
+      return 0;
+  }
+  return 0;
+}
+
+bool HasClips(const ObjectDraft& object) {
+  return object.limits && !object.limits->clipped_by.empty();
+}
+
+bool HasTellingBounds(const ObjectDraft& object) {
+  return object.limits && !std::ranges::all_of(object.limits->bounded_by,
+                                               &Limiters::is_redundant);
+}
+
+bool CastsNoShadow(const ObjectDraft& object) {
+  return object.kind == Kind::kLight || (object.flags & Object::kNoShadow) != 0;
+}
+
+// Recursion passes through Emit, EmitGroup and EmitMembers; the rest are kept
+// out of their stack frames.
+class ObjectEmitter {
+ public:
+  // With no `world`, lights are left out.
+  ObjectEmitter(SceneBuilder& builder, std::vector<Member>* world)
+      : builder_(builder), world_(world) {}
+
+  void Emit(const ObjectDraft& object, const Heritage& outer,
+            const Target& target) {
+    if (object.kind == Kind::kLight) {
+      if (world_ != nullptr) AddLight(object, outer, /*flags=*/0);
+      return EmitLooksLike(object, outer);
+    }
+    std::optional<Transform> placement;
+    Heritage own = Descend(outer, object, placement);
+    std::optional<Dress> dress;
+    if (outer.dress->IsChangedBy(object) || object.kind == Kind::kLightGroup) {
+      own.dress = &dress.emplace(*outer.dress);
+      dress->PutOn(object, outer.placement, outer.hollow);
+    }
+    if (object.kind == Kind::kShape) {
+      EmitShape(object, own, outer.placement, target);
+    } else {
+      EmitGroup(object, own, outer.placement, target);
+    }
+  }
+
+  // `placement` may be null.
+  Id<Object> EmitBare(const ObjectDraft& object, const Transform* placement) {
+    Dress dress(builder_, /*default_texture=*/nullptr);
+    // As the one member of a union, which only another union dissolves into.
+    std::vector<Member> members;
+    ObjectEmitter(builder_, /*world=*/nullptr)
+        .Emit(object, {&dress, placement},
+              {&members, Operation::kUnion, /*obeyed_flags=*/0});
+    if (members.size() == 1) return members.front().object;
+    dress.PutOn(object, nullptr, /*hollow=*/false);
+    const Group group = {.members = builder_.AddAll<Member>(members)};
+    return builder_.Add(Object{.shape_table = Group::kTable,
+                               .shape = builder_.Add(group).index,
+                               .surface = dress.BareSurface()});
+  }
+
+ private:
+  [[gnu::noinline]] void EmitShape(const ObjectDraft& object,
+                                   const Heritage& own, const Transform* outer,
+                                   const Target& target) {
+    const ShapeDraft& shape = object.shape();
+    Dress* dress = own.dress;
+    std::optional<Dress> covered;
+    if (const TextureDraft* texture = shape.SoleTexture(builder_)) {
+      dress = &covered.emplace(*dress);
+      dress->Cover(*texture, own.placement);
+    }
+
+    Object record;
+    const Transform& placement =
+        own.placement != nullptr ? *own.placement : kIdentity;
+    std::optional<ShapeRef> ref;
+    if (!dress->NeedsUv()) ref = shape.EmitInWorld(builder_, placement);
+    if (!ref) {
+      ref = builder_.Once(object.body, [&] { return shape.Emit(builder_); });
+      record.transform = builder_.InternTransform(placement);
+    }
+    if (!*ref) return;
+
+    record.shape_table = ref->table;
+    record.shape = ref->index;
+    record.flags = own.flags & target.obeyed_flags;
+    if (own.inversion == Inversion::kOddly) record.flags |= Object::kInverted;
+    if (own.double_illuminate == true)
+      record.flags |= Object::kDoubleIlluminate;
+    if (dress->is_uv_mapped()) record.flags |= Object::kUvMapped;
+    const bool is_cut_face = own.cutaway_textures && !dress->has_texture() &&
+                             target.operation == Operation::kIntersection;
+    record.surface = is_cut_face ? dress->BareSurface() : dress->ShapeSurface();
+    record.interior_identity = dress->interior_identity();
+    if (object.limits) {
+      record.limits =
+          EmitLimits(object, outer, BoxOfEndlessParts(object, outer),
+                     !target.operation.has_value() && !shape.ObeysBounds());
+    }
+    target.members->push_back({builder_.Add(record)});
+  }
+
+  void EmitGroup(const ObjectDraft& object, const Heritage& own,
+                 const Transform* outer, Target target) {
+    const Operation operation = OperationOf(object.kind, own.inversion);
+    const std::vector<ObjectDraft>& members = object.group().members;
+    Heritage heritage = own;
+    const bool is_top_union =
+        operation == Operation::kUnion && !target.operation;
+    const bool is_kept_whole = object.limits || !object.split_union;
+    if (is_top_union && is_kept_whole &&
+        std::ranges::all_of(members, CastsNoShadow)) {
+      heritage.flags |= Object::kNoShadow;
+    }
+
+    const std::optional<Bounds> box = operation == Operation::kIntersection
+                                          ? BoxOfEndlessParts(object, outer)
+                                          : std::nullopt;
+    if (!box && !HasClips(object) && !HasTellingBounds(object) &&
+        object.split_union) {
+      // The members can stand in for the group.
+      if (is_top_union) {
+        if (is_kept_whole) {
+          target.obeyed_flags &= heritage.flags | FlagsObeyedIn(operation);
+        }
+        return EmitMembers(object, heritage, target);
+      }
+      if (operation == target.operation && !own.cutaway_textures) {
+        return EmitMembers(object, heritage, target);
+      }
+    }
+
+    std::vector<Member> emitted;
+    EmitMembers(object, heritage,
+                {&emitted, operation, FlagsObeyedIn(operation)});
+    const Group group = {.operation = operation,
+                         .is_difference = object.kind == Kind::kDifference &&
+                                          operation == Operation::kIntersection,
+                         .members = builder_.AddAll<Member>(emitted)};
+    const Object record = {
+        .shape_table = Group::kTable,
+        .flags = static_cast<uint16_t>(heritage.flags & target.obeyed_flags),
+        .shape = builder_.Add(group).index,
+        .surface = own.dress->BareSurface(),
+        .interior_identity = own.dress->interior_identity(),
+        .limits = EmitLimits(object, outer, box, /*bounds_only_box=*/false)};
+    target.members->push_back({builder_.Add(record)});
+  }
+
+  void EmitMembers(const ObjectDraft& object, Heritage& heritage,
+                   const Target& target) {
+    const std::vector<ObjectDraft>& members = object.group().members;
+    const bool is_light_group = object.kind == Kind::kLightGroup;
+    if (is_light_group) EmitGroupLights(object, heritage);
+    for (const ObjectDraft& member : members) {
+      if (is_light_group && member.kind == Kind::kLight) {
+        EmitLooksLike(member, heritage);
+      } else {
+        Emit(member, heritage, target);
+      }
+      if (object.kind == Kind::kDifference && &member == members.data()) {
+        heritage.inversion = Combine(heritage.inversion, Inversion::kOddly);
+      }
+    }
+  }
+
+  [[gnu::noinline]] void EmitGroupLights(const ObjectDraft& group,
+                                         const Heritage& heritage) {
+    if (world_ == nullptr) return;
+    std::vector<LightMember> lights;
+    for (const ObjectDraft& member : group.group().members) {
+      if (member.kind != Kind::kLight) continue;
+      lights.push_back({AddLight(member, heritage, Light::kInGroup)});
+    }
+    heritage.dress->EnterLightGroup(builder_.AddAll<LightMember>(lights),
+                                    group.global_lights);
+  }
+
+  [[gnu::noinline]] Id<Light> AddLight(const ObjectDraft& object,
+                                       const Heritage& outer, uint32_t flags) {
+    std::optional<Transform> storage;
+    const Transform* placement = Descend(outer, object, storage).placement;
+    const LightDraft& light = object.light();
+    Light record = placement == nullptr
+                       ? light.record
+                       : Transformed(light.record, placement->to_world);
+    record.flags |= flags;
+    if (light.projected_through) {
+      record.projected_through = EmitBare(*light.projected_through, placement);
+    }
+    return builder_.Add(record);
+  }
+
+  // It takes no part in the solid geometry of the group that its light is in.
+  [[gnu::noinline]] void EmitLooksLike(const ObjectDraft& object,
+                                       const Heritage& outer) {
+    if (world_ == nullptr || !object.light().looks_like) return;
+    std::optional<Transform> placement;
+    Heritage own = Descend(outer, object, placement);
+    Dress dress = *outer.dress;
+    if (object.material) dress.PutOn(object, outer.placement, outer.hollow);
+    dress.DropInterior();
+    own.dress = &dress;
+    own.inversion = Inversion::kNever;
+    own.flags |= Object::kNoShadow;
+    Emit(*object.light().looks_like, own, {world_});
+  }
+
+  // At the top level POV-Ray drops most shapes' bounds, but keeps their box.
+  [[gnu::noinline]] Id<Limits> EmitLimits(const ObjectDraft& object,
+                                          const Transform* outer,
+                                          const std::optional<Bounds>& box,
+                                          bool bounds_only_box) {
+    Limits limits;
+    if (box) limits.box = *box;
+    if (HasClips(object)) {
+      limits.clipped_by = EmitLimiters(object.limits->clipped_by, outer);
+    }
+    if (HasTellingBounds(object)) {
+      limits.bounded_by = bounds_only_box
+                              ? EmitBoxOfBounds(object, outer)
+                              : EmitLimiters(object.limits->bounded_by, outer);
+    }
+    return !box && limits.clipped_by.count + limits.bounded_by.count == 0
+               ? Id<Limits>()
+               : builder_.Add(limits);
+  }
+
+  Range<Member> EmitLimiters(const std::vector<Limiters>& list,
+                             const Transform* outer) {
+    std::vector<Member> members;
+    for (const Limiters& limiters : list) {
+      if (limiters.is_redundant) continue;
+      const Transform& since = limiters.since.transform;
+      const Transform placement = outer != nullptr ? since.Then(*outer) : since;
+      for (const ObjectDraft& limiter : limiters.objects->members) {
+        members.push_back({EmitBare(limiter, &placement)});
+      }
+    }
+    return builder_.AddAll<Member>(members);
+  }
+
+  [[gnu::noinline]] Range<Member> EmitBoxOfBounds(const ObjectDraft& object,
+                                                  const Transform* outer) {
+    std::optional<Bounds> box = SmallerExtentOfBounds(object);
+    if (!box) return {};
+    if (outer != nullptr) box = box->Mapped(outer->to_world);
+    const ObjectDraft bound = ObjectDraft::OfShape(
+        {std::make_shared<RecordDraft<Box>>(Box{box->low, box->high}, *box)});
+    return {builder_.Add(Member{EmitBare(bound, nullptr)}).index, 1};
+  }
+
+  SceneBuilder& builder_;
+  std::vector<Member>* world_;
+};
+
+bool HasRoomFor(SceneBuilder& builder, const ObjectDraft& object) {
+  const Scene& scene = builder.scene();
+  const uint64_t held = scene.All<Object>().size() + scene.All<Light>().size();
+  if (held + object.GetBulk().count <= kMaxObjects) return true;
+  builder.Refuse(absl::StrCat("the scene has more than ", kMaxObjects,
+                              " objects, which is the limit"));
+  return false;
+}
+
+}  // namespace
+
+void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
+                     const TextureDraft& default_texture,
+                     std::vector<Member>& world) {
+  if (!HasRoomFor(builder, object)) return;
+  Dress dress(builder, &default_texture);
+  ObjectEmitter(builder, &world).Emit(object, {&dress}, {&world});
+}
+
+Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object) {
+  if (!HasRoomFor(builder, object)) return {};
+  return ObjectEmitter(builder, nullptr).EmitBare(object, nullptr);
+}
+
+}  // namespace tileray

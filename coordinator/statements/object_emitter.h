@@ -1,0 +1,27 @@
+// From drafts to Object records: hands down what members inherit, and leaves
+// the tracer as flat and as plain a structure as gives the same picture.
+
+#ifndef COORDINATOR_STATEMENTS_OBJECT_EMITTER_H_
+#define COORDINATOR_STATEMENTS_OBJECT_EMITTER_H_
+
+#include <vector>
+
+#include "common/scene/objects.h"
+#include "coordinator/statements/object_draft.h"
+#include "coordinator/statements/scene_builder.h"
+#include "coordinator/statements/textures/textures.h"
+
+namespace tileray {
+
+// Emits an object of the top level, with its lights, and appends to `world`
+// what it dissolves into.
+void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
+                     const TextureDraft& default_texture,
+                     std::vector<Member>& world);
+
+// Emits one Object with no textures and no lights.
+Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_OBJECT_EMITTER_H_

@@ -1,0 +1,97 @@
+#include "coordinator/statements/parse_scene.h"
+
+#include <optional>
+#include <utility>
+
+#include "coordinator/statements/object_emitter.h"
+#include "coordinator/statements/object_statements.h"
+#include "coordinator/statements/statement_hooks.h"
+#include "coordinator/statements/world/atmosphere.h"
+#include "coordinator/statements/world/camera_statement.h"
+#include "coordinator/statements/world/settings.h"
+
+namespace tileray {
+namespace {
+
+// The top level of a scene. Objects are emitted as they come, so that their
+// drafts need not be kept.
+class SceneReader {
+ public:
+  SceneReader(StatementHooks& hooks, Scene& scene)
+      : hooks_(hooks),
+        context_(hooks.context()),
+        parser_(context_.parser),
+        builder_(scene) {}
+
+  void ReadAll() {
+    while (parser_.Peek() != Keyword::kEndOfInput) {
+      const Place place = parser_.place();
+      ReadStatement();
+      if (builder_.refusal()) parser_.FailAt(place, *builder_.refusal());
+    }
+    if (!parser_.failed()) EmitWorld();
+    if (builder_.refusal()) parser_.Fail(*builder_.refusal());
+  }
+
+ private:
+  void ReadStatement() {
+    if (const std::optional<ObjectDraft> object = AcceptObject(context_)) {
+      if (parser_.failed()) return;
+      EmitWorldObject(builder_, *object, DefaultTexture(context_), objects_);
+    } else if (parser_.Accept(Keyword::kCamera)) {
+      const CameraDraft& initial = hooks_.default_camera();
+      camera_ = ParseCamera(context_, initial, camera_.value_or(initial));
+    } else if (parser_.Accept(Keyword::kGlobalSettings)) {
+      ParseGlobalSettings(context_);
+    } else if (parser_.Accept(Keyword::kBackground)) {
+      ParseBackground(context_);
+    } else if (parser_.Accept(Keyword::kSkySphere)) {
+      sky_ = ParseSkySphere(context_);
+    } else if (parser_.Accept(Keyword::kFog)) {
+      const Fog fog = ParseFog(context_);
+      if (Abs(fog.distance) > kEpsilon) builder_.Add(fog);
+    } else if (parser_.Accept(Keyword::kRainbow)) {
+      const RainbowDraft rainbow = ParseRainbow(context_);
+      if (!parser_.failed()) EmitRainbow(builder_, rainbow);
+    } else if (parser_.Accept(Keyword::kMaxTraceLevel)) {
+      ParseMaxTraceLevel(context_);
+    } else if (parser_.Accept(Keyword::kMaxIntersections)) {
+      parser_.ParseFloat();
+    } else if (parser_.Peek() == Keyword::kMedia) {
+      parser_.Fail("media cannot be drawn yet");
+    } else if (!parser_.AcceptBareDirective()) {
+      parser_.FailExpected("an object, a light, a camera or a directive");
+    }
+  }
+
+  void EmitWorld() {
+    EmitCamera(builder_, camera_.value_or(hooks_.default_camera()));
+    EmitSkyLayers(builder_, sky_);
+    World world = WorldSoFar(context_);
+    world.sky_emission = sky_.emission;
+    world.objects = builder_.AddAll<Member>(objects_);
+    builder_.Add(world);
+  }
+
+  StatementHooks& hooks_;
+  Context& context_;
+  Parser& parser_;
+  SceneBuilder builder_;
+  std::vector<Member> objects_;
+  std::optional<CameraDraft> camera_;
+  SkyDraft sky_;
+};
+
+}  // namespace
+
+absl::StatusOr<ParsedScene> ParseScene(const ParseOptions& options) {
+  auto scene = std::make_shared<Scene>();
+  StatementHooks hooks(options);
+  SceneReader(hooks, *scene).ReadAll();
+  const Parser& parser = hooks.context().parser;
+  if (parser.failed()) return absl::InvalidArgumentError(parser.error());
+  return ParsedScene{std::move(scene), parser.files_read(),
+                     parser.files_written()};
+}
+
+}  // namespace tileray

@@ -1,0 +1,115 @@
+#include "coordinator/statements/statement_hooks.h"
+
+#include <utility>
+
+#include "coordinator/statements/blocks.h"
+#include "coordinator/statements/extents.h"
+#include "coordinator/statements/object_statements.h"
+#include "coordinator/statements/textures/declared.h"
+#include "coordinator/statements/world/atmosphere.h"
+#include "coordinator/statements/world/settings.h"
+
+namespace tileray {
+namespace {
+
+template <typename T>
+Value Hold(Keyword kind, T draft) {
+  return {kind, std::make_shared<T>(std::move(draft))};
+}
+
+}  // namespace
+
+Value StatementHooks::ParseValue() {
+  Parser& parser = *parser_;
+  switch (parser.Peek()) {
+    case Keyword::kObjectId:
+    case Keyword::kCameraId:
+    case Keyword::kFogId:
+    case Keyword::kRainbowId:
+    case Keyword::kSkySphereId: {
+      Value named = parser.PeekedValue();
+      parser.Skip();
+      return named;
+    }
+    case Keyword::kCamera:
+      parser.Skip();
+      return Hold(Keyword::kCameraId,
+                  ParseCamera(context_, default_camera_, default_camera_));
+    case Keyword::kFog:
+      parser.Skip();
+      return Hold(Keyword::kFogId, ParseFog(context_));
+    case Keyword::kRainbow:
+      parser.Skip();
+      return Hold(Keyword::kRainbowId, ParseRainbow(context_));
+    case Keyword::kSkySphere:
+      parser.Skip();
+      return Hold(Keyword::kSkySphereId, ParseSkySphere(context_));
+    default:
+      if (std::optional<ObjectDraft> object = AcceptObject(context_)) {
+        return Hold(Keyword::kObjectId, *std::move(object));
+      }
+      return ParseTextureValue(context_);
+  }
+}
+
+void StatementHooks::ParseDefault() {
+  Parser& parser = *parser_;
+  const Parser::Nesting nesting(parser);
+  parser.ExpectOpen();
+  while (true) {
+    if (parser.Accept(Keyword::kCamera)) {
+      default_camera_ = ParseCamera(context_, default_camera_, default_camera_);
+    } else if (parser.Accept(Keyword::kRadiosity)) {
+      SkipBlock(parser);
+    } else if (!AcceptDefaultItem(context_)) {
+      break;
+    }
+  }
+  CloseBlock(parser, "texture, pigment, normal, finish, camera or '}'");
+}
+
+std::optional<Probe::Hit> StatementHooks::Trace(const Value& object,
+                                                const Vec3d& origin,
+                                                const Vec3d& unit_direction) {
+  return probes_.Trace(context_, object.Share<ObjectDraft>(), origin,
+                       unit_direction);
+}
+
+bool StatementHooks::Inside(const Value& object, const Vec3d& point) {
+  return probes_.Inside(context_, object.Share<ObjectDraft>(), point);
+}
+
+Bounds StatementHooks::Extent(const Value& thing) {
+  if (thing.kind() == Keyword::kObjectId) {
+    return ReportedExtent(thing.As<ObjectDraft>());
+  }
+  const Vec2d size = ImageSize(thing.As<PigmentDraft>()).value_or(Vec2d{0, 0});
+  return {{0, 0, 0}, {size.x, size.y, 0}};
+}
+
+std::shared_ptr<const void> StatementHooks::ParseFunctionPigment() {
+  if (parser_->Accept(Keyword::kPattern)) {
+    return std::make_shared<PigmentDraft>(ParsePatternFunction(context_));
+  }
+  parser_->Expect(Keyword::kPigment);
+  return std::make_shared<PigmentDraft>(ParsePigment(context_));
+}
+
+Id<Pigment> StatementHooks::EmitFunctionPigment(
+    const std::shared_ptr<const void>& pigment, Scene& scene) {
+  SceneBuilder builder(scene);
+  const Id<Pigment> id =
+      EmitPigment(builder, *static_cast<const PigmentDraft*>(pigment.get()));
+  if (builder.refusal()) parser_->Fail(*builder.refusal());
+  return id;
+}
+
+std::optional<GammaCurve> StatementHooks::AssumedGamma() {
+  return context_.assumed_gamma;
+}
+
+uint32_t StatementHooks::NoiseGenerator() {
+  return WorldSoFar(context_).noise_generator;
+}
+
+}  // namespace tileray

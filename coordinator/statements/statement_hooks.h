@@ -1,0 +1,49 @@
+// The statements' side of what the language asks of them.
+
+#ifndef COORDINATOR_STATEMENTS_STATEMENT_HOOKS_H_
+#define COORDINATOR_STATEMENTS_STATEMENT_HOOKS_H_
+
+#include <memory>
+#include <optional>
+
+#include "coordinator/language/hooks.h"
+#include "coordinator/language/parser.h"
+#include "coordinator/statements/context.h"
+#include "coordinator/statements/object_probes.h"
+#include "coordinator/statements/parse_scene.h"
+#include "coordinator/statements/world/camera_statement.h"
+
+namespace tileray {
+
+// Owns the parser, since each calls the other.
+class StatementHooks final : public ParserHooks {
+ public:
+  // `options` must outlive this.
+  explicit StatementHooks(const ParseOptions& options)
+      : parser_(Parser::Create(options, *this)), context_(*parser_, options) {}
+
+  Context& context() { return context_; }
+  const CameraDraft& default_camera() const { return default_camera_; }
+
+  Value ParseValue() override;
+  void ParseDefault() override;
+  std::optional<Probe::Hit> Trace(const Value& object, const Vec3d& origin,
+                                  const Vec3d& unit_direction) override;
+  bool Inside(const Value& object, const Vec3d& point) override;
+  Bounds Extent(const Value& thing) override;
+  std::shared_ptr<const void> ParseFunctionPigment() override;
+  Id<Pigment> EmitFunctionPigment(const std::shared_ptr<const void>& pigment,
+                                  Scene& scene) override;
+  std::optional<GammaCurve> AssumedGamma() override;
+  uint32_t NoiseGenerator() override;
+
+ private:
+  std::unique_ptr<Parser> parser_;
+  Context context_;
+  CameraDraft default_camera_;
+  ObjectProbes probes_;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_STATEMENT_HOOKS_H_
