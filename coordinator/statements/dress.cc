@@ -1,6 +1,9 @@
 #include "coordinator/statements/dress.h"
 
 namespace tileray {
+
+bool UsesUv(const TextureDraft& texture);
+
 namespace {
 
 const InteriorDraft* OwnInterior(const ObjectDraft& object) {

@@ -1,0 +1,2 @@
+add_library(test_scenes STATIC scenes.cc)
+target_link_libraries(test_scenes PUBLIC statements GTest::gtest)
