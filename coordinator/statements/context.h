@@ -3,6 +3,7 @@
 #ifndef COORDINATOR_STATEMENTS_CONTEXT_H_
 #define COORDINATOR_STATEMENTS_CONTEXT_H_
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -37,6 +38,7 @@ class Context {
   const ParseOptions& options;
   // The first assumed_gamma so far. World::working_gamma has the last word.
   std::optional<GammaCurve> assumed_gamma;
+  uint32_t noise_generator = 0;  // Of global_settings so far; 0 if not set.
 
  private:
   std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;

@@ -16,7 +16,6 @@ constexpr int kMaxWaves = 1 << 16;
 struct Settings {
   World world;
   std::optional<uint32_t> max_trace_level;
-  std::optional<uint32_t> noise_generator;
 };
 
 bool IsLegacy(const Parser& parser) {
@@ -68,7 +67,7 @@ bool AcceptSetting(Context& context, Settings& settings) {
     if (generator < 1 || generator > 3) {
       parser.Fail("noise_generator is 1, 2 or 3");
     }
-    settings.noise_generator = std::clamp(generator, 1, 3);
+    context.noise_generator = std::clamp(generator, 1, 3);
   } else if (parser.Accept(Keyword::kCharset)) {
     ParseCharset(parser);
   } else if (parser.Accept(Keyword::kMaxIntersections) ||
@@ -125,8 +124,9 @@ World WorldSoFar(Context& context) {
       IsLegacy(parser) ? GammaCurve::Unknown() : GammaCurve());
   world.max_trace_level = settings.max_trace_level.value_or(
       context.options.default_max_trace_level);
-  world.noise_generator =
-      settings.noise_generator.value_or(parser.version() < 350 ? 1 : 2);
+  world.noise_generator = context.noise_generator != 0 ? context.noise_generator
+                          : parser.version() < 350     ? 1
+                                                       : 2;
   return world;
 }
 
