@@ -30,3 +30,12 @@ function(tileray_add_rooms)
     add_subdirectory(${folder})
   endforeach()
 endfunction()
+
+# tileray_module(NAME SOURCE DEPENDENCY...): lib/tileray/NAME.so, which
+# LoadOnDemand() opens.
+function(tileray_module name source)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES PREFIX ""
+      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileray)
+endfunction()
