@@ -24,12 +24,15 @@ struct Hits : ShapeHits {
 };
 
 // Which rays look: objects with any of these flags are not there for them.
-using HiddenFlags = uint16_t;
+using HiddenFlags = uint32_t;
+// Hides every object that no light passes.
+inline constexpr HiddenFlags kHideOpaque = 1 << 16;
 
 // The outcome of looking along shadow rays.
 struct Occlusion {
   Mask blocked;  // Something opaque is in the way.
-  Mask veiled;   // Something else may be: its crossings must be followed.
+  Mask veiled;   // Something else is, and `first_veil` is the nearest.
+  Hits first_veil;
 };
 
 class Geometry {
@@ -47,7 +50,8 @@ class Geometry {
   Mask Intersect(Id<Object> object, const Rays& rays, const Stretch& stretch,
                  Mask lanes, Hits& hits) const;
 
-  Occlusion Occlude(const Rays& rays, const Stretch& stretch, Mask lanes) const;
+  void Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
+               Occlusion& occlusion) const;
 
   Mask Inside(Id<Object> object, const Vec3<Double>& points, Mask lanes) const;
 
@@ -100,27 +104,24 @@ class Geometry {
 
   // prepare.cc
   void Prepare(Id<Object> id);
-  uint8_t LeafTraits(const Object& object);
+  uint8_t LeafTraits(const Object& object) const;
   Extent ExtentOf(Id<Object> id) const;
-  Extent UnlimitedExtentOf(const Object& object) const;
-  std::unique_ptr<Assembly> Assemble(std::span<const Member> members,
-                                     Group::Operation operation,
-                                     const Bounds& within) const;
+  Extent LeafExtent(Id<Object> id) const;
+  std::unique_ptr<Assembly> Assemble(const Group& group) const;
+  void NoteCutFaces(Id<Object> id, Id<Object> solid);
 
-  // geometry.cc
-  void SearchMembers(const Assembly& assembly, Search& search,
-                     Mask lanes) const;
+  // search.cc
   void SearchObject(Id<Object> id, Search& search, Mask lanes) const;
-  void SearchUnlimited(Id<Object> id, Search& search, Mask lanes) const;
-  template <typename Keep>
-  void SearchFiltered(Id<Object> id, bool limited, Search& search, Mask lanes,
-                      const Keep& keep) const;
-  Mask WithinBoundingObjects(const Limits& limits, const Rays& rays,
-                             Mask lanes) const;
+  void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
+  void SearchGroup(const Assembly& group, Search& search, Mask lanes) const;
+  void SearchLimited(Id<Object> id, Search& search, Mask lanes) const;
+  bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
+
+  // inside.cc
   Mask InsideClips(const Limits& limits, const Vec3<Double>& points,
                    Mask lanes) const;
-  Mask InsideMembers(const Assembly& assembly, const Vec3<Double>& points,
-                     Mask lanes, uint32_t but) const;
+  Mask InsideMembers(const Assembly& group, const Vec3<Double>& points,
+                     Mask lanes, uint32_t except) const;
   void CollectLenders(Id<Object> id, const Vec3<Double>& points, Mask lanes,
                       std::vector<Lender>& lenders) const;
 

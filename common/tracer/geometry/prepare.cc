@@ -1,0 +1,193 @@
+// Works out where each object is, and builds the trees.
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "common/scene/basic_shapes.h"
+#include "common/tracer/geometry/assembly.h"
+#include "common/tracer/geometry/geometry.h"
+#include "common/tracer/patterns/textures.h"
+
+namespace tileray {
+namespace {
+
+Bounds Hull(Bounds a, const Bounds& b) {
+  a.Add(b);
+  return a;
+}
+
+// The box of the points p with Dot(normal, p) <= distance.
+Bounds HalfSpace(const Vec3d& normal, double distance) {
+  Bounds bounds = Bounds::Everything();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (normal[(axis + 1) % 3] != 0 || normal[(axis + 2) % 3] != 0) continue;
+    (normal[axis] > 0 ? bounds.high : bounds.low)[axis] =
+        (distance + 2 * kEpsilon) / normal[axis];
+  }
+  return bounds;
+}
+
+}  // namespace
+
+Geometry::Geometry(const Stage& stage)
+    : stage_(stage),
+      scene_(stage.scene),
+      objects_(scene_.All<Object>()),
+      traits_(objects_.size()),
+      groups_(scene_.All<Group>().size()) {}
+
+Geometry::~Geometry() = default;
+
+void Geometry::Build() {
+  ShapesFactories factories = {};
+  AddBasicShapes(factories);
+  AddCurvedShapes(factories);
+  for (TableId table = 0; table < kTableCount; ++table) {
+    if (factories[table] != nullptr && !scene_.table(table).bytes().empty()) {
+      shapes_[table] = factories[table](stage_);
+    }
+  }
+  for (uint32_t index = 0; index < objects_.size(); ++index) Prepare({index});
+  world_ = Assemble({.members = stage_.world.objects});
+  for (const Member& member : world_->members) NoteCutFaces(member.object, {});
+}
+
+void Geometry::Prepare(Id<Object> id) {
+  if ((traits_[id.index] & kPrepared) != 0) return;
+  const Object& object = scene_[id];
+  if (const Limits* limits = scene_.Find(object.limits)) {
+    for (const Range<Member> list : {limits->clipped_by, limits->bounded_by}) {
+      for (const Member& member : scene_[list]) Prepare(member.object);
+    }
+  }
+  if (object.shape_table != Group::kTable) {
+    traits_[id.index] = kPrepared | LeafTraits(object);
+    return;
+  }
+  const Group& group = scene_[Id<Group>{object.shape}];
+  uint8_t traits = kPrepared | kOpaque;
+  for (const Member& member : scene_[group.members]) {
+    Prepare(member.object);
+    traits &= traits_[member.object.index];
+  }
+  if (groups_[object.shape] == nullptr) groups_[object.shape] = Assemble(group);
+  traits_[id.index] = traits;
+}
+
+uint8_t Geometry::LeafTraits(const Object& object) const {
+  const auto is_opaque = [&](Id<Texture> texture) {
+    return stage_.textures->Traits(texture).opaque;
+  };
+  const Surface& surface = scene_[object.surface];
+  const std::vector<Id<Texture>> own = shapes(object).OwnTextures(object.shape);
+  const bool opaque =
+      surface.outside.texture && is_opaque(surface.outside.texture) &&
+      (!surface.inside.texture || is_opaque(surface.inside.texture)) &&
+      std::ranges::all_of(own, is_opaque);
+  return (opaque ? kOpaque : 0) | (own.empty() ? 0 : kOwnTextures) |
+         (shapes(object).IsSolid(object.shape) ? 0 : kSheet);
+}
+
+Bounds Geometry::SurfaceBounds(Id<Object> object) const {
+  return ExtentOf(object).surface;
+}
+
+Geometry::Extent Geometry::LeafExtent(Id<Object> id) const {
+  const Object& object = scene_[id];
+  const Shapes& kind = shapes(object);
+  const Transform* placement = scene_.Find(object.transform);
+  const Bounds surface =
+      placement == nullptr
+          ? kind.SurfaceBounds(object.shape)
+          : kind.PlacedBounds(object.shape, placement->to_world);
+
+  Extent extent = {surface, surface, Bounds::Everything()};
+  if ((traits_[id.index] & kSheet) != 0) return extent;
+  if (object.shape_table == Plane::kTable && placement == nullptr) {
+    const Plane& plane = scene_[Id<Plane>{object.shape}];
+    extent.inside = HalfSpace(plane.normal, plane.distance);
+    extent.outside = HalfSpace(-plane.normal, -plane.distance);
+    extent.surface = extent.inside.Overlap(extent.outside);
+  } else if (kind.InsideEscapesBounds(object.shape)) {
+    extent.inside = Bounds::Everything();
+  }
+  if ((object.flags & Object::kInverted) != 0) {
+    std::swap(extent.inside, extent.outside);
+  }
+  return extent;
+}
+
+Geometry::Extent Geometry::ExtentOf(Id<Object> id) const {
+  const Object& object = scene_[id];
+  Extent extent = object.shape_table == Group::kTable
+                      ? groups_[object.shape]->extent
+                      : LeafExtent(id);
+  if (const Limits* limits = scene_.Find(object.limits)) {
+    extent.surface = extent.surface.Overlap(limits->box);
+    for (const Member& member : scene_[limits->clipped_by]) {
+      const Extent clip = ExtentOf(member.object);
+      extent.surface = extent.surface.Overlap(clip.inside);
+      extent.inside = extent.inside.Overlap(clip.inside);
+      extent.outside.Add(clip.outside);
+    }
+  }
+  return extent;
+}
+
+std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
+    const Group& group) const {
+  auto assembly = std::make_unique<Assembly>();
+  Assembly& it = *assembly;
+  it.members = scene_[group.members];
+  it.operation = group.operation;
+  it.asked_by_box.resize(it.members.size());
+
+  // An intersection is a union with inside and outside exchanged.
+  const bool intersects = group.operation == Group::Operation::kIntersection;
+  const auto widening = intersects ? &Extent::outside : &Extent::inside;
+  const auto narrowing = intersects ? &Extent::inside : &Extent::outside;
+  Bounds within = Bounds::Everything();
+  if (intersects) {
+    for (const Member& member : it.members) {
+      within = within.Overlap(ExtentOf(member.object).inside);
+    }
+  }
+  it.extent.*narrowing = Bounds::Everything();
+
+  const auto box_of = [&](uint32_t member) -> Bounds {
+    const Extent extent = ExtentOf(it.members[member].object);
+    const Bounds surface = extent.surface.Overlap(within);
+    it.extent.surface.Add(surface);
+    (it.extent.*widening).Add(extent.*widening);
+    it.extent.*narrowing = (it.extent.*narrowing).Overlap(extent.*narrowing);
+
+    const Bounds both = Hull(extent.surface, extent.*widening);
+    if (both.IsFinite()) {
+      it.asked_by_box[member] = 1;
+      return both.Overlap(within);
+    }
+    it.always_asked.push_back(member);
+    if (surface.IsFinite()) return surface;
+    it.unboxed.push_back(member);
+    return {};
+  };
+  it.tree = Bvh(it.members.size(), box_of, stage_.threads);
+  return assembly;
+}
+
+void Geometry::NoteCutFaces(Id<Object> id, Id<Object> solid) {
+  const Object& object = scene_[id];
+  if (object.shape_table == Group::kTable) {
+    const Assembly& group = *groups_[object.shape];
+    if (!solid && group.operation != Group::Operation::kUnion) solid = id;
+    for (const Member& member : group.members) {
+      NoteCutFaces(member.object, solid);
+    }
+  } else if (solid && !scene_[object.surface].outside.texture) {
+    cut_from_.resize(objects_.size());
+    cut_from_[id.index] = solid;
+  }
+}
+
+}  // namespace tileray

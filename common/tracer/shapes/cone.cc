@@ -1,0 +1,109 @@
+#include "common/math/scalar_math.h"
+#include "common/scene/basic_shapes.h"
+#include "common/tracer/shapes/basic_shapes.h"
+#include "common/tracer/shapes/table_of_shapes.h"
+
+namespace tileray {
+namespace {
+
+enum Part : uint32_t { kSide, kBase, kCap };
+
+double Slope(const Cone& cone) {
+  return (cone.cap_radius - cone.base_radius) / cone.length;
+}
+
+class Cones final : public TableOfShapes<Cone> {
+ public:
+  using TableOfShapes::TableOfShapes;
+
+  Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
+                 Mask lanes, ShapeHits& hits) const override {
+    const Cone& cone = record(shape);
+    const Vec3<Double> from = rays.origin - cone.base;
+    const Double height = Dot(from, cone.axis);
+    const Double climb = Dot(rays.direction, cone.axis);
+    const Vec3<Double> offset = from - cone.axis * height;
+    const Vec3<Double> drift = rays.direction - cone.axis * climb;
+
+    // The ray is within the endless cone where a t^2 + 2 b t + c <= 0.
+    const double slope = Slope(cone);
+    const Double radius = cone.base_radius + height * slope;
+    const Double growth = climb * slope;
+    const Double a = Dot(drift, drift) - growth * growth;
+    const Double b = Dot(offset, drift) - growth * radius;
+    const Double c = Dot(offset, offset) - radius * radius;
+    const Double discriminant = b * b - a * c;
+    lanes &= discriminant >= 0;
+    if (None(lanes)) return lanes;
+
+    Double best = kInfinity;
+    UInt part = kSide;
+    const Double root = Sqrt(Abs(discriminant));
+    const Double q = -b - Select(b < 0, -root, root);
+#pragma unroll
+    for (const Double& t : {q / a, c / q}) {
+      const Double along = height + climb * t;
+      best = Select((t > stretch.after) & (along >= 0) & (along <= cone.length),
+                    Min(t, best), best);
+    }
+    if (cone.open == 0) {
+      const Double inverse = 1 / climb;
+#pragma unroll
+      for (const Part end : {kBase, kCap}) {
+        const Double t = ((end == kBase ? 0 : cone.length) - height) * inverse;
+        const Mask nearer = (t > stretch.after) & (t < best) &
+                            ((a * t + b + b) * t + c <= 0);
+        best = Select(nearer, t, best);
+        part = Select(nearer, UInt(end), part);
+      }
+    }
+    hits.distance = best;
+    hits.part = part;
+    return lanes & (best <= Min(stretch.before, Double(Bounds::kFar)));
+  }
+
+  Mask Inside(uint32_t shape, const Vec3<Double>& points,
+              const Transform* /*placement*/, Mask lanes) const override {
+    const Cone& cone = record(shape);
+    const Vec3<Double> from = points - cone.base;
+    const Double height = Dot(from, cone.axis);
+    const Vec3<Double> offset = from - cone.axis * height;
+    const Double radius = cone.base_radius + height * Slope(cone);
+    // The ends of a closed cone count as inside, despite rounding.
+    const double slack = cone.open == 0 ? kEpsilon * cone.length : 0;
+    return lanes & (height >= -slack) & (height <= cone.length + slack) &
+           (Dot(offset, offset) <= radius * radius * (1 + kEpsilon));
+  }
+
+  Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
+                      Mask /*lanes*/) const override {
+    const Cone& cone = record(shape);
+    const Vec3<Double> from = at.point - cone.base;
+    const Double height = Dot(from, cone.axis);
+    const double slope = Slope(cone);
+    const Vec3<Double> side =
+        from - cone.axis * (height + (cone.base_radius + height * slope) * slope);
+    return Select(at.part == kSide, side,
+                  cone.axis * Select(at.part == kCap, Double(1), -1));
+  }
+
+  Bounds SurfaceBounds(uint32_t shape) const override {
+    return PlacedBounds(shape, Affine());
+  }
+
+  Bounds PlacedBounds(uint32_t shape, const Affine& map) const override {
+    const Cone& cone = record(shape);
+    Bounds bounds = CircleBounds(cone.base, cone.axis, cone.base_radius, map);
+    bounds.Add(CircleBounds(cone.base + cone.axis * cone.length, cone.axis,
+                            cone.cap_radius, map));
+    return bounds;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Shapes> MakeCones(const Stage& stage) {
+  return std::make_unique<Cones>(stage);
+}
+
+}  // namespace tileray

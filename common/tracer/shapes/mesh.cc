@@ -1,0 +1,193 @@
+#include "common/scene/basic_shapes.h"
+#include "common/tracer/shapes/basic_shapes.h"
+#include "common/tracer/shapes/table_of_shapes.h"
+#include "common/tracer/accel/bvh.h"
+#include "common/tracer/shapes/triangle.h"
+
+namespace tileray {
+namespace {
+
+using Corners = Mesh::Corners;
+
+// A hit's part is its face, and its u and v are as in TriangleHits.
+class Meshes final : public TableOfShapes<Mesh> {
+ public:
+  explicit Meshes(const Stage& stage)
+      : TableOfShapes(stage), scene_(stage.scene) {
+    trees_.reserve(scene_.All<Mesh>().size());
+    for (const Mesh& mesh : scene_.All<Mesh>()) {
+      const std::span<const Corners> faces = scene_[mesh.faces];
+      const std::span<const Vec3f> vertices = scene_[mesh.vertices];
+      Bounds whole;
+      const auto bounds_of = [&](uint32_t face) {
+        const auto [a, b, c] = CornerPoints(vertices, faces[face]);
+        const Bounds bounds = {Min(Min(a, b), c), Max(Max(a, b), c)};
+        whole.Add(bounds);
+        return bounds;
+      };
+      Bvh tree(mesh.faces.count, bounds_of, stage.threads);
+      trees_.push_back({std::move(tree), whole});
+    }
+  }
+
+  Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
+                 Mask lanes, ShapeHits& hits) const override {
+    Stretch left = stretch;
+    hits.part = kNoIndex;
+    ForEachHit(shape, rays, left, lanes,
+               [&](uint32_t face, const TriangleHits& met) {
+                 const Mask better = met.lanes & ((met.distance < left.before) |
+                                                  (hits.part > face));
+                 left.before = Select(better, met.distance, left.before);
+                 hits.part = Select(better, UInt(face), hits.part);
+                 hits.u = Select(better, Float(met.u), hits.u);
+                 hits.v = Select(better, Float(met.v), hits.v);
+               });
+    hits.distance = left.before;
+    return hits.part != kNoIndex;
+  }
+
+  Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
+              Mask lanes) const override {
+    Mask clear = lanes;
+    ForEachHit(shape, rays, stretch, clear,
+               [&](uint32_t, const TriangleHits& met) { clear ^= met.lanes; });
+    return lanes ^ clear;
+  }
+
+  bool IsSolid(uint32_t shape) const override {
+    return record(shape).inside_vector != Vec3d{0, 0, 0};
+  }
+
+  Mask Inside(uint32_t shape, const Vec3<Double>& points,
+              const Transform* placement, Mask lanes) const override {
+    if (!IsSolid(shape)) return Mask(false);
+    Vec3d direction = record(shape).inside_vector;
+    if (placement != nullptr) direction = placement->to_local.Direction(direction);
+    const Rays rays = {points, Normalize(direction)};
+    // Stepping from hit to hit counts an edge once for its two faces.
+    Stretch ahead = {1e-6, kMissDistance};
+    Mask inside(false);
+    ShapeHits hits;
+    while (Any(lanes = Intersect(shape, rays, ahead, lanes, hits))) {
+      inside ^= lanes;
+      ahead.after = hits.distance * (1 + 1e-12) + 1e-9;
+    }
+    return inside;
+  }
+  // An open mesh casts its inside along the vector without end.
+  bool InsideEscapesBounds(uint32_t shape) const override {
+    return IsSolid(shape);
+  }
+
+  Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
+                      Mask lanes) const override {
+    const Mesh& mesh = record(shape);
+    Vec3<Double> normal = Vec3d{0, 0, 1};
+    ForEachDistinct(at.part, lanes, [&](uint32_t face, Mask same) {
+      if (const Corners* corners = Find(mesh.face_normals, face)) {
+        const auto [a, b, c] = CornerPoints(scene_[mesh.normals], *corners);
+        normal = Select(same, BlendCorners(a, b, c, Double(at.u), Double(at.v)),
+                        normal);
+      } else {
+        const auto [a, b, c] =
+            CornerPoints(scene_[mesh.vertices], scene_[mesh.faces][face]);
+        normal = Select(same, Vec3<Double>(FlatNormal(a, b, c)), normal);
+      }
+    });
+    return normal;
+  }
+
+  std::optional<Vec2<Double>> Uv(uint32_t shape, const ShapePoints& at,
+                                 Mask lanes) const override {
+    const Mesh& mesh = record(shape);
+    const std::span<const Vec2f> uvs = scene_[mesh.uvs];
+    Vec2<Double> uv = {0, 0};
+    for (const int lane : EachLane(lanes)) {
+      const Corners* corners = Find(mesh.face_uvs, at.part[lane]);
+      if (corners == nullptr) continue;
+      const Vec2f a = uvs[corners->x], b = uvs[corners->y], c = uvs[corners->z];
+      const double u = at.u[lane], v = at.v[lane];
+      uv.x.Set(lane, BlendCorners<double>(a.x, b.x, c.x, u, v));
+      uv.y.Set(lane, BlendCorners<double>(a.y, b.y, c.y, u, v));
+    }
+    return uv;
+  }
+
+  std::vector<Id<Texture>> OwnTextures(uint32_t shape) const override {
+    std::vector<Id<Texture>> textures;
+    for (const TextureMember& member : scene_[record(shape).textures]) {
+      textures.push_back(member.texture);
+    }
+    return textures;
+  }
+
+  void ShareTextures(uint32_t shape, const ShapePoints& at, Mask lanes,
+                     std::vector<TextureShare>& shares) const override {
+    const Mesh& mesh = record(shape);
+    const std::span<const TextureMember> list = scene_[mesh.textures];
+    Vec3<UInt> textures = {kNoIndex, kNoIndex, kNoIndex};
+    ForEachDistinct(at.part, lanes, [&](uint32_t face, Mask same) {
+      if (const Corners* corners = Find(mesh.face_textures, face)) {
+        const Vec3<UInt> ids = {list[corners->x].texture.index,
+                                list[corners->y].texture.index,
+                                list[corners->z].texture.index};
+        textures = Select(same, ids, textures);
+      }
+    });
+    const Mask blended =
+        lanes & ((textures.x != textures.y) | (textures.x != textures.z));
+    shares.push_back({lanes, textures.x, Select(blended, 1 - at.u - at.v, 1)});
+    if (None(blended)) return;
+    shares.push_back({blended, textures.y, at.u});
+    shares.push_back({blended, textures.z, at.v});
+  }
+
+  Bounds SurfaceBounds(uint32_t shape) const override {
+    return trees_[shape].bounds;
+  }
+
+ private:
+  struct Tree {
+    Bvh faces;
+    Bounds bounds;
+  };
+
+  static Vec3<Vec3d> CornerPoints(std::span<const Vec3f> list,
+                                  const Corners& corners) {
+    return {Convert<double>(list[corners.x]), Convert<double>(list[corners.y]),
+            Convert<double>(list[corners.z])};
+  }
+
+  // Null if the face has no entry in this optional list.
+  const Corners* Find(Range<Corners> list, uint32_t face) const {
+    if (list.count == 0) return nullptr;
+    const Corners& corners = scene_[list][face];
+    return corners.x == kNoIndex ? nullptr : &corners;
+  }
+
+  template <typename OnHit>
+  void ForEachHit(uint32_t shape, const Rays& rays, const Stretch& stretch,
+                  const Mask& lanes, const OnHit& on_hit) const {
+    const std::span<const Corners> faces = scene_[record(shape).faces];
+    const std::span<const Vec3f> vertices = scene_[record(shape).vertices];
+    trees_[shape].faces.Traverse(
+        rays, stretch, lanes, [&](uint32_t face, Mask near) {
+          const auto [a, b, c] = CornerPoints(vertices, faces[face]);
+          TriangleHits met = IntersectTriangle(rays, a, b, c);
+          met.lanes &= near & stretch.Holds(met.distance);
+          if (Any(met.lanes)) on_hit(face, met);
+        });
+  }
+
+  const Scene& scene_;
+  std::vector<Tree> trees_;
+};
+
+}  // namespace
+
+std::unique_ptr<Shapes> MakeMeshes(const Stage& stage) {
+  return std::make_unique<Meshes>(stage);
+}
+
+}  // namespace tileray
