@@ -117,7 +117,8 @@ struct Lanes {
   void Store(T* to) const { __builtin_memcpy(to, &raw, sizeof(Raw)); }
 
   T operator[](int lane) const { return raw[lane]; }
-  void Set(int lane, T value) { raw[lane] = value; }
+  // Through a pointer, since raw[lane] = value rewrites the whole vector.
+  void Set(int lane, T value) { reinterpret_cast<T*>(&raw)[lane] = value; }
 
 #define TILERAY_LANE_OPERATOR(op)                                           \
   TILERAY_INLINE friend Lanes operator op(const Lanes& a, const Lanes& b) { \

@@ -55,8 +55,13 @@ class Geometry {
 
   Mask Inside(Id<Object> object, const Vec3<Double>& points, Mask lanes) const;
 
-  // The top-level objects that hold a point, in the scene's order.
-  void ObjectsAround(const Vec3d& point, std::vector<Id<Object>>& found) const;
+  struct Holder {
+    Id<Object> object;
+    Mask lanes;
+  };
+  // Finds the top-level objects that hold the points, in the scene's order.
+  void FindHolders(const Vec3<Double>& points, Mask lanes,
+                   std::vector<Holder>& holders) const;
 
   // Hits on the leaf `object`, as its shape wants them.
   ShapePoints Locate(const Object& object, const Vec3<Double>& points,
@@ -66,17 +71,15 @@ class Geometry {
                       Mask lanes) const;
 
   // Appends the leaves that lend their textures to the cut face `object`.
-  struct Lender {
-    Id<Object> object;
-    Mask lanes;
-  };
   void FindLenders(Id<Object> object, const Vec3<Double>& points, Mask lanes,
-                   std::vector<Lender>& lenders) const;
+                   std::vector<Holder>& lenders) const;
 
   const Shapes& shapes(const Object& leaf) const {
     return *shapes_[leaf.shape_table];
   }
   Bounds SurfaceBounds(Id<Object> object) const;
+  // Whether any object has any of these flags.
+  bool AnyHas(uint16_t flags) const { return (all_flags_ & flags) != 0; }
   bool HasOwnTextures(Id<Object> leaf) const {
     return (traits_[leaf.index] & kOwnTextures) != 0;
   }
@@ -123,13 +126,14 @@ class Geometry {
   Mask InsideMembers(const Assembly& group, const Vec3<Double>& points,
                      Mask lanes, uint32_t except) const;
   void CollectLenders(Id<Object> id, const Vec3<Double>& points, Mask lanes,
-                      std::vector<Lender>& lenders) const;
+                      std::vector<Holder>& lenders) const;
 
   const Stage& stage_;
   const Scene& scene_;
   std::span<const Object> objects_;
   std::array<std::unique_ptr<Shapes>, kTableCount> shapes_;
   std::vector<uint8_t> traits_;
+  uint16_t all_flags_ = 0;
   std::vector<std::unique_ptr<Assembly>> groups_;
   std::unique_ptr<Assembly> world_;
   // For each object, the outermost solid that it is part of. Empty unless the

@@ -50,25 +50,25 @@ Mask Geometry::InsideMembers(const Assembly& group, const Vec3<Double>& points,
   return intersects ? undecided : lanes ^ undecided;
 }
 
-void Geometry::ObjectsAround(const Vec3d& point,
-                             std::vector<Id<Object>>& found) const {
-  found.clear();
-  const Vec3<Double> points = point;
-  world_->AroundPoints(points, Mask::First(1), [&](uint32_t member, Mask lane) {
+void Geometry::FindHolders(const Vec3<Double>& points, Mask lanes,
+                           std::vector<Holder>& holders) const {
+  holders.clear();
+  world_->AroundPoints(points, lanes, [&](uint32_t member, Mask near) {
     const Id<Object> id = world_->members[member].object;
-    if (Any(Inside(id, points, lane))) found.push_back(id);
+    const Mask inside = Inside(id, points, near);
+    if (Any(inside)) holders.push_back({id, inside});
   });
-  std::ranges::sort(found, {}, &Id<Object>::index);
+  std::ranges::sort(holders, {}, [](const Holder& it) { return it.object.index; });
 }
 
 void Geometry::FindLenders(Id<Object> object, const Vec3<Double>& points,
-                           Mask lanes, std::vector<Lender>& lenders) const {
+                           Mask lanes, std::vector<Holder>& lenders) const {
   if (cut_from_.empty() || !cut_from_[object.index]) return;
   CollectLenders(cut_from_[object.index], points, lanes, lenders);
 }
 
 void Geometry::CollectLenders(Id<Object> id, const Vec3<Double>& points,
-                              Mask lanes, std::vector<Lender>& lenders) const {
+                              Mask lanes, std::vector<Holder>& lenders) const {
   const Object& object = objects_[id.index];
   if (object.shape_table != Group::kTable) {
     if (scene_[object.surface].outside.texture) lenders.push_back({id, lanes});

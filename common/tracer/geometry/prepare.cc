@@ -56,6 +56,7 @@ void Geometry::Build() {
 void Geometry::Prepare(Id<Object> id) {
   if ((traits_[id.index] & kPrepared) != 0) return;
   const Object& object = scene_[id];
+  all_flags_ |= object.flags;
   if (const Limits* limits = scene_.Find(object.limits)) {
     for (const Range<Member> list : {limits->clipped_by, limits->bounded_by}) {
       for (const Member& member : scene_[list]) Prepare(member.object);

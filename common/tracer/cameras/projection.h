@@ -1,0 +1,26 @@
+#ifndef COMMON_TRACER_CAMERAS_PROJECTION_H_
+#define COMMON_TRACER_CAMERAS_PROJECTION_H_
+
+#include "common/math/lanes.h"
+#include "common/scene/world.h"
+#include "common/tracer/rays.h"
+
+namespace tileray {
+
+struct Projected {
+  Rays rays;   // The direction is not yet of unit length.
+  Mask lanes;  // Some projections leave parts of the picture empty.
+  Vec2<Double> pattern_point;  // Where the camera's `normal` is looked up.
+};
+
+// The rays through places on the picture, which runs from -0.5 to 0.5 in both
+// `across` (rightwards) and `upward`.
+Projected Project(const Camera& camera, const Double& across,
+                  const Double& upward);
+
+// Whether all rays start at the camera's location.
+bool HasOneOrigin(const Camera& camera);
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_CAMERAS_PROJECTION_H_

@@ -1,0 +1,50 @@
+#ifndef COMMON_TRACER_CAMERAS_VIEW_H_
+#define COMMON_TRACER_CAMERAS_VIEW_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/scene/render_settings.h"
+#include "common/tracer/cameras/lens.h"
+#include "common/tracer/paths/path_tracer.h"
+#include "common/tracer/stage.h"
+
+namespace tileray {
+
+// Places on the picture, in pixels; (0, 0) is the centre of the top left one.
+struct Places {
+  Double x, y;
+  Mask lanes;
+};
+
+// What the camera sees at places on the picture. One thread's.
+class View {
+ public:
+  View(const Stage& stage, const RenderSettings& settings, PathTracer& tracer);
+
+  // Takes up to PathTracer::kBatchPackets at a time.
+  void Look(std::span<const Places> places, std::span<Radiance> seen);
+
+ private:
+  // Fills in camera rays. `seed` is the place's, `sample` is of focal blur.
+  void Launch(const Places& places, const UInt& seed, uint32_t sample,
+              RayPacket& packet);
+  // Traces `packets_`. Where the camera has no ray the picture is clear.
+  void Trace(std::span<Radiance> seen);
+  void LookThroughLens(std::span<const Places> places,
+                       std::span<Radiance> seen);
+
+  const Stage& stage_;
+  const Camera& camera_;
+  const double width_, height_;
+  PathTracer& tracer_;
+  std::optional<Lens> lens_;
+  std::optional<uint32_t> interiors_at_location_;
+  std::vector<RayPacket> packets_;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_CAMERAS_VIEW_H_

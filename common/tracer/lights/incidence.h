@@ -1,0 +1,76 @@
+// Light on its way to a point, if nothing is in between.
+
+#ifndef COMMON_TRACER_LIGHTS_INCIDENCE_H_
+#define COMMON_TRACER_LIGHTS_INCIDENCE_H_
+
+#include <cstdint>
+
+#include "common/math/lane_math.h"
+#include "common/math/lanes.h"
+#include "common/scene/world.h"
+
+namespace tileray {
+
+// A light, and the points of a packet that it may reach.
+struct LightQuery {
+  const Light& light;
+  uint32_t number;  // Its index.
+  const Vec3<Double>& points;
+  const UInt& interiors;
+  const UInt& path;
+};
+
+struct Incidence {
+  Vec3<Double> direction;  // Towards the light, of unit length.
+  Double distance;         // Negative behind a parallel light.
+  Vec3<Float> color;
+};
+
+inline bool IsParallel(const Light& light) {
+  return (light.flags & Light::kParallel) != 0 ||
+         light.kind == Light::Kind::kCylinder;
+}
+
+// Fills in direction and distance, for a point `source` of the light.
+template <typename T>
+TILERAY_INLINE Incidence Aim(const Light& light, const Vec3<T>& source,
+                             const Vec3<Double>& points) {
+  Incidence incidence;
+  const Vec3<Double> offset = source - points;
+  if (IsParallel(light)) {
+    incidence.direction = Normalize(source - light.point_at);
+    incidence.distance = Dot(offset, incidence.direction);
+  } else {
+    incidence.distance = Length(offset);
+    incidence.direction = offset * (1 / incidence.distance);
+  }
+  return incidence;
+}
+
+// How much of a spotlight's or a cylinder's light goes this way.
+Float Beam(const Light& light, const Incidence& incidence,
+           const Vec3<Double>& points);
+
+TILERAY_INLINE Float Fading(const Light& light, Float distance) {
+  if (light.fade_power <= 0 || light.fade_distance == 0) return 1;
+  const Float far = distance * (1 / light.fade_distance);
+  return 2 / (1 + (light.fade_power == 2 ? far * far
+                                         : FastPow(far, light.fade_power)));
+}
+
+template <typename T>
+TILERAY_INLINE Incidence Illuminate(const Light& light, const Vec3<T>& source,
+                                    const Vec3<Double>& points) {
+  Incidence incidence = Aim(light, source, points);
+  Float strength = Fading(light, Float(incidence.distance));
+  if (light.kind == Light::Kind::kSpot ||
+      light.kind == Light::Kind::kCylinder) {
+    strength *= Beam(light, incidence, points);
+  }
+  incidence.color = light.color * strength;
+  return incidence;
+}
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_LIGHTS_INCIDENCE_H_

@@ -1,0 +1,128 @@
+#include "common/tracer/lights/shadow_rays.h"
+
+#include <algorithm>
+
+#include "common/math/lane_math.h"
+#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/volumes/fog.h"
+
+namespace tileray {
+namespace {
+
+// Nothing this close to the point, the light or the last surface casts a
+// shadow.
+constexpr double kShadowTolerance = 1e-3;
+// Light dimmed to this is followed no further.
+constexpr float kDark = 1e-5F;
+
+bool FeelsFog(const Stage& stage, const Light& light) {
+  constexpr uint32_t kBoth =
+      Light::kMediaAttenuation | Light::kMediaInteraction;
+  return (light.flags & kBoth) == kBoth && stage.quality >= 9 &&
+         !stage.scene.All<Fog>().empty();
+}
+
+}  // namespace
+
+ShadowRays::ShadowRays(const Stage& stage, InteriorLists& interiors)
+    : stage_(stage),
+      interiors_(interiors),
+      surface_(stage),
+      has_caustics_(std::ranges::any_of(
+          stage.scene.All<Interior>(),
+          [](const Interior& it) { return it.caustics_exponent != 0; })) {}
+
+Vec3<Float> ShadowRays::Trace(const LightQuery& query, const Incidence& way,
+                              Mask lanes) {
+  const Light& light = query.light;
+  const Rays rays = {query.points, way.direction};
+  Stretch stretch = {kShadowTolerance, way.distance - kShadowTolerance};
+  if (light.projected_through) {
+    Hits window;
+    lanes = stage_.geometry->Intersect(light.projected_through, rays,
+                                       {kMinHitDistance, way.distance}, lanes,
+                                       window);
+    stretch.before = window.distance - kShadowTolerance;
+  }
+
+  if (light.kind != Light::Kind::kShadowless && stage_.quality >= 4) {
+    count_ += Count(lanes);
+    Occlusion occlusion;
+    stage_.geometry->Occlude(rays, stretch, lanes, occlusion);
+    lanes ^= occlusion.blocked;
+    if (Any(occlusion.veiled) || FeelsFog(stage_, light)) {
+      return ThroughVeils(query, rays, stretch, occlusion, lanes);
+    }
+  }
+  const Float arrives = Select(lanes, Float(1), 0);
+  return {arrives, arrives, arrives};
+}
+
+Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
+                                     Stretch stretch, Occlusion& occlusion,
+                                     Mask lanes) {
+  const bool feels_fog = FeelsFog(stage_, query.light);
+  Vec3<Float> passed = Select(lanes, Vec3<Float>(kWhite), kBlack);
+  Hits& hits = occlusion.first_veil;
+  Mask veiled = occlusion.veiled;
+  UInt interiors = query.interiors;
+  Double start = 0;
+  while (true) {
+    const Double length = Select(veiled, hits.distance, stretch.before) - start;
+    if (feels_fog) {
+      const Mask open = interiors_.Hollow(interiors, lanes);
+      passed *= FogAlong(stage_, {rays.At(start), rays.direction}, length, open)
+                    .passed;
+    }
+    if (None(veiled)) return passed;
+
+    passed = Select(veiled, passed * Filter(rays, hits, veiled), passed);
+    if (feels_fog || interiors_.fade()) {
+      const Crossing crossing =
+          interiors_.Cross(interiors, hits.object, veiled);
+      passed *= interiors_.ShadowFade(hits.object, length, crossing.leaves);
+      interiors = crossing.interiors;
+    }
+
+    lanes = veiled & (MaxComponent(Abs(passed)) > kDark);
+    if (None(lanes)) return passed;
+    start = hits.distance;
+    stretch.after = start + kShadowTolerance;
+    count_ += Count(lanes);
+    veiled = stage_.geometry->Intersect(rays, stretch, lanes,
+                                        Object::kNoShadow | kHideOpaque, hits);
+  }
+}
+
+Vec3<Float> ShadowRays::Filter(const Rays& rays, const Hits& hits, Mask lanes) {
+  surface_.Sample(rays, hits, lanes, /*want_bumps=*/has_caustics_);
+  Float focus = 0;
+  if (has_caustics_) {
+    ForEachDistinct(surface_.surfaces(), lanes, [&](uint32_t index, Mask same) {
+      const Interior& interior =
+          stage_.scene[stage_.scene[Id<Surface>{index}].interior];
+      focus = Select(same, Float(interior.caustics_exponent), focus);
+    });
+  }
+
+  Vec3<Float> finished = kBlack;
+  Vec3<Float> stack = kBlack;
+  for (const LayerSample& layer : surface_.layers()) {
+    if (layer.is_top) {
+      finished += stack;
+      const Float share = Select(layer.lanes, layer.share, 0);
+      stack = {share, share, share};
+    }
+    Vec3<Float> pass = PassColor(layer.color);
+    if (has_caustics_) {
+      const Vec3<Double>& normal =
+          layer.is_bumpy ? layer.normal : surface_.points().normal;
+      const Float cosine = Abs(Float(Dot(normal, rays.direction)));
+      pass *= Select(focus != 0, 1 + FastPow(cosine, focus), 1);
+    }
+    stack = Select(layer.lanes, stack * pass, stack);
+  }
+  return finished + stack;
+}
+
+}  // namespace tileray

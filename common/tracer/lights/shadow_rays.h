@@ -1,0 +1,39 @@
+#ifndef COMMON_TRACER_LIGHTS_SHADOW_RAYS_H_
+#define COMMON_TRACER_LIGHTS_SHADOW_RAYS_H_
+
+#include <cstdint>
+
+#include "common/tracer/geometry/geometry.h"
+#include "common/tracer/lights/incidence.h"
+#include "common/tracer/paths/interior_lists.h"
+#include "common/tracer/stage.h"
+#include "common/tracer/surfaces/surface_sampler.h"
+
+namespace tileray {
+
+// Follows straight lines to a light, through whatever lets it pass.
+class ShadowRays {
+ public:
+  ShadowRays(const Stage& stage, InteriorLists& interiors);
+
+  // The part of the light from `way` that arrives at the query's points.
+  Vec3<Float> Trace(const LightQuery& query, const Incidence& way, Mask lanes);
+
+  uint64_t count() const { return count_; }
+
+ private:
+  Vec3<Float> ThroughVeils(const LightQuery& query, const Rays& rays,
+                           Stretch stretch, Occlusion& occlusion, Mask lanes);
+  // What the surfaces at `hits` let through.
+  Vec3<Float> Filter(const Rays& rays, const Hits& hits, Mask lanes);
+
+  const Stage& stage_;
+  InteriorLists& interiors_;
+  SurfaceSampler surface_;
+  bool has_caustics_;
+  uint64_t count_ = 0;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_LIGHTS_SHADOW_RAYS_H_

@@ -1,0 +1,68 @@
+#ifndef COMMON_TRACER_PATHS_PATH_TRACER_H_
+#define COMMON_TRACER_PATHS_PATH_TRACER_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "common/tracer/lights/lighting.h"
+#include "common/tracer/paths/interior_lists.h"
+#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/paths/ray_queue.h"
+#include "common/tracer/stage.h"
+#include "common/tracer/surfaces/shader.h"
+
+namespace tileray {
+
+// Finds what batches of rays see, through all their reflections. One thread's.
+class PathTracer {
+ public:
+  // A batch is best about this long: its children then fill their packets, and
+  // all of it stays in the cache.
+  static constexpr size_t kBatchPackets = 256 / kLanes;
+
+  // `alpha` is whether the picture has that channel.
+  PathTracer(const Stage& stage, bool alpha);
+
+  // While the flag is set, Trace returns soon, with rubbish.
+  void Watch(const std::atomic<bool>& cancelled) { cancelled_ = &cancelled; }
+  bool cancelled() const { return cancelled_->load(std::memory_order_relaxed); }
+
+  // Lanes that hold no ray see black.
+  void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen) {
+    Trace(packets, seen, 0);
+  }
+
+  InteriorLists& interiors() { return interiors_; }
+  uint64_t rays() const { return rays_ + lighting_.rays(); }
+
+ private:
+  // What one generation of rays keeps while the next is traced.
+  struct Generation {
+    RayQueue children;
+    std::vector<Radiance> seen_by_children;
+    std::vector<Double> lengths;
+  };
+
+  void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen,
+             size_t depth);
+  Mask Intersect(const RayPacket& packet, Hits& hits) const;
+  void AddAtmosphere(const RayPacket& packet, const Double& length,
+                     Radiance& seen);
+
+  const Stage& stage_;
+  const bool alpha_;
+  const bool has_atmosphere_;
+  const std::atomic<bool>* cancelled_ = nullptr;
+  InteriorLists interiors_;
+  Lighting lighting_;
+  Shader shader_;
+  std::vector<std::unique_ptr<Generation>> generations_;
+  uint64_t rays_ = 0;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_PATHS_PATH_TRACER_H_

@@ -1,0 +1,50 @@
+#ifndef COMMON_TRACER_SAMPLING_SAMPLER_H_
+#define COMMON_TRACER_SAMPLING_SAMPLER_H_
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "common/scene/render_settings.h"
+#include "common/tracer/cameras/view.h"
+#include "common/tracer/sampling/canvas.h"
+#include "common/tracer/sampling/lane_gamma.h"
+
+namespace tileray {
+
+// What both methods of anti-aliasing need: samples of the view, and whether two
+// of them differ.
+class Sampler {
+ public:
+  Sampler(const Stage& stage, const RenderSettings& settings, View& view);
+
+  // Fills the canvas with samples a pixel apart, the first at `corner`.
+  void SampleGrid(const Vec2d& corner, uint32_t width, uint32_t height,
+                  Canvas& canvas);
+
+  // Samples at places that are each moved by up to half of `jitter` pixels.
+  void SampleAt(std::span<const Vec2d> places, double jitter,
+                std::span<PixelColor> colors);
+
+  // Colours as they are compared.
+  TILERAY_INLINE Radiance Perceive(const Radiance& colors) const {
+    return {to_perceived_(Max(colors.rgb, Vec3<Float>(kBlack))),
+            colors.transparency};
+  }
+  TILERAY_INLINE Mask Differ(const Radiance& a, const Radiance& b) const {
+    const Vec3<Float> gap = Abs(a.rgb - b.rgb);
+    return gap.x + gap.y + gap.z + Abs(a.transparency - b.transparency) >=
+           threshold_;
+  }
+
+ private:
+  View& view_;
+  GammaChange to_perceived_;
+  float threshold_;
+  std::array<Places, PathTracer::kBatchPackets> places_;
+  std::array<Radiance, PathTracer::kBatchPackets> seen_;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_SAMPLING_SAMPLER_H_

@@ -1,0 +1,88 @@
+#include "common/tracer/surfaces/lit_layer.h"
+
+#include "common/math/lane_math.h"
+#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/sampling/random.h"
+#include "common/tracer/surfaces/optics.h"
+
+namespace tileray {
+namespace {
+
+// Light this close to a surface's plane does not reach it.
+constexpr float kGrazing = 1e-7F;
+
+// strength * cosine^exponent, where that is not all but nothing.
+TILERAY_INLINE Float Lobe(float strength, Float cosine, float exponent,
+                          Mask lanes) {
+  lanes &= (cosine > 0) & ((1 - cosine) * exponent < 16);
+  if (None(lanes)) return 0;
+  return Select(lanes, strength * FastPow(cosine, exponent), 0);
+}
+
+TILERAY_INLINE Float Highlight(const LitLayer& layer, const Viewpoint& view,
+                               const Vec3<Float>& to_light, Float cosine,
+                               Mask lanes) {
+  const Finish& finish = *layer.finish;
+  Float highlight = 0;
+  if (finish.phong > 0) {
+    const Float mirrored =
+        Dot(view.direction, to_light) + 2 * layer.facing * cosine;
+    highlight = Lobe(finish.phong, mirrored, finish.phong_size, lanes);
+  }
+  if (finish.specular > 0) {
+    const Float halfway =
+        (cosine + layer.facing) / Length(to_light - view.direction);
+    highlight +=
+        Lobe(finish.specular, Min(halfway, 1), finish.specular_exponent, lanes);
+  }
+  return highlight;
+}
+
+}  // namespace
+
+Vec3<Float> LitLayer::Iridescence(Float cosine, const Rgb& wavelengths) const {
+  const Float phase =
+      film * (Abs(cosine) + Abs(facing)) * (2 * std::numbers::pi_v<float>);
+  return 1 + Vec3<Float>{Cos(phase / wavelengths.x), Cos(phase / wavelengths.y),
+                         Cos(phase / wavelengths.z)} *
+                 Float(finish->irid);
+}
+
+Vec3<Float> Respond(std::span<const LitLayer> layers, const Viewpoint& view,
+                    const Vec3<Float>& to_light, Mask lanes, bool highlights,
+                    uint32_t number) {
+  Vec3<Float> response = kBlack;
+  for (const LitLayer& layer : layers) {
+    const Finish& finish = *layer.finish;
+    const Float cosine = Dot(layer.normal, to_light);
+    const Mask front = (cosine >= kGrazing) | view.double_illuminated;
+    const Mask lit =
+        lanes & layer.lanes & (front | Mask(finish.diffuse_back != 0));
+    if (None(lit)) continue;
+
+    Float diffuse = Abs(cosine);
+    if (finish.brilliance != 1) diffuse = FastPow(diffuse, finish.brilliance);
+    diffuse *= Select(front, Float(finish.diffuse), finish.diffuse_back);
+    Vec3<Float> color = layer.matte * diffuse;
+    if (finish.crand > 0) {
+      const Float grain = Uniform(SeedFor(view.path, Purpose::kCrand, number));
+      color -= layer.visible * layer.sample->color.rgb * (grain * finish.crand);
+    }
+    if (highlights) {
+      const Float highlight =
+          Highlight(layer, view, to_light, cosine, lit & front);
+      if (finish.metallic > 0 && Any(highlight != 0)) {
+        color += layer.visible * highlight *
+                 MetallicTint(finish.metallic, layer.sample->color.rgb, cosine);
+      } else {
+        color += layer.visible * highlight;
+      }
+    }
+    if (finish.irid > 0)
+      color *= layer.Iridescence(cosine, view.irid_wavelengths);
+    response += Select(lit, color, kBlack);
+  }
+  return response;
+}
+
+}  // namespace tileray

@@ -1,0 +1,177 @@
+#include "common/tracer/surfaces/surface_sampler.h"
+
+#include "common/tracer/patterns/textures.h"
+
+namespace tileray {
+namespace {
+
+// Mixing the colours of two plain textures is the same as mixing what they
+// look like, where they are otherwise alike; and it is lit only once.
+void Absorb(LayerSample& into, LayerSample& other) {
+  const Mask alike = into.lanes & other.lanes & (into.finish == other.finish) &
+                     (into.color.filter == other.color.filter) &
+                     (into.color.transmit == other.color.transmit);
+  const Float total = into.share + other.share;
+  const Vec3<Float> step = other.color.rgb - into.color.rgb;
+  into.color.rgb = Select(alike, into.color.rgb + step * (other.share / total),
+                          into.color.rgb);
+  into.share = Select(alike, total, into.share);
+  other.lanes ^= alike;
+}
+
+}  // namespace
+
+void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
+                            bool want_bumps) {
+  const Scene& scene = stage_.scene;
+  const Geometry& geometry = *stage_.geometry;
+  want_bumps_ = want_bumps;
+  layers_.clear();
+  postponed_.clear();
+  points_.point = rays.At(hits.distance);
+  points_.direction = rays.direction;
+
+  const auto uses_uv = [&](const PlacedTexture& placed) {
+    return placed.texture && stage_.textures->Traits(placed.texture).uses_uv;
+  };
+  Vec3<Double> normal = rays.direction;
+  Mask particular(false);
+  surfaces_ = 0;
+  double_illuminated_ = Mask(false);
+  ForEachDistinct(hits.object, lanes, [&](uint32_t index, Mask same) {
+    const Object& object = scene[Id<Object>{index}];
+    const ShapePoints at = geometry.Locate(object, points_.point, hits);
+    normal = Select(same, geometry.Normal(object, at, same), normal);
+    surfaces_ = Select(same, UInt(object.surface.index), surfaces_);
+    if ((object.flags & Object::kDoubleIlluminate) != 0)
+      double_illuminated_ |= same;
+    const Surface& surface = scene[object.surface];
+    if (geometry.HasOwnTextures({index}) || !surface.outside.texture ||
+        (object.flags & Object::kUvMapped) != 0 || uses_uv(surface.outside) ||
+        uses_uv(surface.inside)) {
+      particular |= same;
+    }
+  });
+
+  // A shape may have no normal at a tip or a crease.
+  const Double length_sq = Dot(normal, normal);
+  const Mask sound = length_sq > 0;
+  if (!All(sound)) normal = Select(sound, normal, -rays.direction);
+  from_behind_ = Dot(normal, rays.direction) > 0;
+  points_.normal = normal * (Select(from_behind_, Double(-1), 1) /
+                             Sqrt(Select(sound, length_sq, 1)));
+
+  ForEachDistinct(
+      surfaces_, lanes ^ particular, [&](uint32_t index, Mask same) {
+        const Surface& surface = scene[Id<Surface>{index}];
+        if (surface.inside.texture) {
+          SamplePlaced(surface.inside, points_.point, 1, same & from_behind_);
+          same &= !from_behind_;
+        }
+        SamplePlaced(surface.outside, points_.point, 1, same);
+      });
+  ForEachDistinct(hits.object, particular, [&](uint32_t index, Mask same) {
+    SampleLeaf({index}, hits, same);
+  });
+  SamplePostponed();
+}
+
+void SurfaceSampler::SampleLeaf(Id<Object> id, const Hits& hits, Mask lanes) {
+  const Geometry& geometry = *stage_.geometry;
+  const Object& object = stage_.scene[id];
+  const Surface& surface = stage_.scene[object.surface];
+  const ShapePoints at = geometry.Locate(object, points_.point, hits);
+  points_.uv = geometry.shapes(object)
+                   .Uv(object.shape, at, lanes)
+                   .value_or(Vec2<Double>{points_.point.x, points_.point.y});
+  const Vec3<Double> point = (object.flags & Object::kUvMapped) != 0
+                                 ? Vec3<Double>{points_.uv.x, points_.uv.y, 0}
+                                 : points_.point;
+
+  if (surface.inside.texture) {
+    SamplePlaced(surface.inside, point, 1, lanes & from_behind_);
+    lanes &= !from_behind_;
+    if (None(lanes)) return;
+  }
+  if (geometry.HasOwnTextures(id)) {
+    SampleOwnTextures(object, at, point, lanes);
+  } else if (surface.outside.texture) {
+    SamplePlaced(surface.outside, point, 1, lanes);
+  } else {
+    lenders_.clear();
+    geometry.FindLenders(id, points_.point, lanes, lenders_);
+    Float count = 0;
+    for (const auto& lender : lenders_)
+      count += Select(lender.lanes, Float(1), 0);
+    for (const auto& lender : lenders_) {
+      SamplePlaced(stage_.scene[stage_.scene[lender.object].surface].outside,
+                   point, 1 / count, lender.lanes);
+    }
+  }
+}
+
+void SurfaceSampler::SampleOwnTextures(const Object& object,
+                                       const ShapePoints& at,
+                                       const Vec3<Double>& point, Mask lanes) {
+  const bool uv_mapped = (object.flags & Object::kUvMapped) != 0;
+  shares_.clear();
+  stage_.geometry->shapes(object).ShareTextures(object.shape, at, lanes,
+                                                shares_);
+  for (const TextureShare& share : shares_) {
+    const Mask weighty =
+        share.lanes & (share.weight >= stage_.world.adc_bailout);
+    ForEachDistinct(share.texture, weighty, [&](uint32_t texture, Mask same) {
+      if (texture == kNoIndex) {
+        SamplePlaced(stage_.scene[object.surface].outside, point, share.weight,
+                     same);
+      } else if (stage_.textures->Traits({texture}).plain) {
+        Postpone(texture, share.weight, same);
+      } else {
+        stage_.textures->Sample(texture, uv_mapped ? point : at.point,
+                                uv_mapped ? nullptr : at.placement, points_,
+                                share.weight, same, want_bumps_, layers_);
+      }
+    });
+  }
+}
+
+void SurfaceSampler::SamplePlaced(const PlacedTexture& placed,
+                                  const Vec3<Double>& point, const Float& share,
+                                  Mask lanes) {
+  if (None(lanes) || !placed.texture) return;
+  if (stage_.textures->Traits(placed.texture).plain) {
+    Postpone(placed.texture.index, share, lanes);
+    return;
+  }
+  const Transform* frame = stage_.scene.Find(placed.transform);
+  stage_.textures->Sample(
+      placed.texture.index,
+      frame == nullptr ? point : frame->to_local.Point(point), frame, points_,
+      share, lanes, want_bumps_, layers_);
+}
+
+void SurfaceSampler::Postpone(const UInt& texture, const Float& share,
+                              Mask lanes) {
+  for (TextureShare& slot : postponed_) {
+    const Mask fits = lanes & !slot.lanes;
+    slot = {slot.lanes | fits, Select(fits, texture, slot.texture),
+            Select(fits, share, slot.weight)};
+    lanes ^= fits;
+    if (None(lanes)) return;
+  }
+  postponed_.push_back({lanes, texture, share});
+}
+
+void SurfaceSampler::SamplePostponed() {
+  const size_t first = layers_.size();
+  for (const TextureShare& slot : postponed_) {
+    stage_.textures->Sample(slot.texture, points_.point, nullptr, points_,
+                            slot.weight, slot.lanes, want_bumps_, layers_);
+    if (layers_.size() > first + 1) {
+      Absorb(layers_[first], layers_.back());
+      if (None(layers_.back().lanes)) layers_.pop_back();
+    }
+  }
+}
+
+}  // namespace tileray

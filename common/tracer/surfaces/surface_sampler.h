@@ -1,0 +1,54 @@
+#ifndef COMMON_TRACER_SURFACES_SURFACE_SAMPLER_H_
+#define COMMON_TRACER_SURFACES_SURFACE_SAMPLER_H_
+
+#include <span>
+#include <vector>
+
+#include "common/math/lanes.h"
+#include "common/scene/objects.h"
+#include "common/tracer/geometry/geometry.h"
+#include "common/tracer/stage.h"
+#include "common/tracer/surfaces/layers.h"
+
+namespace tileray {
+
+// Turns hits into points, normals and layers of texture. It holds the result
+// until the next call.
+class SurfaceSampler {
+ public:
+  explicit SurfaceSampler(const Stage& stage) : stage_(stage) {}
+
+  void Sample(const Rays& rays, const Hits& hits, Mask lanes, bool want_bumps);
+
+  const SurfacePoints& points() const { return points_; }
+  std::span<const LayerSample> layers() const { return layers_; }
+  const UInt& surfaces() const { return surfaces_; }  // Ids of Surface records.
+  Mask double_illuminated() const { return double_illuminated_; }
+
+ private:
+  // For a leaf whose textures depend on more than its Surface.
+  void SampleLeaf(Id<Object> id, const Hits& hits, Mask lanes);
+  void SampleOwnTextures(const Object& object, const ShapePoints& at,
+                         const Vec3<Double>& point, Mask lanes);
+  void SamplePlaced(const PlacedTexture& placed, const Vec3<Double>& point,
+                    const Float& share, Mask lanes);
+  // Plain textures wait, to be sampled for all objects at once.
+  void Postpone(const UInt& texture, const Float& share, Mask lanes);
+  void SamplePostponed();
+
+  const Stage& stage_;
+  SurfacePoints points_;
+  UInt surfaces_;
+  Mask double_illuminated_;
+  Mask from_behind_;
+  bool want_bumps_ = true;
+  std::vector<LayerSample> layers_;
+  // The first of each lane's plain textures, then the second, and so on.
+  std::vector<TextureShare> postponed_;
+  std::vector<TextureShare> shares_;
+  std::vector<Geometry::Holder> lenders_;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_SURFACES_SURFACE_SAMPLER_H_

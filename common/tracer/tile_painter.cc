@@ -1,0 +1,95 @@
+#include "common/tracer/tile_painter.h"
+
+#include <algorithm>
+
+#include "common/tracer/cameras/view.h"
+#include "common/tracer/paths/path_tracer.h"
+#include "common/tracer/sampling/adaptive_antialiaser.h"
+#include "common/tracer/sampling/grid_antialiaser.h"
+#include "common/tracer/sampling/pixel_encoder.h"
+#include "common/tracer/sampling/sampler.h"
+
+namespace tileray {
+namespace {
+
+// A large tile is painted in pieces, which bounds memory. They are larger than
+// usual tiles, since anti-aliasing traces the border of each twice.
+constexpr uint32_t kMaxPieceSide = 256;
+
+class TilePainter final : public Painter {
+ public:
+  TilePainter(const Stage& stage, const RenderSettings& settings)
+      : settings_(settings),
+        tracer_(stage, settings.alpha != 0),
+        view_(stage, settings, tracer_),
+        sampler_(stage, settings, view_),
+        grid_(settings, sampler_),
+        adaptive_(settings, sampler_),
+        encoder_(stage.world.working_gamma, settings) {}
+
+  void PaintTile(const Rect& tile, std::span<std::byte> pixels,
+                 const std::atomic<bool>& cancelled) override {
+    tracer_.Watch(cancelled);
+    const size_t pixel_size = settings_.BytesPerPixel();
+    for (uint32_t top = 0; top < tile.height; top += kMaxPieceSide) {
+      for (uint32_t left = 0; left < tile.width; left += kMaxPieceSide) {
+        if (tracer_.cancelled()) return;
+        const Rect piece = {tile.left + left, tile.top + top,
+                            std::min(kMaxPieceSide, tile.width - left),
+                            std::min(kMaxPieceSide, tile.height - top)};
+        const uint32_t border = Paint(piece);
+        for (uint32_t y = 0; y < piece.height; ++y) {
+          std::byte* row =
+              &pixels[(size_t{top + y} * tile.width + left) * pixel_size];
+          for (uint32_t x = 0; x < piece.width; x += kLanes) {
+            encoder_.Encode(canvas_.Row(x + border, y + border),
+                            std::min<int>(kLanes, piece.width - x),
+                            row + x * pixel_size);
+          }
+        }
+      }
+    }
+  }
+
+  std::string RunSharedUnit(uint32_t /*pass*/, uint32_t /*unit*/,
+                            const std::atomic<bool>& /*cancelled*/) override {
+    return {};
+  }
+
+  uint64_t rays() const override { return tracer_.rays(); }
+
+ private:
+  // Paints the canvas, and returns the width of the border round the piece.
+  uint32_t Paint(const Rect& piece) {
+    switch (settings_.antialiasing) {
+      case Antialiasing::kMethod1:
+        grid_.Paint(piece, canvas_);
+        return GridAntialiaser::kBorder;
+      case Antialiasing::kMethod2:
+        adaptive_.Paint(piece, canvas_);
+        return 0;
+      default:
+        sampler_.SampleGrid({1.0 * piece.left, 1.0 * piece.top}, piece.width,
+                            piece.height, canvas_);
+        return 0;
+    }
+  }
+
+  const RenderSettings& settings_;
+  PathTracer tracer_;
+  View view_;
+  Sampler sampler_;
+  GridAntialiaser grid_;
+  AdaptiveAntialiaser adaptive_;
+  PixelEncoder encoder_;
+  Canvas canvas_;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> MakePainter(const Stage& stage,
+                                     const RenderSettings& settings) {
+  return std::make_unique<TilePainter>(stage, settings);
+}
+
+}  // namespace tileray
