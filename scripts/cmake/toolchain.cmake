@@ -18,6 +18,8 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
                     -Wno-psabi)
+# libstdc++ 12 trips this one inside std::stable_sort.
+add_compile_options(-Wno-deprecated-declarations)
 add_link_options(-fuse-ld=lld)
 
 find_program(CCACHE ccache)

@@ -16,8 +16,7 @@ Double Jitter(const Double& first, const Double& second) {
   static const std::array<double, 256> offsets = [] {
     std::array<double, 256> table;
     for (size_t i = 0; i < table.size(); ++i) {
-      const auto byte = static_cast<uint8_t>(i);
-      table[i] = (Crc16({&byte, 1}) % 32768) / 32768.0 - 0.5;
+      table[i] = (Crc16(0, i) % 32768) / 32768.0 - 0.5;
     }
     return table;
   }();
