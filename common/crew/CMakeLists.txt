@@ -1,0 +1,1 @@
+tileray_room(crew scene absl::status absl::strings Threads::Threads)

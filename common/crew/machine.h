@@ -1,0 +1,36 @@
+// What this process may use of the machine.
+
+#ifndef COMMON_CREW_MACHINE_H_
+#define COMMON_CREW_MACHINE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace tileray {
+
+inline constexpr int kMaxThreads = 4096;
+
+// The tightest limits of this process's control groups and their ancestors.
+struct CgroupLimits {
+  std::optional<double> cpus;
+  std::optional<uint64_t> memory_bytes;
+};
+// `root` stands for "/".
+CgroupLimits ReadCgroupLimits(const std::string& root = "");
+
+// The CPUs of the affinity mask, or the CPU quota rounded up if that is less.
+int DefaultThreadCount();
+
+// The least of the machine's memory, the cgroup's and the address space limit.
+uint64_t MemoryLimit();
+
+// What the machine could give now without swapping.
+uint64_t AvailableMemory();
+
+// Seconds on a clock that never goes back.
+double SteadySeconds();
+
+}  // namespace tileray
+
+#endif  // COMMON_CREW_MACHINE_H_

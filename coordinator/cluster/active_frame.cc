@@ -1,0 +1,101 @@
+#include "coordinator/cluster/active_frame.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "coordinator/scheduler/rects.h"
+
+namespace tileray {
+
+ActiveFrame::ActiveFrame(Frame frame, std::vector<SharedPass> plan)
+    : job{.scene = std::move(frame.scene), .settings = frame.settings},
+      frame_(std::move(frame)),
+      plan_(std::move(plan)) {}
+
+WorkPool ActiveFrame::TakeWork(uint32_t tile_side) {
+  std::vector<std::vector<bool>> done;
+  for (const SharedPass& pass : plan_) {
+    open_passes_.push_back({std::vector<std::string>(pass.units)});
+    done.emplace_back(pass.units);
+  }
+  for (SharedUnit& unit : std::exchange(frame_.done_units, {})) {
+    if (unit.pass < done.size() && unit.unit < done[unit.pass].size()) {
+      done[unit.pass][unit.unit] = true;
+      open_passes_[unit.pass].results[unit.unit] = std::move(unit.result);
+    }
+  }
+  std::vector<std::vector<uint32_t>> missing(plan_.size());
+  for (size_t pass = 0; pass < plan_.size(); ++pass) {
+    for (uint32_t unit = 0; unit < plan_[pass].units; ++unit) {
+      if (!done[pass][unit]) missing[pass].push_back(unit);
+    }
+    open_passes_[pass].missing = missing[pass].size();
+  }
+  SealCompletePasses();
+  return {std::move(missing),
+          Subtract(frame_.region, std::exchange(frame_.done_tiles, {})),
+          tile_side};
+}
+
+void ActiveFrame::KeepUnit(const Work& unit, std::string result) {
+  OpenPass& pass = open_passes_[unit.pass];
+  pass.results[unit.unit] = std::move(result);
+  --pass.missing;
+  SealCompletePasses();
+}
+
+void ActiveFrame::SealCompletePasses() {
+  while (job.passes.size() < open_passes_.size()) {
+    OpenPass& pass = open_passes_[job.passes.size()];
+    if (pass.missing != 0) return;
+    job.passes.push_back(
+        std::make_shared<std::vector<std::string>>(std::move(pass.results)));
+  }
+}
+
+std::string ActiveFrame::Describe(const Work& work) const {
+  if (!work.IsTile()) {
+    return absl::StrCat("unit ", work.unit, " of the pass '",
+                        plan_[work.pass].name, "'");
+  }
+  return absl::StrCat("the tile of ", work.tile.width, "x", work.tile.height,
+                      " pixels at column ", work.tile.left, ", row ",
+                      work.tile.top);
+}
+
+absl::Status ActiveFrame::PassTiles(const Rect& tile,
+                                    std::span<const std::byte> pixels,
+                                    std::span<const Work> parts,
+                                    const WorkCost& cost) {
+  const size_t pixel_bytes = frame_.settings.BytesPerPixel();
+  const std::lock_guard lock(sink_mutex_);
+  for (const Work& work : parts) {
+    if (!sink_status_.ok()) break;
+    const Rect& part = work.tile;
+    if (part == tile) {
+      sink_status_ = frame_.sink->OnTile(tile, pixels, cost);
+      continue;
+    }
+    std::vector<std::byte> cropped;
+    for (size_t y = part.top; y < part.top + part.height; ++y) {
+      const size_t first = (y - tile.top) * tile.width + part.left - tile.left;
+      const auto row =
+          pixels.subspan(first * pixel_bytes, part.width * pixel_bytes);
+      cropped.insert(cropped.end(), row.begin(), row.end());
+    }
+    sink_status_ = frame_.sink->OnTile(
+        part, cropped,
+        {cost.worker, cost.seconds * part.Area() / tile.Area(),
+         cost.rays * part.Area() / tile.Area()});
+  }
+  return sink_status_;
+}
+
+absl::Status ActiveFrame::PassUnit(const SharedUnit& unit,
+                                   const WorkCost& cost) {
+  const std::lock_guard lock(sink_mutex_);
+  if (sink_status_.ok()) sink_status_ = frame_.sink->OnSharedUnit(unit, cost);
+  return sink_status_;
+}
+
+}  // namespace tileray

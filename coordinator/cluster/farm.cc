@@ -1,0 +1,75 @@
+#include "coordinator/cluster/farm.h"
+
+#include <dlfcn.h>
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/crew/machine.h"
+#include "common/module/loader.h"
+#include "coordinator/cluster/foreman.h"
+#include "coordinator/cluster/local_link.h"
+#include "coordinator/cluster/remote_module.h"
+#include "coordinator/cluster/worker_list.h"
+
+namespace tileray {
+namespace {
+
+absl::StatusOr<const RemoteModule*> LoadRemoteModule() {
+  // dlopen() knows $ORIGIN, but not when a sanitizer calls it.
+  char* program = realpath("/proc/self/exe", nullptr);
+  std::string path = program == nullptr ? "" : program;
+  std::free(program);
+  path = path.substr(0, path.rfind('/')) + "/../lib/tileray/remote.so";
+
+  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* entry =
+      library == nullptr ? nullptr : dlsym(library, "TilerayRemoteModule");
+  if (entry == nullptr) {
+    return absl::InternalError(
+        absl::StrCat("cannot load the network code: ", dlerror()));
+  }
+  return reinterpret_cast<decltype(&TilerayRemoteModule)>(entry)();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Farm>> Farm::Start(FarmOptions options) {
+  const absl::StatusOr<WorkerList> list = ParseWorkerList(options.workers);
+  if (!list.ok()) return list.status();
+  if (options.threads < 0 || options.threads > kMaxThreads) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("the number of threads must be 1 to ", kMaxThreads));
+  }
+
+  auto foreman = std::make_unique<Foreman>(options, list->HasRemote());
+  if (list->local) {
+    const absl::StatusOr<const TracerModule*>& tracer = LoadTracerModule();
+    if (!tracer.ok()) return tracer.status();
+    foreman->Keep(std::make_shared<LocalLink>(
+        *foreman, **tracer,
+        options.threads == 0 ? DefaultThreadCount() : options.threads));
+  }
+  if (list->HasRemote()) {
+    const absl::StatusOr<const RemoteModule*> remote = LoadRemoteModule();
+    if (!remote.ok()) return remote.status();
+    auto recruiter = (*remote)->Recruit(options, *foreman);
+    if (!recruiter.ok()) return recruiter.status();
+    foreman->Keep(*std::move(recruiter));
+  }
+  return foreman;
+}
+
+absl::StatusOr<ClusterStatus> QueryClusterStatus(const FarmOptions& options) {
+  const absl::StatusOr<const RemoteModule*> remote = LoadRemoteModule();
+  if (!remote.ok()) return remote.status();
+  return (*remote)->QueryStatus(options);
+}
+
+absl::StatusOr<std::string> GenerateClusterKey(const std::string& key_file) {
+  const absl::StatusOr<const RemoteModule*> remote = LoadRemoteModule();
+  if (!remote.ok()) return remote.status();
+  return (*remote)->GenerateKey(key_file);
+}
+
+}  // namespace tileray

@@ -1,0 +1,329 @@
+#include "coordinator/cluster/foreman.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/crew/machine.h"
+
+namespace tileray {
+namespace {
+
+constexpr double kTickSeconds = 0.025;
+// Dialling takes a moment, whatever --wait says.
+constexpr double kSecondsBeforeWaitingIsNews = 1;
+constexpr double kShortestWaitSeconds = 2;
+
+}  // namespace
+
+Foreman::Foreman(FarmOptions options, bool expects_workers,
+                 PassPlanner plan_passes)
+    : options_(std::move(options)),
+      expects_workers_(expects_workers),
+      plan_passes_(std::move(plan_passes)) {
+  ticker_.emplace(kTickSeconds, [this] {
+    Lock lock(mutex_);
+    const double now = SteadySeconds();
+    for (const auto& [id, frame] : frames_) {
+      if (!frame->end) WatchForStarvation(*frame, now);
+    }
+    Settle(lock);
+  });
+}
+
+Foreman::~Foreman() {
+  ticker_.reset();
+  Lock lock(mutex_);
+  stopping_ = true;
+  for (const auto& [id, frame] : frames_) {
+    End(*frame, absl::CancelledError("the render was cancelled"));
+  }
+  Settle(lock);
+  lock.lock();
+  frame_ended_.wait(lock, [this] { return frames_.empty(); });
+  lock.unlock();
+  sources_.clear();
+}
+
+void Foreman::Keep(std::shared_ptr<void> source) {
+  sources_.push_back(std::move(source));
+}
+
+FrameId Foreman::Submit(Frame frame) {
+  std::vector<SharedPass> plan = plan_passes_(*frame.scene, frame.settings);
+  const auto active =
+      std::make_shared<ActiveFrame>(std::move(frame), std::move(plan));
+  WorkPool work = active->TakeWork(options_.tile_size);
+
+  Lock lock(mutex_);
+  const JobId id = active->job.id = next_job_++;
+  frames_[id] = active;
+  scheduler_.AddJob(id, std::move(work));
+  if (scheduler_.Finished(id)) End(*active, absl::OkStatus());
+  Settle(lock);
+  return id;
+}
+
+void Foreman::Wait(FrameId frame) {
+  Lock lock(mutex_);
+  frame_ended_.wait(lock, [&] { return !frames_.contains(frame); });
+}
+
+void Foreman::Cancel(FrameId frame) {
+  Lock lock(mutex_);
+  if (ActiveFrame* running = FindRunning(frame)) {
+    End(*running, absl::CancelledError("the render was cancelled"));
+  }
+  Settle(lock);
+  Wait(frame);
+}
+
+std::vector<WorkerSnapshot> Foreman::Workers() const {
+  const Lock lock(mutex_);
+  std::vector<WorkerSnapshot> snapshots;
+  for (const Member& member : members_) {
+    const WorkerId worker = snapshots.size();
+    WorkerSnapshot& snapshot = snapshots.emplace_back(member.snapshot);
+    if (!snapshot.connected) continue;
+    const bool prepared = std::ranges::any_of(frames_, [&](const auto& entry) {
+      const auto holder = entry.second->holders.find(worker);
+      return holder != entry.second->holders.end() && holder->second.prepared;
+    });
+    snapshot.state = scheduler_.LoanCount(worker) == 0 ? "idle"
+                     : prepared                        ? "rendering"
+                                                       : "loading";
+  }
+  return snapshots;
+}
+
+WorkerId Foreman::Join(const WorkerIntroduction& worker, WorkerLink* link) {
+  Lock lock(mutex_);
+  const auto [entry, is_new] =
+      member_at_.emplace(worker.address, members_.size());
+  const WorkerId id = entry->second;
+  if (is_new) members_.push_back({{.address = worker.address}});
+  if (!is_new || said_waiting_) {
+    Notify(absl::StrCat("worker ", worker.address,
+                        is_new ? " has joined" : " is back"));
+  }
+  said_waiting_ = false;
+
+  Member& member = members_[id];
+  if (!is_new && member.instance == worker.instance) scheduler_.Acquit(id);
+  member.link = link;
+  member.instance = worker.instance;
+  member.snapshot.connected = true;
+  member.snapshot.cpu_level = worker.cpu_level;
+  member.snapshot.threads = worker.threads;
+  scheduler_.Join(id, Pace(worker.threads, worker.remote));
+  Settle(lock);
+  return id;
+}
+
+void Foreman::Leave(WorkerId worker, const std::string& why,
+                    bool may_have_died) {
+  Lock lock(mutex_);
+  Member& member = members_[worker];
+  member.link = nullptr;
+  member.snapshot.connected = false;
+  member.snapshot.state = why;
+  last_complaint_ =
+      absl::StrCat("lost worker ", member.snapshot.address, ": ", why);
+  Notify(last_complaint_);
+  for (const auto& [id, frame] : frames_) {
+    frame->holders.erase(worker);
+    frame->declined.erase(worker);
+  }
+  scheduler_.Leave(worker, may_have_died, SteadySeconds());
+  Settle(lock);
+}
+
+absl::Status Foreman::Deliver(WorkerId worker, TaskResult result) {
+  Lock lock(mutex_);
+  const std::optional<Order> loan = scheduler_.FindLoan(worker, result.task);
+  if (!loan) return absl::OkStatus();  // Another worker was quicker.
+  const std::shared_ptr<ActiveFrame> frame = frames_.at(loan->job);
+  const Work& work = loan->work;
+  const size_t size = work.tile.Area() * frame->job.settings.BytesPerPixel();
+  if (work.IsTile() && result.bytes.size() != size) {
+    return absl::DataLossError(absl::StrCat("it sent ", result.bytes.size(),
+                                            " bytes instead of ", size, " for ",
+                                            frame->Describe(work)));
+  }
+
+  const bool sane_time = result.seconds >= 0 && result.seconds < 1e9;
+  const WorkCost cost = {worker, sane_time ? result.seconds : 0, result.rays};
+  const std::vector<Work> parts =
+      scheduler_.Complete(loan->loan, cost.seconds, SteadySeconds());
+  WorkerSnapshot& totals = members_[worker].snapshot;
+  totals.rays += cost.rays;
+  totals.busy_seconds += cost.seconds;
+  if (work.IsTile()) {
+    totals.tiles += parts.size();
+    for (const Work& part : parts) totals.pixels += part.tile.Area();
+  } else {
+    frame->KeepUnit(work, result.bytes);
+  }
+  ++frame->deliveries;
+  if (scheduler_.Finished(loan->job)) End(*frame, absl::OkStatus());
+  Settle(lock);
+
+  const absl::Status stored =
+      work.IsTile()
+          ? frame->PassTiles(work.tile, std::as_bytes(std::span(result.bytes)),
+                             parts, cost)
+          : frame->PassUnit({work.pass, work.unit, std::move(result.bytes)},
+                            cost);
+
+  lock.lock();
+  --frame->deliveries;
+  if (!stored.ok()) End(*frame, stored);
+  if (frame->end) Settle(lock);
+  return absl::OkStatus();
+}
+
+void Foreman::Prepared(WorkerId worker, JobId job, const absl::Status& status) {
+  Lock lock(mutex_);
+  ActiveFrame* frame = FindRunning(job);
+  if (frame == nullptr || !frame->holders.contains(worker)) return;
+  if (status.ok()) {
+    frame->holders[worker].prepared = true;
+    frame->declined.erase(worker);
+    scheduler_.Accept(worker, job);
+    return;
+  }
+
+  const absl::Status refusal(
+      status.code(), absl::StrCat("worker ", members_[worker].snapshot.address,
+                                  " declines the scene: ", status.message()));
+  const bool is_news = frame->declined.insert_or_assign(worker, refusal).second;
+  frame->holders.erase(worker);
+  members_[worker].link->CloseJob(job);
+  scheduler_.Decline(worker, job, SteadySeconds());
+  // A worker with more memory may yet come, but all would refuse a bad scene.
+  if (!scheduler_.HasTaker(job) &&
+      (!expects_workers_ || !absl::IsResourceExhausted(status))) {
+    End(*frame, refusal);
+  } else if (is_news) {
+    Notify(std::string(refusal.message()));
+  }
+  Settle(lock);
+}
+
+void Foreman::Blame(WorkerId worker, LoanId loan) {
+  Lock lock(mutex_);
+  scheduler_.Blame(worker, loan);
+  Settle(lock);
+}
+
+void Foreman::SetRoundTrip(WorkerId worker, double seconds) {
+  const Lock lock(mutex_);
+  scheduler_.SetRoundTrip(worker, seconds);
+}
+
+void Foreman::CountSceneBytes(WorkerId worker, uint64_t bytes) {
+  const Lock lock(mutex_);
+  members_[worker].snapshot.scene_bytes += bytes;
+}
+
+void Foreman::Complain(const std::string& line) {
+  const Lock lock(mutex_);
+  last_complaint_ = line;
+  Notify(line);
+}
+
+ActiveFrame* Foreman::FindRunning(JobId job) const {
+  const auto found = frames_.find(job);
+  return found == frames_.end() || found->second->end ? nullptr
+                                                      : found->second.get();
+}
+
+void Foreman::CarryOut(const Order& order) {
+  WorkerLink& link = *members_[order.worker].link;
+  if (order.kind == Order::Kind::kRecall) {
+    link.Recall(order.loan);
+    return;
+  }
+  ActiveFrame& frame = *frames_.at(order.job);
+  const auto [holder, is_new] = frame.holders.try_emplace(order.worker);
+  if (is_new) link.OpenJob(frame.job);
+  for (uint32_t& pass = holder->second.passes; pass < order.work.pass; ++pass) {
+    link.AddPass(frame.job, pass);
+  }
+  link.Lend(order.job, order.loan, order.work);
+}
+
+void Foreman::End(ActiveFrame& frame, const absl::Status& status) {
+  if (frame.end) {
+    // The sink may fail on the very last tile.
+    if (!absl::IsCancelled(status)) frame.end->Update(status);
+    return;
+  }
+  frame.end = status;
+  scheduler_.RemoveJob(frame.job.id);
+  for (const auto& [worker, holder] : std::exchange(frame.holders, {})) {
+    members_[worker].link->CloseJob(frame.job.id);
+  }
+  ending_.insert(frame.job.id);
+}
+
+void Foreman::WatchForStarvation(ActiveFrame& frame, double now) {
+  if (scheduler_.HasTaker(frame.job.id)) {
+    frame.starved_since.reset();
+    return;
+  }
+  if (!frame.starved_since) frame.starved_since = now;
+  const double waited = now - *frame.starved_since;
+  if (waited >= kSecondsBeforeWaitingIsNews &&
+      !std::exchange(said_waiting_, true)) {
+    Notify(absl::StrCat(
+        "no worker is available; waiting ",
+        std::isinf(options_.wait_seconds)
+            ? "until one is"
+            : absl::StrCat("up to ", options_.wait_seconds, " s (--wait)")));
+  }
+  if (waited < std::max(options_.wait_seconds, kShortestWaitSeconds)) return;
+  End(frame, !frame.declined.empty()
+                 ? frame.declined.begin()->second
+                 : absl::UnavailableError(absl::StrCat(
+                       "no worker was available for ", std::round(waited), " s",
+                       last_complaint_.empty() ? "" : "; ", last_complaint_)));
+}
+
+void Foreman::Notify(const std::string& line) const {
+  if (options_.notify && !stopping_) options_.notify(line);
+}
+
+void Foreman::Settle(Lock& lock) {
+  const auto end_poisoned_frames = [this] {
+    for (const Poison& poison : scheduler_.TakePoisons()) {
+      if (ActiveFrame* frame = FindRunning(poison.job)) {
+        End(*frame,
+            absl::AbortedError(absl::StrCat(
+                frame->Describe(poison.work), " has killed ", poison.victims,
+                poison.victims == 1 ? " worker" : " workers",
+                "; stopping before it kills the rest")));
+      }
+    }
+  };
+  end_poisoned_frames();
+  for (const Order& order : scheduler_.Plan(SteadySeconds())) CarryOut(order);
+  end_poisoned_frames();
+
+  std::vector<std::shared_ptr<ActiveFrame>> over;
+  std::erase_if(ending_, [&](JobId id) {
+    if (frames_.at(id)->deliveries != 0) return false;
+    over.push_back(frames_.at(id));
+    return true;
+  });
+  lock.unlock();
+  for (const auto& frame : over) {
+    frame->PassEnd();
+    const Lock relock(mutex_);
+    frames_.erase(frame->job.id);
+    frame_ended_.notify_all();
+  }
+}
+
+}  // namespace tileray

@@ -1,0 +1,91 @@
+#ifndef COORDINATOR_CLUSTER_FOREMAN_H_
+#define COORDINATOR_CLUSTER_FOREMAN_H_
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/crew/thread.h"
+#include "coordinator/cluster/active_frame.h"
+#include "coordinator/cluster/farm.h"
+#include "coordinator/cluster/link.h"
+#include "coordinator/scheduler/scheduler.h"
+
+namespace tileray {
+
+// The Farm: carries the scheduler's orders to links, and results to sinks.
+class Foreman final : public Farm, public Dispatcher {
+ public:
+  using PassPlanner = std::function<decltype(PlanSharedPasses)>;
+
+  // Without `expects_workers`, a frame that nobody takes fails at once.
+  Foreman(FarmOptions options, bool expects_workers,
+          PassPlanner plan_passes = PlanSharedPasses);
+  ~Foreman() override;
+
+  // Keeps a source of workers alive for as long as there can be frames.
+  void Keep(std::shared_ptr<void> source);
+
+  FrameId Submit(Frame frame) override;
+  void Wait(FrameId frame) override;
+  void Cancel(FrameId frame) override;
+  std::vector<WorkerSnapshot> Workers() const override;
+
+  WorkerId Join(const WorkerIntroduction& worker, WorkerLink* link) override;
+  void Leave(WorkerId worker, const std::string& why,
+             bool may_have_died) override;
+  absl::Status Deliver(WorkerId worker, TaskResult result) override;
+  void Prepared(WorkerId worker, JobId job,
+                const absl::Status& status) override;
+  void Blame(WorkerId worker, LoanId loan) override;
+  void SetRoundTrip(WorkerId worker, double seconds) override;
+  void CountSceneBytes(WorkerId worker, uint64_t bytes) override;
+  void Complain(const std::string& line) override;
+
+ private:
+  struct Member {
+    WorkerSnapshot snapshot;
+    WorkerLink* link = nullptr;  // Null while it is away.
+    uint64_t instance = 0;
+  };
+  using Lock = std::unique_lock<std::mutex>;
+
+  // These need the lock.
+  ActiveFrame* FindRunning(JobId job) const;
+  void CarryOut(const Order& order);
+  void End(ActiveFrame& frame, const absl::Status& status);
+  void WatchForStarvation(ActiveFrame& frame, double now);
+  void Notify(const std::string& line) const;
+  // Ends every change: acts on it, releases the lock, and tells the sinks of
+  // frames that are over.
+  void Settle(Lock& lock);
+
+  const FarmOptions options_;
+  const bool expects_workers_;
+  const PassPlanner plan_passes_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable frame_ended_;
+  Scheduler scheduler_;
+  std::vector<Member> members_;
+  std::map<std::string, WorkerId> member_at_;
+  std::map<JobId, std::shared_ptr<ActiveFrame>> frames_;
+  std::set<JobId> ending_;  // Out of the scheduler; their sinks do not know.
+  JobId next_job_ = 1;
+  std::string last_complaint_;
+  bool said_waiting_ = false;
+  bool stopping_ = false;
+
+  std::vector<std::shared_ptr<void>> sources_;
+  std::optional<Ticker> ticker_;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_CLUSTER_FOREMAN_H_

@@ -1,0 +1,1 @@
+tileray_room(scheduler scene)

@@ -1,0 +1,70 @@
+#include "coordinator/scheduler/pace.h"
+
+#include <algorithm>
+
+#include "coordinator/scheduler/work_pool.h"
+
+namespace tileray {
+namespace {
+
+constexpr double kUsualArea = kUsualTileSide * kUsualTileSide;
+constexpr double kLargestArea = kUsualTileSide * kMaxTileSide;
+constexpr double kSmallestArea = 16 * 16;
+
+// Handing out and storing a tile takes about 0.1 ms.
+constexpr double kUsualTileSeconds = 0.02;
+constexpr double kShortestTileSeconds = 0.002;
+
+// A tile is at most this part of what is left for each thread.
+constexpr double kPartOfRest = 0.5;
+
+// Believes a rise at once and a fall slowly, since a tile that is too large
+// costs more than one that is too small.
+void Update(double& estimate, double sample) {
+  estimate = std::max({sample, (estimate + sample) / 2, 1e-12});
+}
+
+}  // namespace
+
+void Pace::Record(const Work& work, double seconds) {
+  if (work.IsTile()) {
+    Update(seconds_per_pixel_, seconds / work.tile.Area());
+  } else {
+    Update(seconds_per_unit_, seconds);
+  }
+}
+
+double Pace::ExpectedSeconds(const Work& work) const {
+  return work.IsTile() ? seconds_per_pixel_ * work.tile.Area()
+                       : seconds_per_unit_;
+}
+
+bool Pace::WantsMore(size_t loans, double waiting_seconds) const {
+  if (loans < threads_) return true;
+  if (!remote_) return false;
+  const size_t waiting = loans - threads_;
+  if (waiting <= threads_ / 4) return true;
+  if (waiting_seconds <= 0) return waiting < threads_;
+  // A new frame takes a second round trip, to ask for its chunks.
+  const double seconds_to_cover = 3 * round_trip_ + 0.005;
+  return waiting < 32 + 8 * threads_ &&
+         waiting_seconds < seconds_to_cover * threads_;
+}
+
+uint64_t Pace::TileArea(const Outlook& outlook) const {
+  double area = kUsualArea;
+  double least = kSmallestArea;
+  double share = kPartOfRest * outlook.pixels / outlook.threads;
+  if (seconds_per_pixel_ > 0) {
+    area = std::clamp(kUsualTileSeconds / seconds_per_pixel_, kUsualArea,
+                      kLargestArea);
+    least = std::max(least, kShortestTileSeconds / seconds_per_pixel_);
+    if (outlook.seconds_per_pixel > 0) {
+      share *= std::min(1.0, outlook.seconds_per_pixel / seconds_per_pixel_);
+    }
+  }
+  if (outlook.threads > 1) area = std::min(area, std::max(share, least));
+  return static_cast<uint64_t>(area);
+}
+
+}  // namespace tileray

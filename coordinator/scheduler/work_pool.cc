@@ -1,0 +1,63 @@
+#include "coordinator/scheduler/work_pool.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "coordinator/scheduler/rects.h"
+
+namespace tileray {
+
+WorkPool::WorkPool(std::vector<std::vector<uint32_t>> units,
+                   const std::vector<Rect>& pixels, uint32_t tile_side)
+    : units_(std::move(units)),
+      rects_(pixels.begin(), pixels.end()),
+      tile_side_(std::min(tile_side, kMaxTileSide)) {
+  for (const Rect& rect : rects_) pixels_ += rect.Area();
+  for (std::vector<uint32_t>& pass : units_) {
+    if (rects_.empty()) pass.clear();  // No pixel needs them.
+    std::ranges::reverse(pass);
+  }
+  SkipFinishedPasses();
+}
+
+Work WorkPool::Take(uint64_t area) {
+  if (!InTiles()) {
+    const uint32_t unit = Units().back();
+    units_[pass_].pop_back();
+    return {.pass = pass_, .unit = unit};
+  }
+
+  Rect tile = rects_.front();
+  rects_.pop_front();
+  const uint32_t height = has_fixed_tiles() ? tile_side_ : kUsualTileSide;
+  if (tile.height > height) {
+    rects_.push_front(
+        {tile.left, tile.top + height, tile.width, tile.height - height});
+    tile.height = height;
+  }
+  const uint32_t width =
+      has_fixed_tiles()
+          ? tile_side_
+          : std::clamp<uint64_t>(
+                area / tile.height / kUsualTileSide * kUsualTileSide,
+                kUsualTileSide, kMaxTileSide);
+  if (tile.width > width) {
+    rects_.push_front(
+        {tile.left + width, tile.top, tile.width - width, tile.height});
+    tile.width = width;
+  }
+  while (!has_fixed_tiles() && 2 * tile.Area() > 3 * area) {
+    const auto halves = Halve(tile);
+    if (!halves) break;
+    tile = halves->first;
+    rects_.push_front(halves->second);
+  }
+  pixels_ -= tile.Area();
+  return {.pass = pass_, .tile = tile};
+}
+
+void WorkPool::SkipFinishedPasses() {
+  while (!InTiles() && Units().empty()) ++pass_;
+}
+
+}  // namespace tileray

@@ -1,0 +1,48 @@
+#ifndef COORDINATOR_SCHEDULER_WORK_POOL_H_
+#define COORDINATOR_SCHEDULER_WORK_POOL_H_
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "common/crew/work.h"
+
+namespace tileray {
+
+// The tracer is at its best on tiles of at least this side.
+inline constexpr uint32_t kUsualTileSide = 64;
+
+// The work of one frame that has never been lent: the units of each shared
+// pass in turn, then the pixels.
+class WorkPool {
+ public:
+  // `units` lists those still to do, for each pass. `tile_side` is 0 to let
+  // Take() choose.
+  WorkPool(std::vector<std::vector<uint32_t>> units,
+           const std::vector<Rect>& pixels, uint32_t tile_side);
+
+  // Whether the present pass has nothing more to give.
+  bool Empty() const { return InTiles() ? rects_.empty() : Units().empty(); }
+  bool InTiles() const { return pass_ == units_.size(); }
+  uint64_t pixels() const { return pixels_; }
+  bool has_fixed_tiles() const { return tile_side_ != 0; }
+
+  // A unit, or a tile of about `area` pixels. The pool must not be empty.
+  Work Take(uint64_t area);
+
+  // Once all that was taken is done: goes on to the next pass with work.
+  void SkipFinishedPasses();
+
+ private:
+  const std::vector<uint32_t>& Units() const { return units_[pass_]; }
+
+  std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
+  uint32_t pass_ = 0;
+  std::deque<Rect> rects_;
+  uint64_t pixels_ = 0;
+  uint32_t tile_side_;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_SCHEDULER_WORK_POOL_H_
