@@ -1,1 +1,10 @@
 tileray_add_rooms(*/CMakeLists.txt)
+
+add_executable(tileray main.cc)
+target_link_libraries(tileray PRIVATE run)
+
+# For the front of the PATH. It has a folder of its own, so that putting tileray
+# on the PATH does not hide the real POV-Ray.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileray/bin)
+file(CREATE_LINK ../../../bin/tileray
+     ${PROJECT_BINARY_DIR}/lib/tileray/bin/povray SYMBOLIC)

@@ -1,0 +1,67 @@
+// tileray: renders POV-Ray scenes, on its own cores or on a cluster.
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_format.h"
+#include "common/identity/identity.h"
+#include "coordinator/cluster/farm.h"
+#include "coordinator/options/command_line.h"
+#include "coordinator/run/run.h"
+
+namespace tileray {
+namespace {
+
+int Fail(const absl::Status& status) {
+  if (absl::IsInvalidArgument(status)) return RefuseCall(status, false);
+  absl::FPrintF(stderr, "tileray: %s\n", status.message());
+  return EXIT_FAILURE;
+}
+
+int ShowStatus(const FarmOptions& options) {
+  const absl::StatusOr<ClusterStatus> cluster = QueryClusterStatus(options);
+  if (!cluster.ok()) return Fail(cluster.status());
+  absl::PrintF("%s", cluster->table);
+  return cluster->all_usable ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int MakeKey(const FarmOptions& options) {
+  const absl::StatusOr<std::string> path = GenerateClusterKey(options.key_file);
+  if (!path.ok()) return Fail(path.status());
+  absl::PrintF("wrote %s\nCopy it to the same place on each machine.\n", *path);
+  return EXIT_SUCCESS;
+}
+
+int Main(const std::vector<std::string>& arguments) {
+  // A closed pipe or a limit on file sizes should be an error with a message.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  const absl::StatusOr<RunOptions> options = ParseCommandLine(arguments);
+  if (!options.ok())
+    return RefuseCall(options.status(), IsPovRayCall(arguments));
+  switch (options->action) {
+    case RunOptions::Action::kRender:
+      return RenderAndExit(*options);
+    case RunOptions::Action::kStatus:
+      return ShowStatus(options->farm);
+    case RunOptions::Action::kKeygen:
+      return MakeKey(options->farm);
+    case RunOptions::Action::kHelp:
+      absl::PrintF("%s", HelpText(options->as_povray));
+      return EXIT_SUCCESS;
+    case RunOptions::Action::kVersion:
+      absl::PrintF("tileray %s%s\n", TilerayVersion(),
+                   options->as_povray ? ", standing in for POV-Ray 3.7" : "");
+      return EXIT_SUCCESS;
+  }
+}
+
+}  // namespace
+}  // namespace tileray
+
+int main(int argc, char** argv) { return tileray::Main({argv, argv + argc}); }

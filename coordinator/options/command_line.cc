@@ -1,0 +1,196 @@
+#include "coordinator/options/command_line.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <initializer_list>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "coordinator/options/flags.h"
+#include "coordinator/options/ini_options.h"
+#include "coordinator/options/ini_reader.h"
+
+namespace tileray {
+namespace {
+
+namespace fs = std::filesystem;
+using Arguments = std::span<const std::string>;
+
+constexpr char kOwnHelp[] =
+    R"(tileray renders POV-Ray scenes, on this machine or on a cluster.
+
+Usage:
+  tileray SCENE... [WIDTH HEIGHT] [FLAGS]   .pov or .ini files; 800 by 600
+  tileray povray SWITCHES...                POV-Ray's command line
+  tileray status [--workers=LIST]           how each worker is
+  tileray keygen [--key=FILE]               make the cluster's key
+
+Examples:
+  tileray room.pov                          writes room.ppm beside it
+  tileray room.pov 1920 1080 --antialias --output=room.png
+  tileray room.pov --workers=node1,node2:7701,local --view
+  tileray spin.pov --frames=100 --output=spin.mp4
+  tileray frames/*.ini
+
+An interrupted render carries on when the same command is run again.
+
+Flags:
+)";
+
+constexpr char kPovRayHelp[] =
+    R"(tileray, standing in for POV-Ray 3.7.
+
+Usage: povray [SWITCH | Option=value | FILE.ini[section] | SCENE.pov]...
+
+Examples:
+  povray +Iroom.pov +W1920 +H1080 +A0.3 +Oroom.png
+  povray spin.ini +KFF100
+
+It takes the switches and INI options of POV-Ray's manual. Those for the window
+and for POV-Ray's own tuning do nothing, and shell-out commands are refused.
+)";
+
+constexpr char kEnvironmentHelp[] = R"(
+Environment, for the flags of the same names in `tileray --help`:
+  TILERAY_WORKERS  TILERAY_KEY  TILERAY_THREADS  TILERAY_TILE  TILERAY_WAIT
+  TILERAY_REPORT  TILERAY_TILE_MAP  TILERAY_VIEW  TILERAY_VIEW_PORT
+)";
+
+bool IsNamedPovRay(const std::string& program) {
+  return absl::StartsWith(fs::path(program).filename().string(), "povray");
+}
+
+bool HasAny(Arguments arguments, std::initializer_list<const char*> words) {
+  return std::ranges::find_first_of(arguments, words) != arguments.end();
+}
+
+bool IsMovie(const std::string& name) {
+  const std::string extension =
+      absl::AsciiStrToLower(fs::path(name).extension().string());
+  return HasAny({&extension, 1}, {".mp4", ".mkv", ".mov", ".webm", ".gif"});
+}
+
+absl::Status ReadPovRayArguments(Arguments arguments, RunOptions& run) {
+  absl::Status status = ReadFlags({}, run).status();
+  RenderOptions& options = run.renders.emplace_back();
+  options.streams.verbose = true;
+  status.Update(ApplyDefaultIniFile(options));
+  for (const std::string& argument : arguments) {
+    if (status.ok()) status = ApplyPovRayArgument(argument, options);
+  }
+  if (options.threads != 0) run.farm.threads = options.threads;
+  if (status.ok() && options.parse.scene_path.empty()) {
+    return absl::InvalidArgumentError("no scene was named, as by +Iscene.pov");
+  }
+  return status;
+}
+
+// Takes WIDTH HEIGHT from the end of `names`.
+absl::StatusOr<std::vector<std::string>> TakeSize(
+    std::vector<std::string>& names) {
+  std::vector<std::string> size;
+  for (double number = 0;
+       names.size() > 1 && absl::SimpleAtod(names.back(), &number);
+       names.pop_back()) {
+    size.insert(size.begin(), names.back());
+  }
+  if (size.empty() || size.size() == 2) return size;
+  return absl::InvalidArgumentError("the size is two numbers: WIDTH HEIGHT");
+}
+
+absl::StatusOr<RenderOptions> OptionsOfFile(
+    const std::string& name, const std::vector<std::string>& size,
+    const Flags& flags) {
+  RenderOptions options;
+  options.parse.default_max_trace_level = 6;
+  if (absl::EndsWithIgnoreCase(name, ".ini") || absl::EndsWith(name, "]")) {
+    if (absl::Status status = ApplyIniFileInItsFolder(name, options);
+        !status.ok()) {
+      return status;
+    }
+    options.streams.verbose = false;
+    if (options.parse.scene_path.empty()) {
+      return absl::InvalidArgumentError(name + ": has no Input_File_Name");
+    }
+  } else {
+    options.parse.scene_path = name;
+    options.format.type = FileType::kPpm;
+  }
+  for (size_t i = 0; i < size.size(); ++i) {
+    const char* side = i == 0 ? "Width" : "Height";
+    if (absl::Status status = SetIniOption(side, size[i], options);
+        !status.ok()) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          absl::AsciiStrToLower(side), " ", size[i], ": ", status.message()));
+    }
+  }
+  if (absl::Status status = ApplyFlags(flags, options); !status.ok()) {
+    return status;
+  }
+  return options;
+}
+
+absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
+  absl::StatusOr<Flags> flags = ReadFlags(arguments, run);
+  if (!flags.ok()) return flags.status();
+  std::vector<std::string>& names = flags->other_arguments;
+  if (names.empty()) return absl::InvalidArgumentError("no scene was named");
+  if (names[0] == "status" || names[0] == "keygen") {
+    run.action = names[0] == "status" ? RunOptions::Action::kStatus
+                                      : RunOptions::Action::kKeygen;
+    if (names.size() == 1) return absl::OkStatus();
+    return absl::InvalidArgumentError(names[0] + " takes only flags");
+  }
+  const absl::StatusOr<std::vector<std::string>> size = TakeSize(names);
+  if (!size.ok()) return size.status();
+
+  for (auto& [name, value] : flags->given) {
+    if (name != "output") continue;
+    run.movie = IsMovie(value) ? value : "";
+    if (!run.movie.empty()) value = run.movie + ".frames/frame.png";
+  }
+  for (const std::string& name : names) {
+    absl::StatusOr<RenderOptions> options = OptionsOfFile(name, *size, *flags);
+    if (!options.ok()) return options.status();
+    run.renders.push_back(*std::move(options));
+  }
+  run.number_outputs =
+      !run.movie.empty() ||
+      (names.size() > 1 && run.renders[0].output_has_extension);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool IsPovRayCall(Arguments arguments) {
+  return IsNamedPovRay(arguments[0]) ||
+         (arguments.size() > 1 && arguments[1] == "povray");
+}
+
+absl::StatusOr<RunOptions> ParseCommandLine(Arguments arguments) {
+  RunOptions run;
+  run.as_povray = IsPovRayCall(arguments);
+  const bool subcommand = run.as_povray && !IsNamedPovRay(arguments[0]);
+  arguments = arguments.subspan(subcommand ? 2 : 1);
+  absl::Status status;
+  if (HasAny(arguments, {"--help", "-help", "-h", "-H", "-?", "+?"})) {
+    run.action = RunOptions::Action::kHelp;
+  } else if (HasAny(arguments, {"--version", "-version"})) {
+    run.action = RunOptions::Action::kVersion;
+  } else {
+    status = run.as_povray ? ReadPovRayArguments(arguments, run)
+                           : ReadOwnArguments(arguments, run);
+  }
+  if (!status.ok()) return status;
+  return run;
+}
+
+std::string HelpText(bool as_povray) {
+  return absl::StrCat(as_povray ? kPovRayHelp : kOwnHelp + DescribeFlags(),
+                      kEnvironmentHelp);
+}
+
+}  // namespace tileray

@@ -1,0 +1,320 @@
+#include "coordinator/options/flags.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/reflection.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "coordinator/options/ini_options.h"
+
+ABSL_FLAG(std::string, output, "",
+          "a picture, a folder, a movie (.mp4), or - for standard output");
+ABSL_FLAG(std::string, format, "", "png, ppm, tga, bmp, jpg, exr or hdr");
+ABSL_FLAG(int, bits, 8, "5 to 16 for each channel, in PNG and PPM");
+ABSL_FLAG(bool, alpha, false, "let the background be transparent");
+ABSL_FLAG(bool, grey, false, "one channel, in PNG and PPM");
+ABSL_FLAG(std::string, dither, "", "fs, d1, d2, b2, b3 or b4");
+ABSL_FLAG(std::string, gamma, "srgb", "the file's: srgb, or such as 2.2");
+ABSL_FLAG(int, jpeg_quality, 85, "2 to 100");
+ABSL_FLAG(bool, antialias, false, "smooth edges; =0.1 gives a threshold");
+ABSL_FLAG(int, antialias_method, 1, "1, a grid; or 2, adaptive");
+ABSL_FLAG(int, antialias_depth, 3, "1 to 9");
+ABSL_FLAG(int, quality, 9, "0 to 9; lower leaves out effects");
+ABSL_FLAG(std::string, region, "", "render only LEFT,TOP,WIDTH,HEIGHT");
+ABSL_FLAG(std::string, library_path, "", "a folder of includes; repeatable");
+ABSL_FLAG(std::string, declare, "", "NAME=NUMBER, for the scene; repeatable");
+ABSL_FLAG(double, clock, 0, "the clock of a still");
+ABSL_FLAG(std::string, frames, "", "animate: COUNT, or FIRST..LAST");
+ABSL_FLAG(std::string, clocks, "", "the clock runs FROM..TO (0..1)");
+ABSL_FLAG(std::string, subset, "", "render only frame N, or FIRST..LAST");
+ABSL_FLAG(int, step, 1, "render every Nth frame");
+ABSL_FLAG(bool, cyclic, false, "stop one frame short of the last clock");
+ABSL_FLAG(double, fps, 25, "a movie's frames for each second (25)");
+ABSL_FLAG(std::string, workers, "", "HOST[:PORT], @FILE or local, with commas");
+ABSL_FLAG(int, threads, 0, "of this machine (all its cores)");
+ABSL_FLAG(int, tile, 0, "a tile's side in pixels (fitted to the work)");
+ABSL_FLAG(std::string, key, "", "the cluster's key file");
+ABSL_FLAG(std::string, wait, "", "seconds with no worker (60), or forever");
+ABSL_FLAG(std::string, report, "", "write times and workers here, as JSON");
+ABSL_FLAG(std::string, tile_map, "", "draw who rendered what here, as PNG");
+ABSL_FLAG(bool, view, false, "show the render live, on a local web page");
+ABSL_FLAG(int, view_port, 0, "the page's port (a free one)");
+
+namespace tileray {
+namespace {
+
+using Text = absl::string_view;
+
+struct FlagMeaning {
+  Text name;
+  Text ini_option;  // Empty if there is more to it than that.
+  bool from_environment = false;
+};
+
+// In the order of the help.
+constexpr FlagMeaning kFlags[] = {
+    {"output"},
+    {"format"},
+    {"bits", "Bits_Per_Color"},
+    {"alpha", "Output_Alpha"},
+    {"grey", "Grayscale_Output"},
+    {"dither", "Dither_Method"},
+    {"gamma", "File_Gamma"},
+    {"jpeg_quality", "Compression"},
+    {"antialias", "Antialias"},
+    {"antialias_method", "Sampling_Method"},
+    {"antialias_depth", "Antialias_Depth"},
+    {"quality", "Quality"},
+    {"region"},
+    {"library_path", "Library_Path"},
+    {"declare", "Declare"},
+    {"clock", "Clock"},
+    {"frames"},
+    {"clocks"},
+    {"subset"},
+    {"step", "Frame_Step"},
+    {"cyclic", "Cyclic_Animation"},
+    {"fps"},
+    {"workers", "", true},
+    {"threads", "", true},
+    {"tile", "", true},
+    {"key"},  // The farm reads TILERAY_KEY, as workers do.
+    {"wait", "", true},
+    {"report", "", true},
+    {"tile_map", "", true},
+    {"view", "", true},
+    {"view_port", "", true},
+};
+
+const FlagMeaning* FindFlag(Text name) {
+  const auto* found = std::ranges::find(kFlags, name, &FlagMeaning::name);
+  return found == std::end(kFlags) ? nullptr : found;
+}
+
+bool IsBoolean(Text name) {
+  return FindFlag(name) != nullptr &&
+         absl::FindCommandLineFlag(name)->IsOfType<bool>();
+}
+
+absl::Status Wrong(Text call, Text why) {
+  return absl::InvalidArgumentError(absl::StrCat(call, ": ", why));
+}
+
+// Abseil's own parser cannot repeat a flag, and picks its own exit status.
+absl::Status SetFlag(Text call, Text name, Text value, Flags& flags) {
+  if (FindFlag(name) == nullptr) return Wrong(call, "unknown flag");
+  absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(name);
+  std::string error;
+  if (flag.ParseFrom(value, &error)) {
+    flags.given.emplace_back(
+        name, IsBoolean(name) ? flag.CurrentValue() : std::string(value));
+  } else if (double threshold = 0;
+             name == "antialias" && absl::SimpleAtod(value, &threshold)) {
+    flags.given.emplace_back(name, "true");
+    flags.given.emplace_back("antialias_threshold", value);
+  } else {
+    return Wrong(
+        call, IsBoolean(name) ? "expected true or false" : "expected a number");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadEnvironment(Flags& flags) {
+  absl::Status status;
+  for (const FlagMeaning& flag : kFlags) {
+    if (!flag.from_environment) continue;
+    const std::string variable = "TILERAY_" + absl::AsciiStrToUpper(flag.name);
+    const Text value = absl::NullSafeStringView(std::getenv(variable.c_str()));
+    if (value.empty()) continue;
+    status.Update(
+        SetFlag(absl::StrCat(variable, "=", value), flag.name, value, flags));
+  }
+  return status;
+}
+
+absl::Status CopyToRun(RunOptions& run) {
+  const auto within = [](double value, double most) {
+    return value >= 0 && value <= most;
+  };
+  run.farm.workers = absl::GetFlag(FLAGS_workers);
+  run.farm.threads = absl::GetFlag(FLAGS_threads);
+  run.farm.tile_size = absl::GetFlag(FLAGS_tile);
+  run.farm.key_file = absl::GetFlag(FLAGS_key);
+  run.report = absl::GetFlag(FLAGS_report);
+  run.tile_map = absl::GetFlag(FLAGS_tile_map);
+  run.view_port = absl::GetFlag(FLAGS_view_port);
+  run.view = absl::GetFlag(FLAGS_view) || run.view_port != 0;
+  run.frames_per_second = absl::GetFlag(FLAGS_fps);
+  if (!within(run.farm.threads, 4096)) {
+    return Wrong("--threads", "expected 0 to 4096");
+  }
+  if (!within(run.farm.tile_size, kMaxPictureSide)) {
+    return Wrong("--tile", absl::StrCat("expected 0 to ", kMaxPictureSide));
+  }
+  if (!within(run.view_port, 65535)) {
+    return Wrong("--view_port", "expected 0 to 65535");
+  }
+  if (run.frames_per_second == 0 || !within(run.frames_per_second, 1000)) {
+    return Wrong("--fps", "expected a positive number up to 1000");
+  }
+  const std::string wait = absl::GetFlag(FLAGS_wait);
+  double& seconds = run.farm.wait_seconds;
+  if (wait == "forever") {
+    seconds = kInfinity;
+  } else if (!wait.empty() &&
+             !(absl::SimpleAtod(absl::StripSuffix(wait, "s"), &seconds) &&
+               within(seconds, kInfinity))) {
+    return Wrong("--wait", "expected seconds, or forever");
+  }
+  return absl::OkStatus();
+}
+
+// "A..B" sets two options. A lone "B" sets the first to `usual_first`, if any.
+absl::Status SetRange(Text value, Text first_option, Text last_option,
+                      Text usual_first, RenderOptions& options) {
+  std::pair<Text, Text> range = absl::StrSplit(value, absl::MaxSplits("..", 1));
+  if (!absl::StrContains(value, "..")) {
+    range = {usual_first.empty() ? value : usual_first, value};
+  }
+  absl::Status status = SetIniOption(first_option, range.first, options);
+  status.Update(SetIniOption(last_option, range.second, options));
+  return status.ok() ? status
+                     : absl::InvalidArgumentError(
+                           "expected a number, or two as in 1..24");
+}
+
+absl::Status SetRegion(Text value, RenderOptions& options) {
+  const std::vector<Text> parts = absl::StrSplit(value, ',');
+  Rect& region = options.region.emplace();
+  if (parts.size() == 4 && absl::SimpleAtoi(parts[0], &region.left) &&
+      absl::SimpleAtoi(parts[1], &region.top) &&
+      absl::SimpleAtoi(parts[2], &region.width) &&
+      absl::SimpleAtoi(parts[3], &region.height)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("expected LEFT,TOP,WIDTH,HEIGHT in pixels");
+}
+
+absl::Status SetFileType(const std::string& extension, RenderOptions& options) {
+  const std::optional<FileType> type = FileTypeOfExtension(extension);
+  if (!type) {
+    return absl::InvalidArgumentError(
+        "expected one of the formats png, ppm, tga, bmp, jpg, exr and hdr");
+  }
+  options.format.type = *type;
+  return absl::OkStatus();
+}
+
+absl::Status SetOutput(const std::string& name, RenderOptions& options) {
+  std::error_code error;
+  const std::filesystem::path path = name;
+  options.write_picture = true;
+  options.output = name;
+  if (name == kStandardOutput || !path.has_filename()) return absl::OkStatus();
+  if (std::filesystem::is_directory(path, error)) {
+    options.output += '/';
+    return absl::OkStatus();
+  }
+  options.output_has_extension = true;
+  if (std::filesystem::is_other(path, error)) return absl::OkStatus();
+  return SetFileType(path.extension(), options);
+}
+
+absl::Status ApplyFlag(const std::string& name, const std::string& value,
+                       RenderOptions& options) {
+  if (name == "output") return SetOutput(value, options);
+  if (name == "format") return SetFileType("." + value, options);
+  if (name == "region") return SetRegion(value, options);
+  if (name == "frames") {
+    return SetRange(value, "Initial_Frame", "Final_Frame", "1", options);
+  }
+  if (name == "clocks") {
+    return SetRange(value, "Initial_Clock", "Final_Clock", "0", options);
+  }
+  if (name == "subset") {
+    return SetRange(value, "Subset_Start_Frame", "Subset_End_Frame", "",
+                    options);
+  }
+  if (name == "dither") options.format.dithered = true;
+  const FlagMeaning* flag = FindFlag(name);
+  const Text option = flag == nullptr ? name : flag->ini_option;
+  absl::Status status =
+      option.empty() ? absl::OkStatus() : SetIniOption(option, value, options);
+  if (name == "declare" && status.ok()) {
+    // The first of a name wins, and that should be the latest flag.
+    auto& declarations = options.parse.declarations;
+    std::ranges::rotate(declarations, declarations.end() - 1);
+  }
+  return status;
+}
+
+}  // namespace
+
+absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
+                                RunOptions& run) {
+  const absl::FlagSaver restore_defaults;
+  Flags flags;
+  absl::Status status = ReadEnvironment(flags);
+  bool flags_ended = false;
+  for (size_t i = 0; i < arguments.size() && status.ok(); ++i) {
+    const std::string& argument = arguments[i];
+    Text call = argument;
+    if (flags_ended || call.size() < 2 || !absl::ConsumePrefix(&call, "-")) {
+      flags.other_arguments.push_back(argument);
+      continue;
+    }
+    absl::ConsumePrefix(&call, "-");
+    std::pair<std::string, Text> flag =
+        absl::StrSplit(call, absl::MaxSplits('=', 1));
+    auto& [name, value] = flag;
+    std::ranges::replace(name, '-', '_');
+    if (call.empty()) {
+      flags_ended = true;
+    } else if (absl::StrContains(call, '=')) {
+      status = SetFlag(argument, name, value, flags);
+    } else if (IsBoolean(name) || FindFlag(name) == nullptr) {
+      const Text negated = absl::StripPrefix(name, "no");
+      status = IsBoolean(negated) && negated != name
+                   ? SetFlag(argument, negated, "false", flags)
+                   : SetFlag(argument, name, "true", flags);
+    } else {
+      status = ++i < arguments.size()
+                   ? SetFlag(argument, name, arguments[i], flags)
+                   : Wrong(argument, "expected a value");
+    }
+  }
+  if (status.ok()) status = CopyToRun(run);
+  if (!status.ok()) return status;
+  return flags;
+}
+
+absl::Status ApplyFlags(const Flags& flags, RenderOptions& options) {
+  for (const auto& [name, value] : flags.given) {
+    if (absl::Status status = ApplyFlag(name, value, options); !status.ok()) {
+      return Wrong(absl::StrCat("--", name, "=", value), status.message());
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string DescribeFlags() {
+  std::string text;
+  for (const FlagMeaning& flag : kFlags) {
+    absl::StrAppendFormat(
+        &text, "  --%-17s %s\n",
+        absl::StrCat(flag.name, IsBoolean(flag.name) ? "" : "="),
+        absl::FindCommandLineFlag(flag.name)->Help());
+  }
+  return text;
+}
+
+}  // namespace tileray

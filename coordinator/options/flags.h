@@ -1,0 +1,36 @@
+// The flags of `tileray`, and the environment variables that stand for some.
+
+#ifndef COORDINATOR_OPTIONS_FLAGS_H_
+#define COORDINATOR_OPTIONS_FLAGS_H_
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "coordinator/options/render_options.h"
+
+namespace tileray {
+
+struct Flags {
+  // By name and in order, so that a flag can be repeated, and only those that
+  // were given override an INI file.
+  std::vector<std::pair<std::string, std::string>> given;
+  std::vector<std::string> other_arguments;
+};
+
+// Sets the members of `run` that flags or the environment decide.
+absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
+                                RunOptions& run);
+
+// Applies the flags that concern a scene and its picture.
+absl::Status ApplyFlags(const Flags& flags, RenderOptions& options);
+
+// Two columns, for the help.
+std::string DescribeFlags();
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_OPTIONS_FLAGS_H_

@@ -1,0 +1,35 @@
+// From options to the list of pictures that they ask for.
+
+#ifndef COORDINATOR_OPTIONS_FRAME_PLAN_H_
+#define COORDINATOR_OPTIONS_FRAME_PLAN_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "coordinator/options/render_options.h"
+
+namespace tileray {
+
+inline constexpr size_t kMaxFrames = 1'000'000;
+
+struct FramePlan {
+  const RenderOptions* options = nullptr;
+  FrameClock clock;
+  RenderSettings settings;
+  PictureFormat format;  // Attainable.
+  Rect region;
+  std::string output;  // A path, kStandardOutput, or empty for no picture.
+  bool animated = false;
+
+  // For messages.
+  std::string Name() const;
+};
+
+// In order. The plans point into `run`.
+absl::StatusOr<std::vector<FramePlan>> PlanFrames(const RunOptions& run);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_OPTIONS_FRAME_PLAN_H_

@@ -1,0 +1,55 @@
+// How finished pixels become a file.
+
+#ifndef COORDINATOR_OPTIONS_PICTURE_FORMAT_H_
+#define COORDINATOR_OPTIONS_PICTURE_FORMAT_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "common/math/gamma.h"
+#include "common/scene/render_settings.h"
+
+namespace tileray {
+
+enum class FileType { kPng, kPpm, kTga, kPackedTga, kBmp, kJpeg, kExr, kHdr };
+
+enum class Dither {
+  kBayer2,
+  kBayer3,
+  kBayer4,
+  kDiffusion1D,
+  kDiffusion2D,
+  kFloydSteinberg,
+};
+
+struct PictureFormat {
+  FileType type = FileType::kPng;
+  int bits = 8;  // For each channel.
+  bool alpha = false;
+  bool grey = false;
+  bool dithered = false;
+  Dither dither = Dither::kFloydSteinberg;
+  int jpeg_quality = 85;
+  // What the colours of a scene with no gamma of its own are taken to mean.
+  GammaCurve display_gamma = GammaCurve::Srgb();
+
+  bool HoldsLight() const {
+    return type == FileType::kExr || type == FileType::kHdr;
+  }
+  // The same, less whatever the file type cannot hold.
+  PictureFormat Attainable() const;
+  // What an attainable format needs from the tracer.
+  SampleType TileSamples() const;
+  absl::Status CheckSize(const RenderSettings& settings) const;
+};
+
+// With its dot.
+const char* ExtensionOf(FileType type);
+// These two ignore case. The letters are those of the switch +F.
+std::optional<FileType> FileTypeOfExtension(const std::string& extension);
+std::optional<FileType> FileTypeOfLetter(char letter);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_OPTIONS_PICTURE_FORMAT_H_

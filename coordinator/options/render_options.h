@@ -1,0 +1,111 @@
+// What a user can ask for, by either command line or by an INI file.
+
+#ifndef COORDINATOR_OPTIONS_RENDER_OPTIONS_H_
+#define COORDINATOR_OPTIONS_RENDER_OPTIONS_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/scene/render_settings.h"
+#include "coordinator/cluster/farm.h"
+#include "coordinator/options/picture_format.h"
+#include "coordinator/statements/parse_scene.h"
+
+namespace tileray {
+
+// The output name that stands for standard output.
+inline constexpr char kStandardOutput[] = "-";
+
+enum class Stream { kDebug, kFatal, kRender, kStatistic, kWarning, kAll };
+
+struct StreamOptions {
+  struct Target {
+    bool console = true;
+    std::string file;
+  };
+  std::array<Target, 6> targets;
+  bool append = false;
+  bool verbose = false;  // Progress as "Rendered N of M pixels".
+
+  Target& operator[](Stream stream) {
+    return targets[static_cast<size_t>(stream)];
+  }
+};
+
+struct AnimationOptions {
+  std::optional<double> clock;
+  int initial_frame = 1;
+  int final_frame = -1;
+  double initial_clock = 0;
+  double final_clock = 1;
+  // Frame numbers, or fractions of the whole.
+  std::optional<double> subset_start;
+  std::optional<double> subset_end;
+  int step = 1;
+  bool cyclic = false;
+};
+
+// Pixels counted from 1, or fractions of the whole.
+struct PixelSpan {
+  double start = 0;
+  double end = 1;
+};
+
+struct RadiosityCacheOptions {
+  std::string file;
+  bool load = false;
+  bool save = false;
+};
+
+// One scene, as a still or as an animation.
+struct RenderOptions {
+  ParseOptions parse;  // Less what comes from the other members.
+  // Its antialiasing is the method to use if `antialias` is on.
+  RenderSettings settings = {.antialiasing = Antialiasing::kMethod1};
+  bool antialias = false;
+  bool jitter = true;
+  PixelSpan columns;
+  PixelSpan rows;
+  std::optional<Rect> region;  // Overrides the two above.
+  AnimationOptions animation;
+  RadiosityCacheOptions radiosity_cache;
+
+  bool write_picture = true;
+  // Empty for beside the scene. A folder ends in a slash.
+  std::string output;
+  // Whether `output` ends in an extension for the format, however spelled.
+  bool output_has_extension = false;
+  PictureFormat format;
+
+  StreamOptions streams;
+  int threads = 0;
+  std::string create_ini;  // Where to save `as_ini`.
+  std::string as_ini;      // Every option that was set, a line each.
+  std::vector<std::string> warnings;
+};
+
+// All that one command does.
+struct RunOptions {
+  enum class Action { kRender, kStatus, kKeygen, kHelp, kVersion };
+  Action action = Action::kRender;
+  bool as_povray = false;
+
+  std::vector<RenderOptions> renders;
+  // Whether they share one output name, and are told apart by numbers.
+  bool number_outputs = false;
+  std::string movie;
+  double frames_per_second = 25;
+
+  FarmOptions farm;
+  std::string report;
+  std::string tile_map;
+  bool view = false;
+  int view_port = 0;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_OPTIONS_RENDER_OPTIONS_H_

@@ -1,0 +1,184 @@
+#include "coordinator/output/encoders.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "common/module/on_demand.h"
+#include "coordinator/output_modules/exr_writer.h"
+
+namespace tileray {
+namespace {
+
+constexpr size_t kWriteBytes = 256 << 10;
+
+enum class RowOrder { kTopDown, kBottomUp };
+
+// Writes `out`, then whatever `append(row, out)` makes of each row.
+template <typename Append>
+absl::Status WriteRows(PictureRows& rows, RowOrder order, std::string out,
+                       const File& file, Append append) {
+  std::string row(rows.RowBytes(), '\0');
+  absl::Status status;
+  for (uint32_t i = 0; i < rows.height() && status.ok(); ++i) {
+    status =
+        rows.Read(order == RowOrder::kTopDown ? i : rows.height() - 1 - i, row);
+    append(row, out);
+    if (out.size() >= kWriteBytes || i + 1 == rows.height()) {
+      status.Update(file.Write(out));
+      out.clear();
+    }
+  }
+  return status;
+}
+
+void SwapRedAndBlue(std::string& row, size_t channels) {
+  for (size_t i = 0; i < row.size(); i += channels)
+    std::swap(row[i], row[i + 2]);
+}
+
+absl::Status EncodePpm(PictureRows& rows, const File& file) {
+  return WriteRows(rows, RowOrder::kTopDown,
+                   PpmHeader(rows.width(), rows.height(), rows.channels(),
+                             rows.format().bits),
+                   file,
+                   [](std::string& row, std::string& out) { out += row; });
+}
+
+// Packets of up to 128 pixels: one that repeats, or several as they are.
+void AppendTgaPackets(std::string_view row, size_t channels, std::string& out) {
+  const auto repeats = [&](size_t x) {
+    return (x + 2) * channels <= row.size() &&
+           row.substr(x * channels, channels) ==
+               row.substr((x + 1) * channels, channels);
+  };
+  while (!row.empty()) {
+    const bool run = repeats(0);
+    const size_t most = std::min<size_t>(128, row.size() / channels);
+    size_t count = 1;
+    while (count < most && (run ? repeats(count - 1) : !repeats(count)))
+      ++count;
+    out += static_cast<char>((run ? 0x80 : 0) | (count - 1));
+    out += row.substr(0, (run ? 1 : count) * channels);
+    row.remove_prefix(count * channels);
+  }
+}
+
+absl::Status EncodeTga(PictureRows& rows, const File& file) {
+  const bool packed = rows.format().type == FileType::kPackedTga;
+  const size_t channels = rows.channels();
+  constexpr int kTopDown = 0x20;
+  std::string header(12, '\0');
+  header[2] = packed ? 10 : 2;
+  PutLittleEndian(rows.width(), 2, header);
+  PutLittleEndian(rows.height(), 2, header);
+  PutLittleEndian(8 * channels, 1, header);
+  PutLittleEndian(kTopDown | 8 * (channels - 3), 1, header);
+  return WriteRows(rows, RowOrder::kTopDown, header, file,
+                   [&](std::string& row, std::string& out) {
+                     SwapRedAndBlue(row, channels);
+                     if (packed) return AppendTgaPackets(row, channels, out);
+                     out += row;
+                   });
+}
+
+absl::Status EncodeBmp(PictureRows& rows, const File& file) {
+  constexpr uint64_t kHeaderBytes = 54;
+  constexpr uint64_t kInfoBytes = 40;
+  const size_t padding = -rows.RowBytes() % 4;
+  const uint64_t pixel_bytes = (rows.RowBytes() + padding) * rows.height();
+  std::string header = "BM";
+  PutLittleEndian(kHeaderBytes + pixel_bytes, 8, header);
+  PutLittleEndian(kHeaderBytes, 4, header);
+  PutLittleEndian(kInfoBytes, 4, header);
+  PutLittleEndian(rows.width(), 4, header);
+  PutLittleEndian(rows.height(), 4, header);
+  PutLittleEndian(1, 2, header);  // Planes.
+  PutLittleEndian(8 * rows.channels(), 2, header);
+  PutLittleEndian(0, 4, header);  // No compression.
+  PutLittleEndian(pixel_bytes, 4, header);
+  header.resize(kHeaderBytes);
+  return WriteRows(rows, RowOrder::kBottomUp, header, file,
+                   [&](std::string& row, std::string& out) {
+                     SwapRedAndBlue(row, rows.channels());
+                     out.append(row).append(padding, '\0');
+                   });
+}
+
+// Three mantissas that share the exponent of the largest.
+void AppendRgbe(const std::string& row, std::string& out) {
+  std::array<float, 3> light;
+  for (size_t i = 0; i < row.size(); i += sizeof light) {
+    std::memcpy(light.data(), &row[i], sizeof light);
+    for (float& value : light)
+      value = value > 1e-32F ? std::min(value, 1e38F) : 0;
+    const float largest = std::ranges::max(light);
+    int exponent = 0;
+    std::frexp(largest, &exponent);
+    const float scale = std::ldexp(256.0F, -exponent);
+    for (const float value : light) {
+      PutLittleEndian(std::min(value * scale + 0.5F, 255.0F), 1, out);
+    }
+    PutLittleEndian(largest > 0 ? exponent + 128 : 0, 1, out);
+  }
+}
+
+absl::Status EncodeHdr(PictureRows& rows, const File& file) {
+  return WriteRows(
+      rows, RowOrder::kTopDown,
+      absl::StrFormat("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
+                      rows.height(), rows.width()),
+      file, AppendRgbe);
+}
+
+absl::Status EncodeExr(PictureRows& rows, const File& file) {
+  const auto write =
+      LoadOnDemand<decltype(TilerayWriteExr)>("exr-writer", "TilerayWriteExr");
+  if (!write.ok()) return write.status();
+  absl::Status status;
+  const ExrPicture picture = {
+      .width = rows.width(),
+      .height = rows.height(),
+      .alpha = rows.format().alpha,
+      .read_row =
+          [&](uint32_t y, float* row) {
+            status.Update(
+                rows.Read(y, {reinterpret_cast<char*>(row), rows.RowBytes()}));
+          },
+      .write_at =
+          [&](uint64_t offset, std::string_view bytes) {
+            status.Update(file.WriteAt(offset, bytes));
+          }};
+  std::string error;
+  if (!(*write)(picture, error)) status.Update(absl::InternalError(error));
+  return status;
+}
+
+}  // namespace
+
+absl::Status EncodePicture(PictureRows& rows, const File& file, int threads) {
+  switch (rows.format().type) {
+    case FileType::kPng:
+      return EncodePng(rows, file, threads);
+    case FileType::kPpm:
+      return EncodePpm(rows, file);
+    case FileType::kTga:
+    case FileType::kPackedTga:
+      return EncodeTga(rows, file);
+    case FileType::kBmp:
+      return EncodeBmp(rows, file);
+    case FileType::kJpeg:
+      return EncodeJpeg(rows, file);
+    case FileType::kExr:
+      return EncodeExr(rows, file);
+    case FileType::kHdr:
+      return EncodeHdr(rows, file);
+  }
+}
+
+}  // namespace tileray

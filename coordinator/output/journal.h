@@ -1,0 +1,46 @@
+// The format of a checkpoint's list of finished work.
+//
+// A line "tileray checkpoint 1", then records: 1 byte of kind, 8 of length, the
+// body, and 8 of XXH3 over those three. Numbers are little-endian.
+//   'T', a tile: left, top, width and height in 4 bytes each, then 8 of XXH3
+//        over its pixels, which are in the spool.
+//   'U', a unit of a shared pass: pass and unit in 4 bytes each, then its
+//   result.
+
+#ifndef COORDINATOR_OUTPUT_JOURNAL_H_
+#define COORDINATOR_OUTPUT_JOURNAL_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/scene/render_settings.h"
+#include "coordinator/cluster/frame.h"
+
+namespace tileray {
+
+inline constexpr std::string_view kJournalHeader = "tileray checkpoint 1\n";
+
+uint64_t Checksum(std::string_view bytes);
+
+struct JournalTile {
+  Rect area;
+  uint64_t checksum = 0;
+};
+
+struct Journal {
+  std::vector<JournalTile> tiles;
+  std::vector<SharedUnit> units;
+};
+
+void AppendRecord(const JournalTile& tile, std::string& journal);
+void AppendRecord(const SharedUnit& unit, std::string& journal);
+
+// The records before the first damaged one. Nothing for a later format.
+std::optional<Journal> ParseJournal(std::string_view bytes);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_OUTPUT_JOURNAL_H_

@@ -1,0 +1,1 @@
+tileray_room(run options output watch farm statements crew)

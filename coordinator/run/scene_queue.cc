@@ -1,0 +1,126 @@
+#include "coordinator/run/scene_queue.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "coordinator/statements/parse_scene.h"
+
+namespace tileray {
+namespace {
+
+// A scene may name a file without its folder or extension, or in another case.
+std::string StemOf(std::string_view name) {
+  std::filesystem::path file = name.substr(name.find_last_of("/\\") + 1);
+  if (FileTypeOfExtension(file.extension())) file.replace_extension();
+  return absl::AsciiStrToLower(file.string());
+}
+
+ParseOptions OptionsFor(const FramePlan& plan) {
+  ParseOptions options = plan.options->parse;
+  options.frame = plan.clock;
+  options.width = plan.settings.width;
+  options.height = plan.settings.height;
+  options.quality = plan.settings.quality;
+  options.alpha = plan.options->format.alpha;
+  return options;
+}
+
+}  // namespace
+
+SceneQueue::SceneQueue(std::span<const FramePlan> plans, int most_at_once,
+                       Console& console)
+    : plans_(plans), most_at_once_(most_at_once), console_(console) {
+  for (size_t i = 0; i < plans.size(); ++i) {
+    unended_.emplace(StemOf(plans[i].output), i);
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const Scene>> SceneQueue::Parse(size_t index) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] {
+    return !parsing_in_turn_ && parsing_ahead_ < most_at_once_;
+  });
+  const uint64_t writes_before = possible_writes_;
+  Attempt attempt;
+  if (plans_.size() > 1 && !frames_write_files_) {
+    ++parsing_ahead_;
+    lock.unlock();
+    attempt = ParseAhead(index);
+    lock.lock();
+    --parsing_ahead_;
+    changed_.notify_all();
+  }
+
+  changed_.wait(lock, [&] { return turn_ == index; });
+  if (!attempt.result.ok() || possible_writes_ != writes_before) {
+    parsing_in_turn_ = true;
+    changed_.wait(lock, [&] { return parsing_ahead_ == 0; });
+    lock.unlock();
+    attempt = Attempt();
+    attempt.result = ParseInTurn(index);
+    lock.lock();
+    parsing_in_turn_ = false;
+    const bool wrote =
+        attempt.result.ok() && !attempt.result->files_written.empty();
+    if (wrote || !attempt.result.ok()) ++possible_writes_;
+    frames_write_files_ |= wrote;
+  }
+  for (const auto& [stream, text] : attempt.messages)
+    console_.Write(stream, text);
+  ++turn_;
+  changed_.notify_all();
+  if (!attempt.result.ok()) return attempt.result.status();
+  return attempt.result->scene;
+}
+
+void SceneQueue::MarkEnded(size_t index) {
+  const std::lock_guard lock(mutex_);
+  unended_.erase({StemOf(plans_[index].output), index});
+  changed_.notify_all();
+}
+
+SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
+  Attempt attempt;
+  bool too_early = false;
+  ParseOptions options = OptionsFor(plans_[index]);
+  options.debug = [&](std::string_view text) {
+    attempt.messages.emplace_back(Stream::kDebug, text);
+  };
+  options.warning = [&](std::string_view text) {
+    attempt.messages.emplace_back(Stream::kWarning, std::string(text) + '\n');
+  };
+  options.before_lookup = [&](std::string_view name) {
+    const std::lock_guard lock(mutex_);
+    too_early |= IsAwaited(name, index);
+  };
+  attempt.result = ParseScene(options);
+  return too_early ? Attempt() : std::move(attempt);
+}
+
+absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
+  ParseOptions options = OptionsFor(plans_[index]);
+  std::error_code error;
+  // What POV-Ray's usual povray.conf allows.
+  options.writable_folders = {std::filesystem::current_path(error), "/tmp"};
+  options.debug = [&](std::string_view text) {
+    console_.Write(Stream::kDebug, text);
+  };
+  options.warning = [&](std::string_view text) {
+    console_.Say(Stream::kWarning, text);
+  };
+  options.before_lookup = [&](std::string_view name) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return !IsAwaited(name, index); });
+  };
+  return ParseScene(options);
+}
+
+bool SceneQueue::IsAwaited(std::string_view name, size_t index) const {
+  const std::string stem = StemOf(name);
+  const auto earliest = unended_.lower_bound({stem, 0});
+  return earliest != unended_.end() && earliest->first == stem &&
+         earliest->second < index;
+}
+
+}  // namespace tileray

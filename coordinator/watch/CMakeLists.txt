@@ -1,0 +1,9 @@
+find_package(nlohmann_json REQUIRED)
+
+tileray_room(watch output module crew nlohmann_json::nlohmann_json)
+add_dependencies(watch web-server)
+
+# The live view's page, as a string literal.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS live_view.html)
+file(READ live_view.html page)
+file(CONFIGURE OUTPUT live_view_page.inc CONTENT "R\"page(@page@)page\"" @ONLY)

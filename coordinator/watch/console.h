@@ -1,0 +1,47 @@
+// Everything that a render says, and where it goes.
+
+#ifndef COORDINATOR_WATCH_CONSOLE_H_
+#define COORDINATOR_WATCH_CONSOLE_H_
+
+#include <array>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "coordinator/options/render_options.h"
+#include "coordinator/output/file.h"
+#include "coordinator/watch/progress.h"
+
+namespace tileray {
+
+// Thread-safe. Messages go to standard error, above the progress bar.
+class Console {
+ public:
+  // `results_to_stdout` sends the render and statistic streams there.
+  Console(StreamOptions options, bool results_to_stdout);
+
+  absl::Status OpenFiles();
+
+  // As it is, like #debug.
+  void Write(Stream stream, std::string_view text);
+  void Say(Stream stream, std::string_view line);
+
+  // Draws a bar on a terminal, or gives POV-Ray's line if the options ask.
+  void ShowProgress(const ProgressState& state);
+
+ private:
+  void EndProgressLine();
+
+  std::mutex mutex_;
+  StreamOptions options_;
+  const bool results_to_stdout_;
+  const bool on_terminal_;
+  std::array<File, std::tuple_size_v<decltype(StreamOptions::targets)>> files_;
+  std::string progress_line_;  // While the cursor is on it.
+  bool mid_line_ = false;      // After text with no newline.
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_WATCH_CONSOLE_H_

@@ -1,0 +1,133 @@
+#include "coordinator/watch/live_view.h"
+
+#include <chrono>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "common/crew/machine.h"
+#include "common/module/on_demand.h"
+
+namespace tileray {
+namespace {
+
+constexpr char kPage[] =
+#include "coordinator/watch/live_view_page.inc"
+    ;
+
+// A request for changes is held this long, which sets the page's pace.
+constexpr std::chrono::milliseconds kUpdateInterval(250);
+constexpr std::chrono::milliseconds kLongestFarewell(500);
+// A page that has not asked for this long is taken to be closed.
+constexpr double kWatchedSeconds = 2;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<LiveView>> LiveView::Start(
+    int port, const Farm& farm, const Progress& progress) {
+  const auto start = LoadOnDemand<decltype(TilerayStartWebServer)>(
+      "web-server", "TilerayStartWebServer");
+  if (!start.ok()) return start.status();
+  std::unique_ptr<LiveView> view(new LiveView(farm, progress));
+  view->server_.reset(
+      (*start)(port, std::bind_front(&LiveView::Answer, view.get())));
+  if (view->server_ == nullptr) {
+    return absl::UnavailableError(
+        absl::StrCat("the live view cannot listen on port ", port));
+  }
+  view->coarse_painter_ =
+      std::jthread(&LiveView::PaintCoarsePictures, view.get());
+  return view;
+}
+
+LiveView::~LiveView() { End(); }
+
+std::string LiveView::Address() const {
+  return absl::StrCat("http://127.0.0.1:", server_->port(), "/");
+}
+
+void LiveView::BeginFrame(size_t index, std::shared_ptr<ViewPicture> picture) {
+  const std::lock_guard lock(mutex_);
+  frames_[index] = std::move(picture);
+  shown_ = frames_.begin()->second;
+}
+
+void LiveView::EndFrame(size_t index) {
+  const std::lock_guard lock(mutex_);
+  frames_.erase(index);
+  if (!frames_.empty()) shown_ = frames_.begin()->second;
+}
+
+void LiveView::End() {
+  std::unique_lock lock(mutex_);
+  if (ended_.exchange(true)) return;
+  changed_.notify_all();
+  if (SteadySeconds() - last_request_time_ < kWatchedSeconds) {
+    changed_.wait_for(lock, kLongestFarewell, [&] { return end_was_sent_; });
+  }
+}
+
+WebResponse LiveView::Answer(const std::string& path) {
+  if (path == "/") return {"text/html; charset=utf-8", kPage};
+  absl::string_view rest = path;
+  if (rest == "/bye") {
+    const std::lock_guard lock(mutex_);
+    end_was_sent_ = ended_;
+    changed_.notify_all();
+    return {"text/plain", ""};
+  }
+  uint64_t since = 0;
+  if (absl::ConsumePrefix(&rest, "/changes/") &&
+      absl::SimpleAtoi(rest, &since)) {
+    return {"application/octet-stream", Changes(since)};
+  }
+  return {};
+}
+
+// Four bytes of length, a ViewState as JSON, and the pixels of its rows.
+std::string LiveView::Changes(uint64_t since) {
+  ViewState state;
+  std::string rows;
+  {
+    std::unique_lock lock(mutex_);
+    last_request_time_ = SteadySeconds();
+    if (shown_ != nullptr && shown_->wants_coarse()) {
+      wants_coarse_ = shown_;
+      changed_.notify_all();
+    }
+    if (since != 0) {
+      changed_.wait_for(lock, kUpdateInterval, [&] { return ended_.load(); });
+    }
+    state.ended = ended_;
+    state.version = 1;
+    if (shown_ != nullptr) {
+      const bool switched = std::exchange(last_sent_, shown_) != shown_;
+      const bool has_other_frame = switched || since < version_of_switch_;
+      rows = shown_->Changes(has_other_frame ? 0 : since, state);
+      if (switched) version_of_switch_ = state.version;
+    }
+  }
+  state.now = SteadySeconds();
+  state.progress = progress_.State(state.now);
+  state.workers = farm_.Workers();
+  const std::string json = ToJson(state);
+  std::string length;
+  PutLittleEndian(json.size(), 4, length);
+  return absl::StrCat(length, json, rows);
+}
+
+// Only for a page that is open, so that an unwatched view costs no tracing.
+void LiveView::PaintCoarsePictures() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] { return ended_ || wants_coarse_ != nullptr; });
+    if (ended_) return;
+    const std::shared_ptr<ViewPicture> picture = std::move(wants_coarse_);
+    lock.unlock();
+    picture->PaintCoarsely(ended_);
+    lock.lock();
+  }
+}
+
+}  // namespace tileray

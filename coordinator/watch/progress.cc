@@ -1,0 +1,91 @@
+#include "coordinator/watch/progress.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+namespace tileray {
+namespace {
+
+int PercentDone(const ProgressState& state) {
+  return static_cast<int>(100.0 * state.pixels_done / state.pixels);
+}
+
+}  // namespace
+
+void Progress::SetPhase(std::string phase) {
+  const std::lock_guard lock(mutex_);
+  state_.phase = std::move(phase);
+}
+
+void Progress::AddRendered(uint64_t pixels, double now) {
+  const std::lock_guard lock(mutex_);
+  state_.phase.clear();
+  state_.pixels_done += pixels;
+  if (first_tile_time_) {
+    pixels_since_first_tile_ += pixels;
+  } else {
+    first_tile_time_ = now;
+  }
+}
+
+void Progress::AddSkipped(uint64_t pixels) {
+  const std::lock_guard lock(mutex_);
+  state_.pixels_done += pixels;
+}
+
+void Progress::EndFrame() {
+  const std::lock_guard lock(mutex_);
+  ++state_.frames_done;
+}
+
+ProgressState Progress::State(double now) const {
+  const std::lock_guard lock(mutex_);
+  ProgressState state = state_;
+  if (pixels_since_first_tile_ > 0) {
+    state.seconds_left = (now - *first_tile_time_) / pixels_since_first_tile_ *
+                         (state.pixels - state.pixels_done);
+  }
+  return state;
+}
+
+std::string FormatDuration(double seconds) {
+  if (seconds < 0.1) return absl::StrFormat("%.3f s", seconds);
+  if (seconds < 10) return absl::StrFormat("%.2f s", seconds);
+  const int64_t whole = std::llround(std::min(seconds, 1e12));
+  if (whole < 60) return absl::StrCat(whole, " s");
+  if (whole < 3600)
+    return absl::StrFormat("%d min %02d s", whole / 60, whole % 60);
+  return absl::StrFormat("%d h %02d min", whole / 3600, whole / 60 % 60);
+}
+
+std::string ProgressBar(const ProgressState& state, size_t columns) {
+  const size_t length = std::min<size_t>(30, columns / 3);
+  std::string bar(length * PercentDone(state) / 100, '#');
+  bar.resize(length, '-');
+  std::string line = absl::StrFormat("[%s] %3d%%", bar, PercentDone(state));
+  if (state.frames > 1) {
+    absl::StrAppend(&line, "  ", state.frames_done, "/", state.frames,
+                    " frames");
+  }
+  if (!state.phase.empty()) {
+    absl::StrAppend(&line, "  ", state.phase);
+  } else if (state.seconds_left) {
+    const double whole = std::ceil(*state.seconds_left);
+    absl::StrAppend(
+        &line, "  ",
+        whole < 10 ? absl::StrCat(whole, " s") : FormatDuration(whole),
+        " left");
+  }
+  return line.substr(0, columns);
+}
+
+std::string RenderedPixelsLine(const ProgressState& state) {
+  return absl::StrFormat("Rendered %d of %d pixels (%d%%)", state.pixels_done,
+                         state.pixels, PercentDone(state));
+}
+
+}  // namespace tileray

@@ -1,0 +1,56 @@
+// How far a run has got.
+
+#ifndef COORDINATOR_WATCH_PROGRESS_H_
+#define COORDINATOR_WATCH_PROGRESS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace tileray {
+
+struct ProgressState {
+  size_t frames = 0;
+  size_t frames_done = 0;
+  uint64_t pixels = 0;  // Of all frames.
+  uint64_t pixels_done = 0;
+  // Such as "parsing" or "radiosity 12/64"; empty while tiles are coming.
+  std::string phase = "parsing";
+  std::optional<double> seconds_left;
+};
+
+// Thread-safe. Times are in seconds, on any one clock.
+class Progress {
+ public:
+  Progress(size_t frames, uint64_t pixels)
+      : state_{.frames = frames, .pixels = pixels} {}
+
+  void SetPhase(std::string phase);
+  void AddRendered(uint64_t pixels, double now);
+  // Pixels that need no rendering, and say nothing about the pace.
+  void AddSkipped(uint64_t pixels);
+  void EndFrame();
+
+  ProgressState State(double now) const;
+
+ private:
+  mutable std::mutex mutex_;
+  ProgressState state_;
+  std::optional<double> first_tile_time_;
+  uint64_t pixels_since_first_tile_ = 0;
+};
+
+// "0.12 s", "3 min 05 s", "2 h 07 min".
+std::string FormatDuration(double seconds);
+
+// One line of at most `columns` characters.
+std::string ProgressBar(const ProgressState& state, size_t columns);
+
+// POV-Ray's wording, which programs that call it look for.
+std::string RenderedPixelsLine(const ProgressState& state);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_WATCH_PROGRESS_H_
