@@ -1,0 +1,1 @@
+tileray_test(tracer_test tracer test_scenes)
