@@ -1,0 +1,30 @@
+# Debian 12's Protobuf has no CMake package, and gRPC's is slow to load.
+pkg_check_modules(PROTOBUF REQUIRED IMPORTED_TARGET GLOBAL protobuf)
+find_program(PROTOC protoc REQUIRED)
+find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
+find_library(GRPCPP_LIBRARY grpc++ REQUIRED)
+find_library(GRPC_LIBRARY grpc REQUIRED)
+find_library(GPR_LIBRARY gpr REQUIRED)
+find_library(GRPC_REFLECTION_LIBRARY grpc++_reflection REQUIRED)
+
+add_library(grpc INTERFACE)
+target_link_libraries(grpc INTERFACE ${GRPCPP_LIBRARY} ${GRPC_LIBRARY}
+                      ${GPR_LIBRARY} absl::cord absl::synchronization)
+
+set(out ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(
+  OUTPUT ${out}/scene.pb.cc ${out}/render.pb.cc ${out}/render.grpc.pb.cc
+         ${out}/scene.pb.h ${out}/render.pb.h ${out}/render.grpc.pb.h
+  DEPENDS scene.proto render.proto
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND ${PROTOC} --cpp_out=${PROJECT_BINARY_DIR} proto/scene.proto
+          proto/render.proto
+  COMMAND ${PROTOC} --grpc_out=${PROJECT_BINARY_DIR}
+          --plugin=protoc-gen-grpc=${GRPC_PLUGIN} proto/render.proto)
+
+add_library(messages STATIC ${out}/scene.pb.cc ${out}/render.pb.cc)
+target_link_libraries(messages PUBLIC PkgConfig::PROTOBUF)
+add_library(rpc STATIC ${out}/render.grpc.pb.cc)
+target_link_libraries(rpc PUBLIC messages grpc)
+target_compile_options(messages PRIVATE -w)
+target_compile_options(rpc PRIVATE -w -O0)

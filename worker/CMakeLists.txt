@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/main.cc$")
+add_library(worker STATIC ${sources})
+target_link_libraries(worker PUBLIC crew listener module wire absl::flags
+                      absl::flags_reflection absl::str_format absl::time)
+
+add_executable(tileray-worker main.cc)
+target_link_libraries(tileray-worker PRIVATE worker)

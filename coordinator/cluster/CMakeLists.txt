@@ -1,3 +1,10 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(farm STATIC ${sources})
 target_link_libraries(farm PUBLIC address crew module scheduler)
+
+file(GLOB sources CONFIGURE_DEPENDS remote/*.cc)
+list(FILTER sources EXCLUDE REGEX "/module.cc$")
+add_library(recruiter STATIC ${sources} worker_list.cc)
+target_link_libraries(recruiter PUBLIC module net wire absl::str_format)
+tileray_module(remote remote/module.cc recruiter)
+add_dependencies(farm remote)

@@ -17,6 +17,7 @@ WorkPool ActiveFrame::TakeWork(uint32_t tile_side) {
   for (const SharedPass& pass : plan_) {
     open_passes_.push_back({std::vector<std::string>(pass.units)});
     done.emplace_back(pass.units);
+    job.pass_units.push_back(pass.units);
   }
   for (SharedUnit& unit : std::exchange(frame_.done_units, {})) {
     if (unit.pass < done.size() && unit.unit < done[unit.pass].size()) {

@@ -1,12 +1,11 @@
 #include "coordinator/cluster/farm.h"
 
-#include <dlfcn.h>
-
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/crew/machine.h"
 #include "common/module/loader.h"
+#include "common/module/on_demand.h"
 #include "coordinator/cluster/foreman.h"
 #include "coordinator/cluster/local_link.h"
 #include "coordinator/cluster/remote_module.h"
@@ -16,20 +15,10 @@ namespace tileray {
 namespace {
 
 absl::StatusOr<const RemoteModule*> LoadRemoteModule() {
-  // dlopen() knows $ORIGIN, but not when a sanitizer calls it.
-  char* program = realpath("/proc/self/exe", nullptr);
-  std::string path = program == nullptr ? "" : program;
-  std::free(program);
-  path = path.substr(0, path.rfind('/')) + "/../lib/tileray/remote.so";
-
-  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  void* entry =
-      library == nullptr ? nullptr : dlsym(library, "TilerayRemoteModule");
-  if (entry == nullptr) {
-    return absl::InternalError(
-        absl::StrCat("cannot load the network code: ", dlerror()));
-  }
-  return reinterpret_cast<decltype(&TilerayRemoteModule)>(entry)();
+  const auto entry = LoadOnDemand<decltype(TilerayRemoteModule)>(
+      "remote", "TilerayRemoteModule");
+  if (!entry.ok()) return entry.status();
+  return (*entry)();
 }
 
 }  // namespace

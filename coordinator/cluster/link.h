@@ -20,6 +20,7 @@ struct JobData {
   JobId id = 0;
   std::shared_ptr<const Scene> scene;
   RenderSettings settings;
+  std::vector<uint32_t> pass_units;  // For each shared pass.
   std::vector<PassResults> passes;  // Those that are complete.
 };
 

@@ -1,0 +1,48 @@
+#include "common/net/describe.h"
+
+#include <memory>
+#include <utility>
+
+namespace tileray {
+namespace {
+
+constexpr double kTimeoutSeconds = 4;
+
+class Question final : public StreamHandler {
+ public:
+  explicit Question(const Dialer& dialer) : dialer_(dialer) {}
+
+  auto Answer() { return answer_.get_future(); }
+
+  void OnOpened(std::shared_ptr<Stream> stream) override {
+    stream->Send(Serialize(proto::DescribeRequest()));
+  }
+  void OnMessage(Incoming& message) override {
+    answered_ = message.ParseInto(description_);
+  }
+  void OnClosed(const absl::Status& status) override {
+    if (answered_) {
+      answer_.set_value(std::move(description_));
+    } else {
+      answer_.set_value(absl::UnavailableError(dialer_.Explain(status)));
+    }
+  }
+
+ private:
+  const Dialer& dialer_;
+  proto::Description description_;
+  bool answered_ = false;
+  std::promise<absl::StatusOr<proto::Description>> answer_;
+};
+
+}  // namespace
+
+std::future<absl::StatusOr<proto::Description>> DescribeWorker(
+    Dialer& dialer, const HostPort& address) {
+  const auto question = std::make_shared<Question>(dialer);
+  auto answer = question->Answer();
+  dialer.Ask(address, kTimeoutSeconds, question);
+  return answer;
+}
+
+}  // namespace tileray

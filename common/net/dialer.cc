@@ -1,0 +1,162 @@
+#include "common/net/dialer.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/security/credentials.h>
+
+#include <chrono>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/net/call.h"
+
+namespace tileray {
+namespace {
+
+constexpr int kLargestReport = 64 << 20;
+
+class DialledCall final : public Call {
+ public:
+  // The coordinator sends only what it holds anyway, so there is no limit.
+  explicit DialledCall(EventLoop& loop) : Call(loop, SIZE_MAX) {}
+
+  // With a timeout, the first message is also the last.
+  void Start(const std::shared_ptr<grpc::Channel>& channel, const char* method,
+             std::optional<double> timeout_seconds,
+             grpc::CompletionQueue& queue,
+             std::shared_ptr<StreamHandler> handler) {
+    if (timeout_seconds) {
+      context_.set_deadline(
+          std::chrono::system_clock::now() +
+          std::chrono::milliseconds(std::llround(*timeout_seconds * 1000)));
+      options_.set_last_message();
+    }
+    stream_ = grpc::GenericStub(channel).PrepareCall(&context_, method, &queue);
+    Open(std::move(handler));
+    stream_->StartCall(
+        Then([this, self = shared_from_this()](bool ok) { OnStarted(ok); }));
+  }
+
+ private:
+  void StartRead(grpc::ByteBuffer* message, void* tag) override {
+    stream_->Read(message, tag);
+  }
+  void StartWrite(const grpc::ByteBuffer& message, void* tag) override {
+    stream_->Write(message, options_, tag);
+  }
+  void StartFinish(const absl::Status& /*status*/) override {
+    stream_->Finish(&status_, Then([this, self = shared_from_this()](bool) {
+      OnFinished({static_cast<absl::StatusCode>(status_.error_code()),
+                  status_.error_message()});
+    }));
+  }
+  void Abort() override { context_.TryCancel(); }
+  bool ClosesGently() const override { return false; }
+
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
+  grpc::WriteOptions options_;
+  grpc::Status status_;
+};
+
+// The resolvers of "ipv4:" and "ipv6:" ask no name server.
+std::string TargetOf(const HostPort& address) {
+  return absl::StrCat(
+      absl::StrContains(address.host, ':') ? "ipv6:" : "ipv4:",
+      absl::StrReplaceAll(address.ToString(), {{"%", "%25"}}));
+}
+
+}  // namespace
+
+struct Dialer::State {
+  void Start(const HostPort& address, const char* method,
+             std::optional<double> timeout_seconds,
+             std::shared_ptr<StreamHandler> handler) {
+    const auto call = std::make_shared<DialledCall>(*loop);
+    loop->Add(call);
+    call->Start(
+        grpc::CreateCustomChannel(TargetOf(address), credentials, arguments),
+        method, timeout_seconds, queue, std::move(handler));
+  }
+
+  bool has_key = false;
+  std::shared_ptr<grpc::ChannelCredentials> credentials;
+  grpc::ChannelArguments arguments;
+  grpc::CompletionQueue queue;
+  std::optional<EventLoop> loop{std::in_place, queue};
+};
+
+Dialer::Dialer(const std::optional<Key>& key) {
+  StartGrpc();
+  state_ = std::make_unique<State>();
+  state_->has_key = key.has_value();
+  state_->credentials =
+      key ? grpc::SslCredentials({key->pem, key->pem, key->pem})
+          : grpc::InsecureChannelCredentials();
+  for (const auto& [name, value] : ChannelSettings()) {
+    state_->arguments.SetInt(name, value);
+  }
+  state_->arguments.SetMaxReceiveMessageSize(kLargestReport);
+  if (key) state_->arguments.SetSslTargetNameOverride(kCertificateName);
+}
+
+Dialer::~Dialer() {
+  for (const auto& call : state_->loop->Calls()) call->Close(absl::OkStatus());
+  state_->loop.reset();
+}
+
+absl::Status Dialer::Permits(const HostPort& address) const {
+  if (state_->has_key || address.IsLoopback()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("without a key only loopback addresses are used, and ",
+                   address.host, " is not one: ", kHowToMakeAKey));
+}
+
+void Dialer::Dial(const HostPort& address,
+                  std::shared_ptr<StreamHandler> handler) {
+  if (const absl::Status permitted = Permits(address); !permitted.ok()) {
+    handler->OnClosed(permitted);
+    return;
+  }
+  state_->Start(address, "/tileray.proto.Worker/Render", std::nullopt,
+                std::move(handler));
+}
+
+void Dialer::Ask(const HostPort& address, double timeout_seconds,
+                 std::shared_ptr<StreamHandler> handler) {
+  if (const absl::Status permitted = Permits(address); !permitted.ok()) {
+    handler->OnClosed(permitted);
+    return;
+  }
+  state_->Start(address, "/tileray.proto.Worker/Describe", timeout_seconds,
+                std::move(handler));
+}
+
+bool IsSilence(const absl::Status& status) {
+  return absl::StrContains(status.message(), "keepalive") ||
+         absl::StrContains(status.message(), "timed out");
+}
+
+std::string Dialer::Explain(const absl::Status& status) const {
+  const auto says = [&](const char* words) {
+    return absl::StrContains(status.message(), words);
+  };
+  if (absl::IsDeadlineExceeded(status)) return "it does not answer";
+  if (absl::IsUnimplemented(status)) return "it is not a tileray worker";
+  if (status.ok()) return "it closed the connection";
+  if (absl::IsUnavailable(status)) {
+    if (says("Connection refused")) return "nothing listens there";
+    if (IsSilence(status)) return "it stopped answering";
+    if (says("No route") || says("unreachable")) return "there is no route";
+    if (!says("failed to connect")) return "the connection broke";
+    return state_->has_key
+               ? "the handshake failed: it has another key or none, or is no "
+                 "worker"
+               : "the handshake failed: it wants a key, or is no worker";
+  }
+  return std::string(status.message());
+}
+
+}  // namespace tileray

@@ -1,0 +1,44 @@
+#ifndef COMMON_NET_DIALER_H_
+#define COMMON_NET_DIALER_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "common/net/address.h"
+#include "common/net/key.h"
+#include "common/net/stream.h"
+
+namespace tileray {
+
+// Opens streams to workers: in mutual TLS with a key, else to loopback only.
+// Thread-safe.
+class Dialer {
+ public:
+  explicit Dialer(const std::optional<Key>& key);
+  ~Dialer();  // Closes all streams, and waits for their OnClosed().
+
+  // Whether the numeric `address` may be dialled.
+  absl::Status Permits(const HostPort& address) const;
+
+  // Opens the Render stream on a connection of its own. `address` is numeric.
+  void Dial(const HostPort& address, std::shared_ptr<StreamHandler> handler);
+  // Calls Describe; the handler sends the request.
+  void Ask(const HostPort& address, double timeout_seconds,
+           std::shared_ptr<StreamHandler> handler);
+
+  // What a stream's end means, for people. It may quote the peer.
+  std::string Explain(const absl::Status& status) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Whether a stream ended because nothing came, and not because it was closed.
+bool IsSilence(const absl::Status& status);
+
+}  // namespace tileray
+
+#endif  // COMMON_NET_DIALER_H_

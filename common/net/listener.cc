@@ -1,0 +1,182 @@
+#include "common/net/listener.h"
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <chrono>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "common/net/call.h"
+#include "proto/render.grpc.pb.h"
+
+namespace tileray {
+namespace {
+
+constexpr int kLargestOrder = 4 << 20;
+
+class Service final
+    : public proto::Worker::WithRawMethod_Render<proto::Worker::Service> {
+ public:
+  explicit Service(const Listener::Options& options) : options_(options) {}
+
+  grpc::Status Describe(grpc::ServerContext* /*context*/,
+                        const proto::DescribeRequest* /*request*/,
+                        proto::Description* description) override {
+    if (options_.describe) options_.describe(*description);
+    return grpc::Status::OK;
+  }
+
+ private:
+  const Listener::Options& options_;
+};
+
+class AcceptedCall final : public Call {
+ public:
+  // Waits for one call, and then for the next.
+  static void Await(Service& service, grpc::ServerCompletionQueue& queue,
+                    EventLoop& loop, const Listener::Options& options) {
+    const auto call = std::make_shared<AcceptedCall>(loop, options);
+    loop.Add(call);
+    service.RequestRender(&call->context_, &call->stream_, &queue, &queue,
+                          Then([&, call](bool ok) {
+                            if (!ok) {
+                              call->OnFinished(absl::CancelledError());
+                              return;
+                            }
+                            Await(service, queue, loop, options);
+                            call->Start(options);
+                          }));
+  }
+
+  AcceptedCall(EventLoop& loop, const Listener::Options& options)
+      : Call(loop, options.max_unread_bytes) {}
+
+ private:
+  void Start(const Listener::Options& options) {
+    const std::string peer = absl::StrReplaceAll(
+        context_.peer(),
+        {{"ipv4:", ""}, {"ipv6:", ""}, {"%5B", "["}, {"%5D", "]"}});
+    if (std::shared_ptr<StreamHandler> handler = options.accept(peer)) {
+      Open(std::move(handler));
+    } else {
+      Close(absl::FailedPreconditionError("it takes no more coordinators"));
+    }
+    OnStarted(true);
+  }
+
+  void StartRead(grpc::ByteBuffer* message, void* tag) override {
+    stream_.Read(message, tag);
+  }
+  void StartWrite(const grpc::ByteBuffer& message, void* tag) override {
+    stream_.Write(message, tag);
+  }
+  void StartFinish(const absl::Status& status) override {
+    stream_.Finish({static_cast<grpc::StatusCode>(status.code()),
+                    std::string(status.message())},
+                   Then([this, status, self = shared_from_this()](bool) {
+                     OnFinished(status);
+                   }));
+  }
+  void Abort() override { context_.TryCancel(); }
+  bool ClosesGently() const override { return true; }
+
+  grpc::ServerContext context_;
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> stream_{
+      &context_};
+};
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(
+    const std::optional<Key>& key) {
+  if (!key) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions tls(
+      GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  tls.pem_root_certs = key->pem;
+  tls.pem_key_cert_pairs = {{key->pem, key->pem}};
+  return grpc::SslServerCredentials(tls);
+}
+
+class GrpcListener final : public Listener {
+ public:
+  explicit GrpcListener(Options options) : options_(std::move(options)) {}
+
+  ~GrpcListener() override {
+    if (!server_) return;
+    server_->GetHealthCheckService()->Shutdown();
+    server_->Shutdown(std::chrono::system_clock::now() +
+                      std::chrono::seconds(1));
+  }
+
+  bool Serve() {
+    grpc::EnableDefaultHealthCheckService(true);
+    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    grpc::ServerBuilder builder;
+    for (const auto& [name, value] : ChannelSettings()) {
+      builder.AddChannelArgument(name, value);
+    }
+    for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
+      builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
+    }
+    builder.SetMaxReceiveMessageSize(kLargestOrder);
+    const auto credentials = CredentialsOf(options_.key);
+    std::vector<int> ports(options_.addresses.size());
+    for (size_t i = 0; i < ports.size(); ++i) {
+      builder.AddListeningPort(options_.addresses[i].ToString(), credentials,
+                               &ports[i]);
+    }
+    builder.RegisterService(&service_);
+    queue_ = builder.AddCompletionQueue();
+    server_ = builder.BuildAndStart();
+    loop_.emplace(*queue_);
+    if (!server_) return false;
+    for (size_t i = 0; i < ports.size(); ++i) {
+      options_.addresses[i].port = ports[i];
+    }
+    AcceptedCall::Await(service_, *queue_, *loop_, options_);
+    return true;
+  }
+
+  const std::vector<HostPort>& addresses() const override {
+    return options_.addresses;
+  }
+
+ private:
+  Options options_;
+  Service service_{options_};
+  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  std::unique_ptr<grpc::Server> server_;
+  std::optional<EventLoop> loop_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(Options options) {
+  std::string failure;
+  for (HostPort& address : options.addresses) {
+    failure = absl::StrCat("cannot listen on ", address.ToString(), ": ");
+    const absl::StatusOr<std::vector<HostPort>> numeric = Resolve(address);
+    if (!numeric.ok()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(failure, numeric.status().message()));
+    }
+    address = numeric->front();
+    if (!options.key && !address.IsLoopback()) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          failure, "without a key only loopback addresses are used; ",
+          kHowToMakeAKey));
+    }
+  }
+  StartGrpc();
+  auto listener = std::make_unique<GrpcListener>(std::move(options));
+  if (!listener->Serve()) {
+    return absl::UnavailableError(
+        failure + "the port is taken, or the address is not this machine's");
+  }
+  return listener;
+}
+
+}  // namespace tileray

@@ -1,0 +1,47 @@
+#ifndef COMMON_NET_LISTENER_H_
+#define COMMON_NET_LISTENER_H_
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/net/address.h"
+#include "common/net/key.h"
+#include "common/net/stream.h"
+
+namespace tileray {
+
+namespace proto {
+class Description;
+}  // namespace proto
+
+// Serves the Worker service, gRPC health and reflection: in mutual TLS with a
+// key, else on loopback only.
+class Listener {
+ public:
+  struct Options {
+    std::vector<HostPort> addresses;  // Port 0 picks a free one.
+    std::optional<Key> key;
+    size_t max_unread_bytes = 256 << 20;  // Of each stream.
+    // Makes the handler of a new Render stream, or null to refuse it.
+    std::function<std::shared_ptr<StreamHandler>(const std::string& peer)>
+        accept;
+    std::function<void(proto::Description&)> describe;
+  };
+
+  static absl::StatusOr<std::unique_ptr<Listener>> Start(Options options);
+
+  // Gives streams a second to end, then cuts them off.
+  virtual ~Listener() = default;
+
+  // Numeric, and with their real ports.
+  virtual const std::vector<HostPort>& addresses() const = 0;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_NET_LISTENER_H_

@@ -1,0 +1,69 @@
+#include "common/wire/messages.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "common/identity/identity.h"
+
+namespace tileray {
+namespace {
+
+// Raise it when the messages or the chunks change their meaning.
+constexpr uint32_t kProtocol = 1;
+
+}  // namespace
+
+proto::Hello OwnHello() {
+  proto::Hello hello;
+  hello.set_protocol(kProtocol);
+  hello.set_version(TilerayVersion());
+  hello.set_tracer_identity(TracerIdentity());
+  return hello;
+}
+
+absl::Status CheckCompatible(const proto::Hello& coordinator,
+                             const proto::Hello& worker) {
+  const bool same_pixels =
+      coordinator.tracer_identity() == worker.tracer_identity();
+  if (same_pixels && coordinator.protocol() == worker.protocol()) {
+    return absl::OkStatus();
+  }
+  return absl::FailedPreconditionError(absl::StrCat(
+      "the worker is tileray ", DescribeVersion(worker),
+      " and the coordinator is ", DescribeVersion(coordinator), ", which ",
+      same_pixels ? "speak different protocols" : "could give other pixels"));
+}
+
+std::string DescribeVersion(const proto::Hello& hello) {
+  return absl::StrCat(Printable(hello.version()), " (tracer ",
+                      Printable(hello.tracer_identity()), ")");
+}
+
+proto::Task TaskOf(uint64_t id, const Work& work) {
+  proto::Task task;
+  task.set_id(id);
+  task.set_pass(work.pass);
+  task.set_unit(work.unit);
+  task.set_left(work.tile.left);
+  task.set_top(work.tile.top);
+  task.set_width(work.tile.width);
+  task.set_height(work.tile.height);
+  return task;
+}
+
+Work WorkOf(const proto::Task& task) {
+  return {task.pass(),
+          task.unit(),
+          {task.left(), task.top(), task.width(), task.height()}};
+}
+
+std::string Printable(const std::string& text) {
+  constexpr size_t kLongest = 300;
+  std::string shown = text.substr(0, kLongest);
+  std::ranges::replace_if(
+      shown, [](char c) { return !absl::ascii_isprint(c); }, '?');
+  return shown;
+}
+
+}  // namespace tileray

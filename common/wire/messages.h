@@ -1,0 +1,30 @@
+// Between the protocol's messages and the types that both programs use.
+
+#ifndef COMMON_WIRE_MESSAGES_H_
+#define COMMON_WIRE_MESSAGES_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "common/crew/work.h"
+#include "proto/render.pb.h"
+
+namespace tileray {
+
+// This program's, without a worker's fields.
+proto::Hello OwnHello();
+// An error that names both versions, if the two cannot work together.
+absl::Status CheckCompatible(const proto::Hello& coordinator,
+                             const proto::Hello& worker);
+// "1.2.0 (tracer 0123456789abcdef)".
+std::string DescribeVersion(const proto::Hello& hello);
+
+proto::Task TaskOf(uint64_t id, const Work& work);
+Work WorkOf(const proto::Task& task);
+
+// A stranger's text, made short and safe for a terminal.
+std::string Printable(const std::string& text);
+
+}  // namespace tileray
+
+#endif  // COMMON_WIRE_MESSAGES_H_

@@ -1,0 +1,181 @@
+#include "coordinator/cluster/remote/recruiter.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/crew/machine.h"
+#include "coordinator/cluster/worker_list.h"
+
+namespace tileray {
+namespace {
+
+constexpr auto kTick = std::chrono::milliseconds(50);
+// Workers are often started in the same breath as the coordinator.
+constexpr double kFirstRedialSeconds = 0.05;
+constexpr double kSecondsBeforeAbsenceIsNews = 0.8;
+
+// Between lookups of a name, and between dials of an address. Large clusters
+// are asked less often, to spare the name server and our own CPU.
+double RepeatSeconds(size_t count) { return std::max(1.0, count / 50.0); }
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<Recruiter>> Recruiter::Start(
+    const std::string& workers, const std::optional<Key>& key,
+    Dispatcher& dispatcher) {
+  auto recruiter = std::make_shared<Recruiter>(workers, key, dispatcher);
+  if (!key) {
+    // The likeliest first mistake is reported at once, and not after a wait.
+    const WorkerList list = ParseWorkerList(workers).value_or(WorkerList());
+    for (const HostPort& name : list.hosts) {
+      for (const HostPort& address :
+           Resolve(name).value_or(std::vector<HostPort>())) {
+        absl::Status permitted = recruiter->dialer_.Permits(address);
+        if (!permitted.ok()) return permitted;
+      }
+    }
+  }
+  recruiter->thread_.emplace([self = recruiter.get()] { self->Run(); });
+  return recruiter;
+}
+
+Recruiter::Recruiter(std::string workers, const std::optional<Key>& key,
+                     Dispatcher& dispatcher)
+    : workers_(std::move(workers)),
+      dispatcher_(dispatcher),
+      packers_(DefaultThreadCount() + 1),
+      dialer_(key) {}
+
+Recruiter::~Recruiter() {
+  const std::lock_guard lock(mailbox_->mutex);
+  mailbox_->closed = true;
+  mailbox_->changed.notify_all();
+}
+
+void Recruiter::Run() {
+  const double start = SteadySeconds();
+  double read_at = start;
+  while (true) {
+    const double now = SteadySeconds();
+    if (now >= read_at) {
+      ReadList();
+      read_at = now + RepeatSeconds(names_.size());
+    }
+    for (auto& [address, contact] : contacts_) Tend(address, contact, now);
+    if (now - start >= kSecondsBeforeAbsenceIsNews) {
+      for (auto& [host, name] : names_) {
+        if (name.has_served || name.trouble.empty()) continue;
+        ComplainOnce(name.said, absl::StrCat("cannot reach worker ",
+                                             host.ToString(), ": ",
+                                             name.trouble));
+      }
+    }
+
+    std::unique_lock lock(mailbox_->mutex);
+    mailbox_->changed.wait_for(lock, kTick, [this] {
+      return mailbox_->closed || !mailbox_->answers.empty();
+    });
+    if (mailbox_->closed) return;
+    const auto answers = std::exchange(mailbox_->answers, {});
+    lock.unlock();
+    for (const auto& [name, answer] : answers) TakeAnswer(name, answer);
+  }
+}
+
+void Recruiter::ReadList() {
+  const absl::StatusOr<WorkerList> list = ParseWorkerList(workers_);
+  if (list.ok()) {
+    for (auto& [host, name] : names_) name.listed = false;
+    for (const HostPort& host : list->hosts) names_[host].listed = true;
+    std::erase_if(names_, [](const auto& name) { return !name.second.listed; });
+  } else {
+    ComplainOnce(said_of_list_, std::string(list.status().message()));
+  }
+
+  // An address that is no longer listed keeps its link, but is not redialled.
+  std::erase_if(contacts_, [this](const auto& entry) {
+    const auto name = names_.find(entry.second.name);
+    return !entry.second.link &&
+           (name == names_.end() ||
+            std::ranges::count(name->second.addresses, entry.first) == 0);
+  });
+  for (auto& [host, name] : names_) {
+    if (host.IsNumeric()) {
+      TakeAnswer(host, std::vector{host});
+    } else if (!std::exchange(name.looking_up, true)) {
+      LookUp(host, [mailbox = mailbox_, host](Addresses answer) {
+        const std::lock_guard lock(mailbox->mutex);
+        mailbox->answers.emplace_back(host, std::move(answer));
+        mailbox->changed.notify_all();
+      });
+    }
+  }
+}
+
+void Recruiter::TakeAnswer(const HostPort& name, const Addresses& answer) {
+  const auto found = names_.find(name);
+  if (found == names_.end()) return;
+  found->second.looking_up = false;
+  if (!answer.ok()) {
+    found->second.trouble = std::string(answer.status().message());
+    return;
+  }
+  found->second.addresses = *answer;
+  for (const HostPort& address : *answer) {
+    if (contacts_.contains(address)) continue;
+    const bool name_is_unique =
+        answer->size() == 1 &&
+        (name == address ||
+         std::ranges::none_of(contacts_, [&](const auto& entry) {
+           return entry.second.name == name;
+         }));
+    contacts_[address] = {
+        .name = name, .label = (name_is_unique ? name : address).ToString()};
+  }
+}
+
+void Recruiter::Tend(const HostPort& address, Contact& contact, double now) {
+  if (contact.link) {
+    const std::optional<RemoteLink::Outcome> outcome = contact.link->outcome();
+    const auto name = names_.find(contact.name);
+    if (name != names_.end()) {
+      name->second.has_served |= contact.link->joined();
+      if (outcome) name->second.trouble = outcome->refused ? "" : outcome->why;
+    }
+    if (outcome) {
+      TakeOutcome(contact, *outcome, now);
+    } else {
+      contact.link->Tick(now);
+    }
+  } else if (now >= contact.dial_at &&
+             !(contact.twin && roster_.IsPresent(*contact.twin))) {
+    contact.link = std::make_shared<RemoteLink>(
+        LinkContext{dispatcher_, dialer_, roster_, parcels_, packers_},
+        contact.label);
+    dialer_.Dial(address, contact.link);
+  }
+}
+
+void Recruiter::TakeOutcome(Contact& contact,
+                            const RemoteLink::Outcome& outcome, double now) {
+  contact.link.reset();
+  contact.twin = outcome.twin;
+  contact.failures = outcome.joined ? 0 : std::min(contact.failures + 1, 20);
+  contact.dial_at =
+      now + std::min(std::ldexp(kFirstRedialSeconds, contact.failures - 1),
+                     RepeatSeconds(contacts_.size()));
+  if (outcome.refused && !outcome.twin) {
+    contact.dial_at = now + 2 * RepeatSeconds(contacts_.size());
+    ComplainOnce(contact.said, absl::StrCat("refused worker ", contact.label,
+                                            ": ", outcome.why));
+  }
+}
+
+void Recruiter::ComplainOnce(std::string& said, const std::string& line) {
+  if (std::exchange(said, line) != line) dispatcher_.Complain(line);
+}
+
+}  // namespace tileray

@@ -1,0 +1,83 @@
+#ifndef COORDINATOR_CLUSTER_REMOTE_RECRUITER_H_
+#define COORDINATOR_CLUSTER_REMOTE_RECRUITER_H_
+
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/crew/thread.h"
+#include "common/net/dialer.h"
+#include "coordinator/cluster/link.h"
+#include "coordinator/cluster/remote/lookup.h"
+#include "coordinator/cluster/remote/remote_link.h"
+
+namespace tileray {
+
+// Keeps a link to every address that the list of workers stands for. Files are
+// read and names resolved again and again, so workers may come at any time.
+class Recruiter {
+ public:
+  static absl::StatusOr<std::shared_ptr<Recruiter>> Start(
+      const std::string& workers, const std::optional<Key>& key,
+      Dispatcher& dispatcher);
+
+  Recruiter(std::string workers, const std::optional<Key>& key,
+            Dispatcher& dispatcher);
+  ~Recruiter();
+
+ private:
+  struct Name {
+    std::vector<HostPort> addresses;
+    bool listed = true;
+    bool looking_up = false;
+    bool has_served = false;  // Its other addresses' silence is then no news.
+    std::string trouble;      // Why it gives no worker.
+    std::string said;
+  };
+  struct Contact {
+    HostPort name;
+    std::string label;
+    std::shared_ptr<RemoteLink> link;
+    std::optional<uint64_t> twin;
+    double dial_at = 0;
+    int failures = 0;
+    std::string said;
+  };
+  // Where lookups leave their answers. It may outlive the recruiter.
+  struct Mailbox {
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::vector<std::pair<HostPort, Addresses>> answers;
+    bool closed = false;
+  };
+
+  // All of these run on the recruiter's own thread.
+  void Run();
+  void ReadList();
+  void TakeAnswer(const HostPort& name, const Addresses& answer);
+  void Tend(const HostPort& address, Contact& contact, double now);
+  void TakeOutcome(Contact& contact, const RemoteLink::Outcome& outcome,
+                   double now);
+  void ComplainOnce(std::string& said, const std::string& line);
+
+  const std::string workers_;
+  Dispatcher& dispatcher_;
+  Roster roster_;
+  ParcelShelf parcels_;
+  Executor packers_;
+  Dialer dialer_;
+
+  std::map<HostPort, Name> names_;
+  std::map<HostPort, Contact> contacts_;
+  std::string said_of_list_;
+  const std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
+  std::optional<Thread> thread_;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_CLUSTER_REMOTE_RECRUITER_H_

@@ -1,0 +1,250 @@
+#include "coordinator/cluster/remote/remote_link.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/crew/machine.h"
+#include "common/wire/messages.h"
+
+namespace tileray {
+namespace {
+
+constexpr double kPingSeconds = 1;
+constexpr double kHelloSeconds = 10;
+
+std::string MessageOf(const absl::Status& status) {
+  return std::string(status.message());
+}
+
+}  // namespace
+
+RemoteLink::RemoteLink(const LinkContext& context, std::string label)
+    : context_(context),
+      label_(std::move(label)),
+      dialled_at_(SteadySeconds()) {}
+
+std::optional<RemoteLink::Outcome> RemoteLink::outcome() const {
+  const std::lock_guard lock(mutex_);
+  return outcome_;
+}
+
+void RemoteLink::Tick(double now) {
+  if (joined()) {
+    if (now - pinged_at_ >= kPingSeconds) Ping(now);
+  } else if (now - dialled_at_ > kHelloSeconds && stream_) {
+    timed_out_ = true;
+    stream_->Close(absl::OkStatus());
+  }
+}
+
+void RemoteLink::OnOpened(std::shared_ptr<Stream> stream) {
+  stream_ = std::move(stream);
+  proto::Order order;
+  *order.mutable_hello() = OwnHello();
+  Send(0, std::move(order));
+}
+
+void RemoteLink::OnMessage(Incoming& message) {
+  proto::Reports reports;
+  absl::Status status;
+  if (!message.ParseInto(reports)) {
+    status = absl::DataLossError("it sent a malformed message");
+  }
+  for (proto::Report& report : *reports.mutable_reports()) {
+    if (status.ok() && !ended_) status = Handle(report);
+  }
+  if (status.ok()) return;
+  if (joined()) context_.roster.NoteFault(instance_, MessageOf(status));
+  End({.why = MessageOf(status)}, /*may_have_died=*/false);
+}
+
+void RemoteLink::OnClosed(const absl::Status& status) {
+  if (ended_) return;
+  const std::string why = Printable(context_.dialer.Explain(
+      timed_out_ ? absl::DeadlineExceededError("") : status));
+  const bool garbled = absl::IsDataLoss(status) ||
+                       absl::IsInvalidArgument(status) ||
+                       absl::IsResourceExhausted(status);
+  if (garbled && joined()) context_.roster.NoteFault(instance_, why);
+  // A process that dies closes its connections; silence is the network's or
+  // the machine's doing.
+  End({.why = why}, absl::IsUnavailable(status) && !IsSilence(status));
+}
+
+absl::Status RemoteLink::Handle(proto::Report& report) {
+  if (joined() == report.has_hello()) {
+    return absl::DataLossError("it does not follow the protocol");
+  }
+  Dispatcher& dispatcher = context_.dispatcher;
+  switch (report.kind_case()) {
+    case proto::Report::kHello:
+      Greet(report.hello());
+      break;
+    case proto::Report::kPong: {
+      // A sample may have waited behind data, so it can only creep upwards.
+      const double sample = SteadySeconds() - report.pong();
+      if (!(sample >= 0)) break;
+      round_trip_ = std::min(sample, 1.25 * round_trip_ + 0.001);
+      dispatcher.SetRoundTrip(worker_, round_trip_);
+      break;
+    }
+    case proto::Report::kNeed:
+      return SendChunks(report.job(), report.need());
+    case proto::Report::kPrepared:
+      dispatcher.Prepared(
+          worker_, report.job(),
+          {static_cast<absl::StatusCode>(report.prepared().code()),
+           Printable(report.prepared().message())});
+      break;
+    case proto::Report::kResult: {
+      proto::Result& result = *report.mutable_result();
+      absl::Status status = dispatcher.Deliver(
+          worker_, {result.task(), std::move(*result.mutable_data()),
+                    result.seconds(), result.rays()});
+      if (status.ok() && !std::exchange(has_delivered_, true)) {
+        context_.roster.NoteGoodResult(instance_);
+      }
+      return status;
+    }
+    case proto::Report::kCrashing:
+      dispatcher.Blame(worker_, report.crashing());
+      End({.why = "its tracer crashed"}, /*may_have_died=*/false);
+      break;
+    case proto::Report::kGoodbye:
+      End({.why = "it was stopped, and handed back its tiles"},
+          /*may_have_died=*/false);
+      break;
+    case proto::Report::KIND_NOT_SET:
+      return absl::DataLossError("it sent a report of an unknown kind");
+  }
+  return absl::OkStatus();
+}
+
+void RemoteLink::Greet(const proto::Hello& hello) {
+  instance_ = hello.instance();
+  absl::Status status = CheckCompatible(OwnHello(), hello);
+  if (status.ok()) status = context_.roster.Enter(instance_);
+  if (!status.ok()) {
+    Outcome outcome = {.refused = true, .why = MessageOf(status)};
+    if (absl::IsAlreadyExists(status)) outcome.twin = instance_;
+    End(std::move(outcome), /*may_have_died=*/false);
+    return;
+  }
+  const double now = SteadySeconds();
+  round_trip_ = now - dialled_at_;
+  Ping(now);
+  worker_ = context_.dispatcher.Join(
+      {.address = label_,
+       .cpu_level = Printable(hello.cpu_level()),
+       .threads = static_cast<int>(
+           std::clamp<uint32_t>(hello.threads(), 1, kMaxThreads)),
+       .remote = true,
+       .instance = instance_},
+      this);
+}
+
+template <typename Make>
+void RemoteLink::SendLater(const std::shared_ptr<Shipment>& shipment, JobId job,
+                           Make make) {
+  context_.packers.Post([self = shared_from_this(),
+                         weak = std::weak_ptr(shipment), job, make] {
+    const std::shared_ptr<Shipment> wanted = weak.lock();
+    if (!wanted) return;
+    Bytes message = make(*wanted->parcel);
+    const std::lock_guard lock(self->mutex_);
+    const auto open = self->shipments_.find(job);
+    if (open != self->shipments_.end() && open->second == wanted) {
+      self->stream_->Send(std::move(message));
+    }
+  });
+}
+
+absl::Status RemoteLink::SendChunks(JobId job,
+                                    const proto::ChunkRequest& request) {
+  const std::lock_guard lock(mutex_);
+  const auto open = shipments_.find(job);
+  if (open == shipments_.end()) return absl::OkStatus();
+  std::vector<bool>& requested = open->second->requested;
+  for (const uint32_t index : request.indices()) {
+    if (index >= requested.size() || requested[index]) {
+      return absl::DataLossError("it asked for a chunk that it cannot need");
+    }
+    requested[index] = true;
+    SendLater(open->second, job, [this, index](Parcel& parcel) {
+      Bytes chunk = parcel.Chunk(index);
+      context_.dispatcher.CountSceneBytes(worker_, chunk->size());
+      return chunk;
+    });
+  }
+  return absl::OkStatus();
+}
+
+void RemoteLink::OpenJob(const JobData& job) {
+  proto::Order order;
+  proto::OpenJob& open = *order.mutable_open_job();
+  open.set_settings(&job.settings, sizeof(job.settings));
+  open.mutable_pass_units()->Add(job.pass_units.begin(), job.pass_units.end());
+  Send(job.id, std::move(order));
+
+  const auto shipment = std::make_shared<Shipment>(context_.parcels.Get(job));
+  shipment->requested.resize(shipment->parcel->chunk_count());
+  const std::lock_guard lock(mutex_);
+  shipments_[job.id] = shipment;
+  SendLater(shipment, job.id, [](Parcel& parcel) { return parcel.Manifest(); });
+}
+
+void RemoteLink::AddPass(const JobData& job, uint32_t pass) {
+  const std::shared_ptr<Parcel> parcel = context_.parcels.Get(job);
+  for (const Bytes& message : parcel->Pass(job, pass)) stream_->Send(message);
+}
+
+void RemoteLink::CloseJob(JobId job) {
+  {
+    const std::lock_guard lock(mutex_);
+    shipments_.erase(job);
+  }
+  proto::Order order;
+  order.set_close_job(true);
+  Send(job, std::move(order));
+}
+
+void RemoteLink::Lend(JobId job, LoanId loan, const Work& work) {
+  proto::Order order;
+  *order.mutable_task() = TaskOf(loan, work);
+  Send(job, std::move(order));
+}
+
+void RemoteLink::Recall(LoanId loan) {
+  proto::Order order;
+  order.set_recall(loan);
+  Send(0, std::move(order));
+}
+
+void RemoteLink::Send(JobId job, proto::Order order) {
+  order.set_job(job);
+  proto::Orders orders;
+  *orders.add_orders() = std::move(order);
+  stream_->Send(Serialize(orders));
+}
+
+void RemoteLink::Ping(double now) {
+  pinged_at_ = now;
+  proto::Order order;
+  order.set_ping(now);
+  Send(0, std::move(order));
+}
+
+void RemoteLink::End(Outcome outcome, bool may_have_died) {
+  ended_ = true;
+  if (stream_) stream_->Close(absl::OkStatus());
+  outcome.joined = joined();
+  if (joined()) {
+    context_.dispatcher.Leave(worker_, outcome.why, may_have_died);
+    context_.roster.Exit(instance_);
+  }
+  const std::lock_guard lock(mutex_);
+  shipments_.clear();
+  outcome_ = std::move(outcome);
+}
+
+}  // namespace tileray

@@ -1,0 +1,99 @@
+#ifndef COORDINATOR_CLUSTER_REMOTE_REMOTE_LINK_H_
+#define COORDINATOR_CLUSTER_REMOTE_REMOTE_LINK_H_
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/crew/thread.h"
+#include "common/net/dialer.h"
+#include "common/net/stream.h"
+#include "coordinator/cluster/link.h"
+#include "coordinator/cluster/remote/parcel.h"
+#include "coordinator/cluster/remote/roster.h"
+#include "proto/render.pb.h"
+
+namespace tileray {
+
+// What all links share. It outlives their streams.
+struct LinkContext {
+  Dispatcher& dispatcher;
+  const Dialer& dialer;
+  Roster& roster;
+  ParcelShelf& parcels;
+  Executor& packers;
+};
+
+// One stream to one worker, from dialling to its end.
+class RemoteLink final : public StreamHandler,
+                         public WorkerLink,
+                         public std::enable_shared_from_this<RemoteLink> {
+ public:
+  RemoteLink(const LinkContext& context, std::string label);
+
+  struct Outcome {
+    bool joined = false;  // The dispatcher knows why it ended.
+    bool refused = false;
+    std::optional<uint64_t> twin;  // The instance, if it is present elsewhere.
+    std::string why;
+  };
+  // These are thread-safe.
+  std::optional<Outcome> outcome() const;  // Nothing while it lasts.
+  bool joined() const { return worker_ >= 0; }
+  void Tick(double now);
+
+  void OnOpened(std::shared_ptr<Stream> stream) override;
+  void OnMessage(Incoming& message) override;
+  void OnClosed(const absl::Status& status) override;
+
+  void OpenJob(const JobData& job) override;
+  void AddPass(const JobData& job, uint32_t pass) override;
+  void CloseJob(JobId job) override;
+  void Lend(JobId job, LoanId loan, const Work& work) override;
+  void Recall(LoanId loan) override;
+
+ private:
+  // A job while this worker has it open.
+  struct Shipment {
+    std::shared_ptr<Parcel> parcel;
+    std::vector<bool> requested;
+  };
+
+  absl::Status Handle(proto::Report& report);
+  void Greet(const proto::Hello& hello);
+  absl::Status SendChunks(JobId job, const proto::ChunkRequest& request);
+  // Sends what `make` returns on a packer, unless the job is closed by then.
+  template <typename Make>
+  void SendLater(const std::shared_ptr<Shipment>& shipment, JobId job,
+                 Make make);
+  void Send(JobId job, proto::Order order);
+  void Ping(double now);
+  void End(Outcome outcome, bool may_have_died);
+
+  const LinkContext context_;
+  const std::string label_;
+  const double dialled_at_;
+  std::shared_ptr<Stream> stream_;
+  std::atomic<WorkerId> worker_ = -1;
+  std::atomic<double> pinged_at_ = 0;
+  std::atomic<bool> timed_out_ = false;
+
+  // For the network's thread only.
+  uint64_t instance_ = 0;
+  double round_trip_ = 0;
+  bool has_delivered_ = false;
+  bool ended_ = false;
+
+  mutable std::mutex mutex_;  // Taken after the dispatcher's.
+  std::map<JobId, std::shared_ptr<Shipment>> shipments_;
+  std::optional<Outcome> outcome_;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_CLUSTER_REMOTE_REMOTE_LINK_H_

@@ -1,0 +1,39 @@
+#ifndef COORDINATOR_CLUSTER_REMOTE_ROSTER_H_
+#define COORDINATOR_CLUSTER_REMOTE_ROSTER_H_
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "absl/status/status.h"
+
+namespace tileray {
+
+// What is known of each worker process, at whatever address. Thread-safe.
+class Roster {
+ public:
+  // AlreadyExists if it is present at another address.
+  absl::Status Enter(uint64_t instance);
+  void Exit(uint64_t instance);
+  bool IsPresent(uint64_t instance);
+
+  // A worker that garbles several streams in a row is refused until it
+  // restarts.
+  void NoteFault(uint64_t instance, const std::string& what);
+  void NoteGoodResult(uint64_t instance);
+
+ private:
+  struct Record {
+    bool present = false;
+    int faults = 0;
+    std::string last_fault;
+  };
+
+  std::mutex mutex_;
+  std::map<uint64_t, Record> records_;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_CLUSTER_REMOTE_ROSTER_H_

@@ -1,0 +1,101 @@
+#include "worker/flags.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/reflection.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "common/crew/machine.h"
+#include "common/wire/messages.h"
+
+ABSL_FLAG(std::string, listen, "",
+          "HOST:PORT or :PORT; port 0 picks a free one (port 7700, on every "
+          "address with a key and on loopback without)");
+ABSL_FLAG(int, threads, 0, "how many trace (one for each CPU that it may use)");
+ABSL_FLAG(std::string, key, "",
+          "the cluster's key file (TILERAY_KEY, or ~/.config/tileray/key.pem)");
+ABSL_FLAG(uint32_t, memory_mb, 0,
+          "decline scenes that need more (all that it may use)");
+ABSL_FLAG(int, cache_mb, -1,
+          "for chunks of earlier scenes (an eighth of its memory, up to 4000)");
+ABSL_FLAG(bool, check, false,
+          "serve nothing: exit with 0 if the worker at --listen answers");
+
+namespace tileray {
+namespace {
+
+constexpr std::array<absl::string_view, 6> kNames = {
+    "listen", "threads", "key", "memory_mb", "cache_mb", "check"};
+
+std::string Help() {
+  std::string help =
+      "Usage: tileray-worker [FLAG...]\n\n"
+      "Renders tiles for any tileray that has its key, until it is stopped.\n\n";
+  for (const absl::string_view name : kNames) {
+    absl::StrAppendFormat(&help, "  --%-10s %s\n", name,
+                          absl::FindCommandLineFlag(name)->Help());
+  }
+  return help +
+         "  --help, --version\n\n"
+         "Examples:\n"
+         "  tileray-worker --listen=127.0.0.1:7701 --threads=1 &\n"
+         "  tileray room.pov --workers=127.0.0.1:7701\n";
+}
+
+absl::Status Wrong(absl::string_view call, absl::string_view why) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(call, ": ", why, "; see tileray-worker --help"));
+}
+
+}  // namespace
+
+// Abseil's own parser would exit with 1, which means a failure and not a
+// mistake.
+absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
+  for (int i = 1; i < argc; ++i) {
+    const absl::string_view call = argv[i];
+    std::pair<absl::string_view, absl::string_view> parts =
+        absl::StrSplit(call, absl::MaxSplits('=', 1));
+    auto& [name, value] = parts;
+    const bool is_flag =
+        absl::ConsumePrefix(&name, "--") || absl::ConsumePrefix(&name, "-");
+    if (is_flag && (name == "help" || name == "h")) return WorkerFlags{Help()};
+    if (is_flag && name == "version") {
+      return WorkerFlags{"tileray-worker " + DescribeVersion(OwnHello()) + "\n"};
+    }
+    if (!is_flag || std::ranges::count(kNames, name) == 0) {
+      return Wrong(call, "unknown flag");
+    }
+    absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(name);
+    if (call.find('=') == absl::string_view::npos) {
+      if (!flag.IsOfType<bool>() && i + 1 == argc) {
+        return Wrong(call, "expected a value");
+      }
+      value = flag.IsOfType<bool>() ? "true" : argv[++i];
+    }
+    if (std::string error; !flag.ParseFrom(value, &error)) {
+      return Wrong(call, flag.IsOfType<bool>() ? "expected true or false"
+                                               : "expected a whole number");
+    }
+  }
+
+  WorkerFlags flags = {.listen = absl::GetFlag(FLAGS_listen),
+                       .key_file = absl::GetFlag(FLAGS_key),
+                       .threads = absl::GetFlag(FLAGS_threads),
+                       .memory_mb = absl::GetFlag(FLAGS_memory_mb),
+                       .check = absl::GetFlag(FLAGS_check)};
+  if (absl::GetFlag(FLAGS_cache_mb) >= 0) {
+    flags.cache_mb = absl::GetFlag(FLAGS_cache_mb);
+  }
+  if (flags.threads < 0 || flags.threads > kMaxThreads) {
+    return Wrong("--threads", absl::StrCat("expected 0 to ", kMaxThreads));
+  }
+  return flags;
+}
+
+}  // namespace tileray

@@ -1,0 +1,76 @@
+#include "worker/service.h"
+
+#include <random>
+
+#include "common/wire/messages.h"
+#include "worker/crash_notice.h"
+
+namespace tileray {
+namespace {
+
+constexpr size_t kMaxSessions = 256;
+constexpr int kLoaders = 4;
+constexpr double kHeartbeatSeconds = 1;
+
+proto::Hello WorkerHello(const TracerModule& tracer, int threads) {
+  proto::Hello hello = OwnHello();
+  hello.set_threads(threads);
+  hello.set_cpu_level(tracer.cpu_level());
+  std::random_device entropy;
+  hello.set_instance(std::uniform_int_distribution<uint64_t>()(entropy));
+  return hello;
+}
+
+}  // namespace
+
+Service::Service(const TracerModule& tracer, const Options& options)
+    : workshop_{WorkerHello(tracer, options.threads),
+                options.plan_passes,
+                MemoryBudget(options.memory_bytes),
+                ChunkCache(options.cache_bytes),
+                Crew(tracer, options.threads, GiveThreadASignalStack),
+                Executor(kLoaders)},
+      heartbeat_(kHeartbeatSeconds, [this] {
+        for (const auto& session : Sessions()) session->SendHeartbeat();
+      }) {}
+
+std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(sessions_, [](const auto& weak) { return weak.expired(); });
+  if (leaving_ || sessions_.size() >= kMaxSessions) return nullptr;
+  auto session = std::make_shared<Session>(workshop_, peer);
+  sessions_.push_back(session);
+  return session;
+}
+
+void Service::Describe(proto::Description& description) {
+  *description.mutable_hello() = workshop_.hello;
+  description.set_busy_threads(workshop_.crew.BusyThreads());
+  description.set_cache_bytes(workshop_.cache.bytes());
+  for (const auto& session : Sessions()) session->Describe(description);
+}
+
+void Service::SayCrashing(const Crew::Activity& activity) {
+  for (const auto& session : Sessions()) {
+    if (session.get() == activity.client) session->SayCrashing(activity.task);
+  }
+}
+
+void Service::SayGoodbye() {
+  {
+    const std::lock_guard lock(mutex_);
+    leaving_ = true;
+  }
+  for (const auto& session : Sessions()) session->SayGoodbye();
+}
+
+std::vector<std::shared_ptr<Session>> Service::Sessions() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<Session>> live;
+  for (const auto& weak : sessions_) {
+    if (auto session = weak.lock()) live.push_back(std::move(session));
+  }
+  return live;
+}
+
+}  // namespace tileray

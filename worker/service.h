@@ -1,0 +1,47 @@
+#ifndef WORKER_SERVICE_H_
+#define WORKER_SERVICE_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "common/crew/thread.h"
+#include "common/module/tracer_module.h"
+#include "worker/session.h"
+
+namespace tileray {
+
+// A worker's sessions and what they share. Thread-safe.
+class Service {
+ public:
+  struct Options {
+    int threads = 1;
+    uint64_t memory_bytes = 0;  // For scenes and their trees.
+    uint64_t cache_bytes = 0;
+    std::function<decltype(PlanSharedPasses)> plan_passes = PlanSharedPasses;
+  };
+  Service(const TracerModule& tracer, const Options& options);
+
+  // Null if it takes no more.
+  std::shared_ptr<StreamHandler> Accept(const std::string& peer);
+  void Describe(proto::Description& description);
+  void SayCrashing(const Crew::Activity& activity);
+  // Hands back all tasks, and accepts nobody any more.
+  void SayGoodbye();
+
+ private:
+  std::vector<std::shared_ptr<Session>> Sessions();
+
+  Workshop workshop_;
+  std::mutex mutex_;
+  std::vector<std::weak_ptr<Session>> sessions_;
+  bool leaving_ = false;
+  Ticker heartbeat_;
+};
+
+}  // namespace tileray
+
+#endif  // WORKER_SERVICE_H_
