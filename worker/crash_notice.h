@@ -10,8 +10,8 @@
 
 namespace tileray {
 
-// When a crew's thread crashes, `tell` runs on a healthy thread, and the process
-// dies a moment later as it would have. Call it once.
+// When a crew's thread crashes, `tell` runs on a healthy thread, and the
+// process dies a moment later as it would have. Call it once.
 void InstallCrashNotice(std::function<void(const Crew::Activity&)> tell);
 
 // Makes this work on the calling thread even if its stack overflows.

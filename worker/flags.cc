@@ -35,7 +35,8 @@ constexpr std::array<absl::string_view, 6> kNames = {
 std::string Help() {
   std::string help =
       "Usage: tileray-worker [FLAG...]\n\n"
-      "Renders tiles for any tileray that has its key, until it is stopped.\n\n";
+      "Renders tiles for any tileray that has its key, until it is "
+      "stopped.\n\n";
   for (const absl::string_view name : kNames) {
     absl::StrAppendFormat(&help, "  --%-10s %s\n", name,
                           absl::FindCommandLineFlag(name)->Help());
@@ -66,7 +67,8 @@ absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
         absl::ConsumePrefix(&name, "--") || absl::ConsumePrefix(&name, "-");
     if (is_flag && (name == "help" || name == "h")) return WorkerFlags{Help()};
     if (is_flag && name == "version") {
-      return WorkerFlags{"tileray-worker " + DescribeVersion(OwnHello()) + "\n"};
+      return WorkerFlags{"tileray-worker " + DescribeVersion(OwnHello()) +
+                         "\n"};
     }
     if (!is_flag || std::ranges::count(kNames, name) == 0) {
       return Wrong(call, "unknown flag");

@@ -92,11 +92,10 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
     Log("the tracer has crashed");
   });
 
-  Log(absl::StrCat("tileray-worker ", DescribeVersion(OwnHello()), ": ",
-                   options.threads,
-                   options.threads == 1 ? " thread, " : " threads, ",
-                   tracer.cpu_level(), ", ", Megabytes(options.memory_bytes),
-                   " for scenes"));
+  Log(absl::StrCat(
+      "tileray-worker ", DescribeVersion(OwnHello()), ": ", options.threads,
+      options.threads == 1 ? " thread, " : " threads, ", tracer.cpu_level(),
+      ", ", Megabytes(options.memory_bytes), " for scenes"));
   if (!key) {
     Log(absl::StrCat("no key, so for this machine only; to serve others, ",
                      kHowToMakeAKey));
@@ -127,7 +126,8 @@ int RunWorker(int argc, char** argv, const WorkerWrappers& wrappers) {
   if (!key.ok()) return Fail(key.status());
 
   std::string listen = flags->listen;
-  if (listen.empty() || (listen.starts_with(':') && !listen.starts_with("::"))) {
+  if (listen.empty() ||
+      (listen.starts_with(':') && !listen.starts_with("::"))) {
     listen.insert(0, *key ? "[::]" : "127.0.0.1");
   }
   const absl::StatusOr<HostPort> address = ParseHostPort(listen);

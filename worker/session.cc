@@ -269,9 +269,9 @@ void Session::FinishLoading(const JobPtr& job) {
     return;
   }
   job->stage = Job::Stage::kLoaded;
-  LogJob(*job, absl::StrCat("a scene of ",
-                            Megabytes(job->assembler->SceneBytes()), ", ",
-                            Megabytes(job->fetched_bytes), " fetched"));
+  LogJob(*job,
+         absl::StrCat("a scene of ", Megabytes(job->assembler->SceneBytes()),
+                      ", ", Megabytes(job->fetched_bytes), " fetched"));
   workshop_.crew.SetScene(this, job->id, *std::move(scene));
 }
 

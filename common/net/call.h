@@ -1,7 +1,7 @@
 // What dialled and accepted gRPC calls have in common. For this room only.
 //
-// Calls run on a completion queue with a thread of our own: gRPC 1.51's callback
-// threads sleep for 100 ms whenever they have been idle for a second.
+// Calls run on a completion queue with a thread of our own: gRPC 1.51's
+// callback threads sleep for 100 ms whenever they have been idle for a second.
 
 #ifndef COMMON_NET_CALL_H_
 #define COMMON_NET_CALL_H_

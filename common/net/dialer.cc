@@ -63,9 +63,8 @@ class DialledCall final : public Call {
 
 // The resolvers of "ipv4:" and "ipv6:" ask no name server.
 std::string TargetOf(const HostPort& address) {
-  return absl::StrCat(
-      absl::StrContains(address.host, ':') ? "ipv6:" : "ipv4:",
-      absl::StrReplaceAll(address.ToString(), {{"%", "%25"}}));
+  return absl::StrCat(absl::StrContains(address.host, ':') ? "ipv6:" : "ipv4:",
+                      absl::StrReplaceAll(address.ToString(), {{"%", "%25"}}));
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ void ChunkCache::Add(const std::string& name, std::string packed) {
   packed.shrink_to_fit();
   const std::lock_guard lock(mutex_);
   if (by_name_.contains(name)) return;
-  entries_.emplace_front(name, std::make_shared<std::string>(std::move(packed)));
+  entries_.emplace_front(name,
+                         std::make_shared<std::string>(std::move(packed)));
   by_name_[name] = entries_.begin();
   bytes_ += entries_.front().Memory();
   while (bytes_ > capacity_) {

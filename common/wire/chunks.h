@@ -26,7 +26,8 @@ struct ChunkPlace {
 };
 
 // Appends the chunks of a registered table that has `size` bytes.
-void AddChunkPlaces(TableId table, size_t size, std::vector<ChunkPlace>& places);
+void AddChunkPlaces(TableId table, size_t size,
+                    std::vector<ChunkPlace>& places);
 
 std::string ChunkName(TableId table, std::span<const std::byte> chunk);
 

@@ -127,9 +127,9 @@ absl::Status SceneAssembler::Add(uint32_t chunk, std::string packed,
   if (packed.size() > kLargestPackedChunk ||
       !UnpackChunk(table, packed, BytesOf(chunk)) ||
       ChunkName(table, BytesOf(chunk)) != names_[chunk]) {
-    return absl::DataLossError(absl::StrCat(
-        "a chunk of the scene's ", TableRegistry::Get()[table].name,
-        " arrived corrupt"));
+    return absl::DataLossError(absl::StrCat("a chunk of the scene's ",
+                                            TableRegistry::Get()[table].name,
+                                            " arrived corrupt"));
   }
   requested_.erase(chunk);
   cache.Add(names_[chunk], std::move(packed));

@@ -59,16 +59,17 @@ class SceneChecker final : public Checker {
 
   bool Require(bool holds, const char* what) override {
     if (!holds && status_.ok()) {
-      status_ = absl::InvalidArgumentError(absl::StrCat(
-          "the scene is unsound: expected ", what, " in its ",
-          TableRegistry::Get()[checking_].name));
+      status_ = absl::InvalidArgumentError(
+          absl::StrCat("the scene is unsound: expected ", what, " in its ",
+                       TableRegistry::Get()[checking_].name));
     }
     return status_.ok();
   }
 
   bool LinkRecords(TableId table, uint32_t first, uint32_t count) override {
-    if (!Require(table < kTableCount && uint64_t{first} + count <= counts_[table],
-                 "indices that are in range")) {
+    if (!Require(
+            table < kTableCount && uint64_t{first} + count <= counts_[table],
+            "indices that are in range")) {
       return false;
     }
     if (reaches_[table].empty()) {
@@ -77,9 +78,8 @@ class SceneChecker final : public Checker {
     }
     const Reach reach = VisitRange(table, first, count);
     linked_.depth = std::max(linked_.depth, reach.depth);
-    const bool adds_up =
-        IsOfObjects(table) == (IsOfObjects(checking_) ||
-                               checking_ == kTableOf<World>);
+    const bool adds_up = IsOfObjects(table) == (IsOfObjects(checking_) ||
+                                                checking_ == kTableOf<World>);
     if (adds_up) linked_.unfolded += reach.unfolded;
     return status_.ok();
   }
@@ -184,10 +184,10 @@ absl::Status ValidateSettings(const RenderSettings& settings) {
                            settings.antialias_depth >= 1 &&
                            settings.antialias_depth <= kMaxAntialiasDepth,
                        "a known kind of anti-aliasing"));
-  status.Update(
-      Expect(settings.sample_type <= SampleType::kFloat && settings.alpha <= 1 &&
-                 settings.file_gamma.kind <= GammaCurve::Kind::kSrgb,
-             "a known kind of pixel"));
+  status.Update(Expect(settings.sample_type <= SampleType::kFloat &&
+                           settings.alpha <= 1 &&
+                           settings.file_gamma.kind <= GammaCurve::Kind::kSrgb,
+                       "a known kind of pixel"));
   for (const float number :
        {settings.antialias_threshold, settings.antialias_gamma, settings.jitter,
         settings.file_gamma.exponent}) {

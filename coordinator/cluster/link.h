@@ -21,7 +21,7 @@ struct JobData {
   std::shared_ptr<const Scene> scene;
   RenderSettings settings;
   std::vector<uint32_t> pass_units;  // For each shared pass.
-  std::vector<PassResults> passes;  // Those that are complete.
+  std::vector<PassResults> passes;   // Those that are complete.
 };
 
 // The way to one worker. The farm calls it under its lock, between Join() and

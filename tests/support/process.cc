@@ -128,7 +128,9 @@ Process::~Process() {
 }
 
 bool Process::Await(const std::string& text, int times) {
-  const auto seen = [&] { return Count(out_, text) + Count(err_, text) >= times; };
+  const auto seen = [&] {
+    return Count(out_, text) + Count(err_, text) >= times;
+  };
   std::unique_lock lock(mutex_);
   printed_.wait_for(lock, std::chrono::minutes(2),
                     [&] { return closed_ || seen(); });
@@ -193,7 +195,8 @@ void Process::Collect(int out, int err) {
 }
 
 WorkerProcess::WorkerProcess(const std::vector<std::string>& flags,
-                             const ProcessOptions& options, const std::string& program)
+                             const ProcessOptions& options,
+                             const std::string& program)
     : Process(WorkerCommand(program, flags), options) {
   const std::string ready = "listening on ";
   if (!Await(ready)) return;

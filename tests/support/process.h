@@ -38,16 +38,17 @@ class TempFolder {
   std::string path_;
 };
 
-  struct ProcessOptions {
-    std::string folder;  // To run in.
-    std::map<std::string, std::string> environment;
-  };
+struct ProcessOptions {
+  std::string folder;  // To run in.
+  std::map<std::string, std::string> environment;
+};
 
 // A child, killed when this is destroyed or the test dies. It inherits none of
 // the user's TILERAY_ variables, and cannot find the user's key.
 class Process {
  public:
-  explicit Process(const std::vector<std::string>& command, const ProcessOptions& options = {});
+  explicit Process(const std::vector<std::string>& command,
+                   const ProcessOptions& options = {});
   Process(const Process&) = delete;
   ~Process();
 

@@ -68,9 +68,9 @@ void Recruiter::Run() {
     if (now - start >= kSecondsBeforeAbsenceIsNews) {
       for (auto& [host, name] : names_) {
         if (name.has_served || name.trouble.empty()) continue;
-        ComplainOnce(name.said, absl::StrCat("cannot reach worker ",
-                                             host.ToString(), ": ",
-                                             name.trouble));
+        ComplainOnce(name.said,
+                     absl::StrCat("cannot reach worker ", host.ToString(), ": ",
+                                  name.trouble));
       }
     }
 

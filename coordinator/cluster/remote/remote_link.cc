@@ -146,17 +146,17 @@ void RemoteLink::Greet(const proto::Hello& hello) {
 template <typename Make>
 void RemoteLink::SendLater(const std::shared_ptr<Shipment>& shipment, JobId job,
                            Make make) {
-  context_.packers.Post([self = shared_from_this(),
-                         weak = std::weak_ptr(shipment), job, make] {
-    const std::shared_ptr<Shipment> wanted = weak.lock();
-    if (!wanted) return;
-    Bytes message = make(*wanted->parcel);
-    const std::lock_guard lock(self->mutex_);
-    const auto open = self->shipments_.find(job);
-    if (open != self->shipments_.end() && open->second == wanted) {
-      self->stream_->Send(std::move(message));
-    }
-  });
+  context_.packers.Post(
+      [self = shared_from_this(), weak = std::weak_ptr(shipment), job, make] {
+        const std::shared_ptr<Shipment> wanted = weak.lock();
+        if (!wanted) return;
+        Bytes message = make(*wanted->parcel);
+        const std::lock_guard lock(self->mutex_);
+        const auto open = self->shipments_.find(job);
+        if (open != self->shipments_.end() && open->second == wanted) {
+          self->stream_->Send(std::move(message));
+        }
+      });
 }
 
 absl::Status RemoteLink::SendChunks(JobId job,

@@ -10,8 +10,8 @@ absl::Status Roster::Enter(uint64_t instance) {
   Record& record = records_[instance];
   if (record.present) return absl::AlreadyExistsError("it is listed twice");
   if (record.faults >= kFaultsToRefuse) {
-    return absl::DataLossError(absl::StrCat(
-        record.faults, " times in a row, ", record.last_fault));
+    return absl::DataLossError(
+        absl::StrCat(record.faults, " times in a row, ", record.last_fault));
   }
   record.present = true;
   return absl::OkStatus();

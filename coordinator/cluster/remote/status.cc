@@ -48,10 +48,10 @@ class StatusTable {
     const proto::Hello& hello = answer->hello();
     const absl::Status compatible = CheckCompatible(OwnHello(), hello);
     all_usable_ &= compatible.ok();
-    rows_.push_back({label, DescribeVersion(hello),
-                     absl::StrCat(hello.threads()), Printable(hello.cpu_level()),
-                     compatible.ok()
-                         ? Activity(*answer)
+    rows_.push_back(
+        {label, DescribeVersion(hello), absl::StrCat(hello.threads()),
+         Printable(hello.cpu_level()),
+         compatible.ok() ? Activity(*answer)
                          : absl::StrCat("refused: ", compatible.message())});
   }
 
@@ -91,7 +91,7 @@ absl::StatusOr<proto::Description> DescribeLocal(int threads) {
 struct Inquiry {
   HostPort name;
   std::future<Addresses> lookup;
-  Addresses addresses;
+  Addresses addresses = std::vector<HostPort>();
   std::vector<std::future<absl::StatusOr<proto::Description>>> answers;
 };
 
@@ -130,8 +130,9 @@ ClusterStatus AskWorkers(const WorkerList& list, const std::optional<Key>& key,
   for (const HostPort& name : list.hosts) {
     const auto promise = std::make_shared<std::promise<Addresses>>();
     inquiries.push_back({name, promise->get_future()});
-    LookUp(name,
-           [promise](Addresses found) { promise->set_value(std::move(found)); });
+    LookUp(name, [promise](Addresses found) {
+      promise->set_value(std::move(found));
+    });
   }
   Dialer dialer(key);
   for (Inquiry& inquiry : inquiries) {
