@@ -13,6 +13,12 @@ bool IsUnknown(GammaCurve curve) {
   return curve.kind == GammaCurve::Kind::kUnknown;
 }
 
+// What the tracer decoded the scene's own values with, for float tiles.
+GammaCurve CurveOfTiles(const PictureDescription& picture) {
+  return IsUnknown(picture.working_gamma) ? GammaCurve::Srgb()
+                                          : picture.working_gamma;
+}
+
 }  // namespace
 
 GammaCurve PictureDescription::StoredGamma() const {
@@ -34,7 +40,7 @@ PictureRows::PictureRows(const Spool& spool, const PictureDescription& picture)
   // A PGM file is taken for a height field, and keeps the scene's own values.
   if (IsUnknown(picture.working_gamma) ||
       (format().grey && format().type == FileType::kPpm)) {
-    curve = picture.working_gamma;
+    curve = CurveOfTiles(picture);
   }
   const std::optional<Dither> dither =
       format().dithered ? std::optional(format().dither) : std::nullopt;
@@ -84,14 +90,16 @@ absl::Status PictureRows::ReadSpool(uint32_t top, std::span<char> rows) const {
 absl::Status PictureRows::Read(uint32_t top, std::span<char> rows) {
   if (quantisers_.empty()) {
     absl::Status status = ReadSpool(top, rows);
-    if (!format().HoldsLight() || !IsUnknown(picture_.working_gamma)) {
+    if (!format().HoldsLight() || !IsUnknown(picture_.working_gamma) ||
+        format().display_gamma == CurveOfTiles(picture_)) {
       return status;
     }
     for (size_t i = 0; i < rows.size() / sizeof(float); ++i) {
       if (i % channels() == 3) continue;
       float value = 0;
       std::memcpy(&value, &rows[i * sizeof value], sizeof value);
-      value = format().display_gamma.Decode(value);
+      value =
+          format().display_gamma.Decode(CurveOfTiles(picture_).Encode(value));
       std::memcpy(&rows[i * sizeof value], &value, sizeof value);
     }
     return status;
@@ -108,7 +116,7 @@ absl::Status PictureRows::Read(uint32_t top, std::span<char> rows) {
 // Makes alpha straight and colour grey, both in the scene's own colour space.
 void PictureRows::PreparePixel(float* pixel) const {
   if (!format().grey && pixel[3] == 1) return;
-  const GammaCurve working = picture_.working_gamma;
+  const GammaCurve working = CurveOfTiles(picture_);
   Vec3d color = {working.Encode(pixel[0]), working.Encode(pixel[1]),
                  working.Encode(pixel[2])};
   if (format().alpha) {

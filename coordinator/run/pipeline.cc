@@ -33,7 +33,7 @@ Pipeline::Pipeline(Parts parts)
   const size_t count =
       std::clamp<size_t>(2 * parts_.threads, kLeastThreads, kMostThreads);
   while (threads_.size() < std::min(count, parts_.plans.size())) {
-    threads_.emplace_back(&Pipeline::Work, this);
+    threads_.emplace_back([this] { Work(); });
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -13,10 +14,9 @@
 #include <set>
 #include <span>
 #include <string>
-#include <thread>
-#include <vector>
 
 #include "absl/status/status.h"
+#include "common/crew/thread.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/output/checkpoint.h"
@@ -86,7 +86,7 @@ class Pipeline {
   std::set<Checkpoint*> checkpoints_;
   Report report_;
 
-  std::vector<std::jthread> threads_;
+  std::deque<Thread> threads_;
 };
 
 }  // namespace tileray

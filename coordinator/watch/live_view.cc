@@ -36,8 +36,8 @@ absl::StatusOr<std::unique_ptr<LiveView>> LiveView::Start(
     return absl::UnavailableError(
         absl::StrCat("the live view cannot listen on port ", port));
   }
-  view->coarse_painter_ =
-      std::jthread(&LiveView::PaintCoarsePictures, view.get());
+  view->coarse_painter_.emplace(
+      std::bind_front(&LiveView::PaintCoarsePictures, view.get()));
   return view;
 }
 

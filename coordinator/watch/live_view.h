@@ -9,10 +9,11 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <thread>
 
 #include "absl/status/statusor.h"
+#include "common/crew/thread.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/output_modules/web_server.h"
 #include "coordinator/watch/progress.h"
@@ -60,7 +61,7 @@ class LiveView {
   std::atomic<bool> ended_ = false;
   bool end_was_sent_ = false;
 
-  std::jthread coarse_painter_;
+  std::optional<Thread> coarse_painter_;
   std::unique_ptr<WebServer> server_;
 };
 

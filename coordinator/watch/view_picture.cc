@@ -34,10 +34,7 @@ ViewPicture::ViewPicture(std::string title, const PictureDescription& picture,
       pixels_(size_t{thumbnail_.width()} * thumbnail_.height()),
       row_versions_(thumbnail_.height(), NextVersion()) {
   if (picture.settings.sample_type != SampleType::kFloat) return;
-  const bool as_they_are =
-      picture.working_gamma.kind == GammaCurve::Kind::kUnknown;
-  quantiser_ = std::make_unique<Quantiser>(
-      as_they_are ? GammaCurve() : GammaCurve::Srgb(), 8, std::nullopt);
+  quantiser_ = std::make_unique<Quantiser>(GammaCurve::Srgb(), 8, std::nullopt);
 }
 
 void ViewPicture::AddTile(const Rect& tile, std::string_view pixels,

@@ -1,0 +1,1 @@
+tileray_test(options_test options)

@@ -1,0 +1,2 @@
+find_package(PNG REQUIRED)
+tileray_test(output_test output watch PNG::PNG)
