@@ -128,6 +128,14 @@ absl::Status SetFlag(Text call, Text name, Text value, Flags& flags) {
   return absl::OkStatus();
 }
 
+void RestoreDefaults() {
+  for (const FlagMeaning& meaning : kFlags) {
+    absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(meaning.name);
+    std::string error;
+    flag.ParseFrom(flag.DefaultValue(), &error);
+  }
+}
+
 absl::Status ReadEnvironment(Flags& flags) {
   absl::Status status;
   for (const FlagMeaning& flag : kFlags) {
@@ -261,7 +269,7 @@ absl::Status ApplyFlag(const std::string& name, const std::string& value,
 
 absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
                                 RunOptions& run) {
-  const absl::FlagSaver restore_defaults;
+  RestoreDefaults();
   Flags flags;
   absl::Status status = ReadEnvironment(flags);
   bool flags_ended = false;
