@@ -101,7 +101,6 @@ struct Texture {
     kPlain = 1 << 0,
     kOpaque = 1 << 1,
     kUsesUv = 1 << 2,
-    kBumpy = 1 << 3,  // Some layer has a normal.
   };
 
   Rgbft<float> color = {};

@@ -10,7 +10,9 @@
 #include <variant>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "common/math/gamma.h"
+#include "common/scene/patterns.h"
 
 namespace tileray {
 
@@ -31,6 +33,32 @@ enum class ImageFormat {
 struct Raster {
   // Larger files are refused.
   static constexpr size_t kMaxSamples = size_t{1} << 31;
+
+  size_t SampleCount() const {
+    return size_t{width} * height * depth * channels;
+  }
+  absl::Status CheckSize() const {
+    if (width == 0 || height == 0 || depth == 0) {
+      return absl::InvalidArgumentError("the image is empty");
+    }
+    if (width > kMaxImageSide || height > kMaxImageSide ||
+        SampleCount() > kMaxSamples) {
+      return absl::InvalidArgumentError(
+          "an image may have at most 1048576 pixels a side, and 2^31 samples");
+    }
+    return absl::OkStatus();
+  }
+  // Makes room for samples of type T, if CheckSize() allows.
+  template <typename T>
+  absl::Status Allocate() {
+    absl::Status status = CheckSize();
+    if (status.ok()) samples = std::vector<T>(SampleCount());
+    return status;
+  }
+  template <typename T>
+  T* Data() {
+    return std::get<std::vector<T>>(samples).data();
+  }
 
   bool HasAlpha() const { return channels % 2 == 0 || palette_has_alpha; }
 

@@ -22,7 +22,7 @@ struct ImageSource {
 
 // Reads `[format] "name" [gamma g] [premultiplied b]` or
 // `function width, height { ... }`. A file is decoded once for each parse. A
-// function gives 16-bit grey or, if it is a pigment's, real RGBA.
+// function gives 16-bit grey or, if it is a pigment's, 16-bit RGBA.
 ImageSource ParseImageSource(Context& context);
 
 }  // namespace tileray

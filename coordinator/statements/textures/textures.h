@@ -68,7 +68,7 @@ bool AcceptMaterialModifier(Context& context, MaterialDraft& material);
 
 TextureDraft ParseTexture(Context& context);
 // `top` laid over `below`, which may be no texture.
-TextureDraft LayerOver(Context& context, const TextureDraft& top,
+TextureDraft LayerOver(Context& context, TextureDraft top,
                        const TextureDraft& below);
 // If `texture`, `pigment`, `normal` or `finish` comes next, reads it into
 // `texture` as for an object: for the parts of blobs.
@@ -85,6 +85,9 @@ PigmentDraft ParseColorMapAsPigment(Context& context);
 PigmentDraft Transformed(const PigmentDraft& pigment, const Transform& next);
 // Of the image of an image_map, for max_extent.
 std::optional<Vec2d> ImageSize(const PigmentDraft& pigment);
+
+// Whether `uv_mapping` stands anywhere in it.
+bool UsesUv(const TextureDraft& texture);
 
 // The texture that #default has set so far.
 const TextureDraft& DefaultTexture(Context& context);

@@ -1,0 +1,20 @@
+// Reading images and density files.
+
+#ifndef COORDINATOR_ASSETS_READ_RASTER_H_
+#define COORDINATOR_ASSETS_READ_RASTER_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "coordinator/assets/raster.h"
+
+namespace tileray {
+
+// The format is told by the file's contents, whatever its name.
+absl::StatusOr<Raster> ReadImage(const std::string& path);
+
+absl::StatusOr<Raster> ReadDensityFile(const std::string& path);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_ASSETS_READ_RASTER_H_

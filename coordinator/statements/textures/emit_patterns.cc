@@ -1,0 +1,135 @@
+#include "coordinator/statements/textures/emit_patterns.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "coordinator/statements/solid.h"
+#include "coordinator/statements/textures/emit_function.h"
+
+namespace tileray {
+namespace {
+
+using Kind = Formula::Kind;
+
+Id<SampleGrid> AddGrid(SceneBuilder& builder, const Raster& raster) {
+  return builder.Add(SampleGrid{
+      .width = raster.width,
+      .height = raster.height,
+      .depth = raster.depth,
+      .channels = raster.channels,
+      .type = static_cast<SampleGrid::Type>(raster.samples.index()),
+      .first = std::visit(
+          [&](const auto& all) { return builder.AddAll(std::span(all)).first; },
+          raster.samples)});
+}
+
+Id<SampleGrid> EmitGrid(SceneBuilder& builder,
+                        const std::shared_ptr<const Raster>& raster) {
+  return builder.Once(raster, [&] { return AddGrid(builder, *raster); });
+}
+
+// The light that each whole sample stands for.
+Range<float> EmitLevels(SceneBuilder& builder, const ImageDraft& image) {
+  const Raster& raster = *image.raster;
+  std::vector<float> levels(raster.full_sample > 255 ? 65536 : 256);
+  const bool is_grey_png = raster.format == ImageFormat::kPng &&
+                           raster.channels == 1 && levels.size() == 256;
+  for (size_t i = 0; i < levels.size(); ++i) {
+    const float level =
+        image.curves(static_cast<double>(i) / raster.full_sample);
+    // POV-Ray keeps these in 8 bits even after converting them.
+    levels[i] = is_grey_png
+                    ? std::trunc(255 * Grey(Rgb{level, level, level})) / 255
+                    : level;
+  }
+  return builder.InternAll<float>(levels);
+}
+
+Id<ImageMap> AddImageMap(SceneBuilder& builder, const ImageDraft& image) {
+  ImageMap record = image.record;
+  const Raster& raster = *image.raster;
+  const bool is_real =
+      std::holds_alternative<std::vector<float>>(raster.samples);
+  if (is_real && image.curves.file != image.curves.working) {
+    Raster converted = raster;
+    auto& samples = std::get<std::vector<float>>(converted.samples);
+    for (size_t i = 0; i < samples.size(); ++i) {
+      if (i % raster.channels < 3) samples[i] = image.curves(samples[i]);
+    }
+    record.grid = AddGrid(builder, converted);
+  } else {
+    record.grid = EmitGrid(builder, image.raster);
+  }
+  if (!image.palette.empty()) {
+    record.palette = builder.InternAll<PaletteColor>(image.palette);
+  } else if (!is_real) {
+    record.levels = EmitLevels(builder, image);
+  }
+  return builder.Intern(record);
+}
+
+Id<Formula> EmitFormula(SceneBuilder& builder, const PatternDraft& pattern) {
+  Formula formula = pattern.formula;
+  switch (formula.kind) {
+    case Kind::kDensityFile:
+      formula.density = EmitGrid(builder, pattern.density);
+      break;
+    case Kind::kFunction:
+      formula.function = EmitFunction(builder, pattern.function);
+      break;
+    case Kind::kImage:
+    case Kind::kImageMap:
+      formula.image = builder.Once(
+          pattern.image, [&] { return AddImageMap(builder, *pattern.image); });
+      break;
+    case Kind::kObject:
+      formula.object = EmitSolid(builder, pattern.solid);
+      break;
+    case Kind::kPigment:
+      formula.pigment = EmitPigment(builder, pattern.pigment);
+      break;
+    case Kind::kPavement:
+    case Kind::kTiling:
+      builder.Refuse("tiling and pavement cannot be drawn yet");
+      break;
+    default:
+      break;
+  }
+  return builder.Intern(formula);
+}
+
+}  // namespace
+
+Pattern EmitPattern(SceneBuilder& builder, const PatternDraft& pattern) {
+  const Formula& formula = pattern.formula;
+  if (formula.kind == Kind::kNone) return {};
+  std::vector<Warp> warps;
+  for (size_t i = pattern.steps.size(); i-- > 0;) {
+    warps.push_back(pattern.steps[i].warp);
+    warps.back().then = builder.InternTransform(pattern.steps[i].before);
+  }
+  // Bare turbulence acts last, wherever it was written.
+  if (formula.turbulence != Vec3d{0, 0, 0} && formula.kind != Kind::kMarble &&
+      formula.kind != Kind::kWood) {
+    warps.push_back(
+        {.turbulence = formula.turbulence, .octaves = formula.octaves});
+  }
+  return {EmitFormula(builder, pattern),
+          builder.InternTransform(pattern.transform),
+          builder.InternAll<Warp>(warps)};
+}
+
+Id<Transform> EmitFrame(SceneBuilder& builder, const PatternDraft& pattern) {
+  Transform frame;
+  for (const PatternDraft::Step& step : pattern.steps) {
+    frame = frame.Then(step.before);
+  }
+  frame = frame.Then(pattern.transform);
+  frame.to_world.offset = frame.to_local.offset = {0, 0, 0};
+  return builder.InternTransform(frame);
+}
+
+}  // namespace tileray

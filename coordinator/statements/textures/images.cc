@@ -1,0 +1,149 @@
+#include "coordinator/statements/textures/images.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "coordinator/language/parser.h"
+#include "coordinator/statements/blocks.h"
+#include "coordinator/statements/textures/image_source.h"
+#include "coordinator/statements/textures/numbers.h"
+
+namespace tileray {
+namespace {
+
+using enum Keyword;
+
+ImageCurves ChooseCurves(const Context& context, const ImageSource& source,
+                         ImageUse use) {
+  if (use != ImageUse::kColor) return {source.gamma.value_or(GammaCurve()), {}};
+  const GammaCurve working = context.assumed_gamma.value_or(GammaCurve());
+  if (source.gamma) return {*source.gamma, working};
+  const Parser& parser = context.parser;
+  const bool is_legacy = !parser.version_was_set() || parser.version() < 370;
+  if (is_legacy && !context.assumed_gamma) return {};
+  const Raster& raster = *source.raster;
+  if (raster.gamma) return {*raster.gamma, working};
+  const bool is_srgb = raster.format && raster.format != ImageFormat::kPnm &&
+                       raster.format != ImageFormat::kTiff &&
+                       raster.format != ImageFormat::kIff;
+  if (is_legacy || !is_srgb) return {};
+  return {GammaCurve::Srgb(), working};
+}
+
+std::vector<PaletteColor> ConvertPalette(const Raster& raster,
+                                         const ImageCurves& curves) {
+  std::vector<PaletteColor> palette(raster.palette.empty() ? 0 : 256);
+  for (size_t i = 0; i < std::min(raster.palette.size(), palette.size()); ++i) {
+    const auto [red, green, blue, alpha] = raster.palette[i];
+    palette[i].color = {
+        {curves(red / 255.0), curves(green / 255.0), curves(blue / 255.0)},
+        0,
+        1 - alpha / 255.0F};
+  }
+  return palette;
+}
+
+// What follows `filter` or `transmit`.
+void ParseTransparency(Parser& parser, float Rgbft<float>::* channel,
+                       float& added, ImageDraft& image) {
+  if (parser.Accept(kAll)) {
+    const double amount = parser.ParseFloat();
+    if (image.palette.empty()) added = amount;
+    for (PaletteColor& entry : image.palette) entry.color.*channel = amount;
+    return;
+  }
+  if (image.palette.empty()) {
+    return parser.Fail("this image has no palette, so `all` must follow");
+  }
+  const int index = ParseIntWithin(parser, 0, 255, "an index of the palette");
+  parser.AcceptComma();
+  image.palette[index].color.*channel = parser.ParseFloat();
+}
+
+ImageMap::Projection ParseProjection(Parser& parser) {
+  const Place place = parser.place();
+  const int type = parser.ParseInt();
+  if (type == 5) return ImageMap::Projection::kTorus;
+  if (type >= 0 && type <= 2) return static_cast<ImageMap::Projection>(type);
+  parser.FailAt(place, "map_type must be 0, 1, 2 or 5");
+  return {};
+}
+
+ImageMap::Filter ParseFilter(Parser& parser) {
+  const int type = ParseIntWithin(parser, 0, 4, "interpolate");
+  return static_cast<ImageMap::Filter>(std::max(type - 1, 0));
+}
+
+bool AcceptOption(Parser& parser, ImageDraft& image) {
+  ImageMap& record = image.record;
+  if (parser.Accept(kOnce)) {
+    record.flags |= ImageMap::kOnce;
+  } else if (parser.Accept(kInterpolate)) {
+    record.filter = ParseFilter(parser);
+  } else if (parser.Accept(kMapType)) {
+    record.projection = ParseProjection(parser);
+  } else if (parser.Accept(kRepeat)) {
+    record.repeat = parser.ParseVector2();
+    record.flags |= ImageMap::kRepeatOrOffset;
+  } else if (parser.Accept(kOffset)) {
+    record.offset = parser.ParseVector2();
+    record.flags |= ImageMap::kRepeatOrOffset;
+  } else if (parser.Accept(kUseIndex)) {
+    record.flags |= ImageMap::kUseIndex;
+  } else if (parser.Accept(kUseAlpha)) {
+    record.flags |= ImageMap::kUseAlpha;
+  } else if (parser.Accept(kUseColor)) {
+    record.flags &= ~(ImageMap::kUseIndex | ImageMap::kUseAlpha);
+  } else if (parser.Accept(kFilter) || parser.Accept(kAlpha)) {
+    ParseTransparency(parser, &Rgbft<float>::filter, record.added_filter,
+                      image);
+  } else if (parser.Accept(kTransmit)) {
+    ParseTransparency(parser, &Rgbft<float>::transmit, record.added_transmit,
+                      image);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool MayPassLight(const ImageDraft& image) {
+  const ImageMap& record = image.record;
+  return (record.flags & (ImageMap::kOnce | ImageMap::kHasAlpha)) != 0 ||
+         record.added_filter != 0 || record.added_transmit != 0 ||
+         std::ranges::any_of(image.palette, [](const PaletteColor& entry) {
+           return entry.color.filter != 0 || entry.color.transmit != 0;
+         });
+}
+
+}  // namespace
+
+float ImageCurves::operator()(double value) const {
+  return file == working ? value : working.Encode(file.Decode(value));
+}
+
+std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
+                                             float* bump_size) {
+  Parser& parser = context.parser;
+  auto image = std::make_shared<ImageDraft>();
+  ImageMap& record = image->record;
+  // Old scenes put the map's type first.
+  if (parser.AtNumber()) record.projection = ParseProjection(parser);
+  const ImageSource source = ParseImageSource(context);
+  if (source.raster == nullptr) return nullptr;
+  const Raster& raster = *source.raster;
+  image->raster = source.raster;
+  image->curves = ChooseCurves(context, source, use);
+  image->palette = ConvertPalette(raster, image->curves);
+  record.full_alpha = raster.full_sample;
+  if (raster.HasAlpha()) {
+    record.flags |= ImageMap::kHasAlpha;
+    if (source.premultiplied) record.flags |= ImageMap::kPremultiplied;
+  }
+  while (AcceptOption(parser, *image) ||
+         (bump_size != nullptr && AcceptFloat(parser, kBumpSize, *bump_size))) {
+  }
+  image->may_pass_light = MayPassLight(*image);
+  return image;
+}
+
+}  // namespace tileray

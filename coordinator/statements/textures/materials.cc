@@ -1,0 +1,165 @@
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "coordinator/language/parser.h"
+#include "coordinator/statements/blocks.h"
+#include "coordinator/statements/textures/bodies.h"
+#include "coordinator/statements/textures/numbers.h"
+
+namespace tileray {
+namespace {
+
+using enum Keyword;
+
+void Append(std::shared_ptr<const Transform>& transform,
+            const Transform& next) {
+  transform = std::make_shared<Transform>(
+      transform != nullptr ? transform->Then(next) : next);
+}
+
+// Only an interior's media have a position.
+void Move(std::shared_ptr<const InteriorDraft>& interior,
+          const Transform& next) {
+  if (interior == nullptr || interior->media_refusal == nullptr) return;
+  auto moved = std::make_shared<InteriorDraft>(*interior);
+  moved->Apply(next);
+  interior = std::move(moved);
+}
+
+bool AcceptInteriorItem(Parser& parser, InteriorDraft& interior) {
+  Interior& record = interior.record;
+  if (parser.Accept(kIor)) {
+    record.ior = parser.ParseFloat();
+    interior.has_ior = true;
+  } else if (parser.Accept(kCaustics)) {
+    record.caustics_exponent = 45 * parser.ParseFloat();
+  } else if (parser.Accept(kDispersionSamples)) {
+    record.dispersion_samples =
+        ParseIntWithin(parser, 2, 255, "dispersion_samples");
+  } else if (parser.Accept(kFadeColor)) {
+    record.fade_color = parser.ParseColor().rgb;
+  } else if (parser.Peek() == kMedia) {
+    interior.media_refusal = std::make_shared<std::string>(
+        parser.Describe(parser.place()) + ": media cannot be drawn yet");
+    parser.Skip();
+    SkipBlock(parser);
+  } else {
+    return AcceptFloat(parser, kDispersion, record.dispersion) ||
+           AcceptFloat(parser, kFadeDistance, record.fade_distance) ||
+           AcceptFloat(parser, kFadePower, record.fade_power) ||
+           AcceptFloat(parser, kRefraction, record.refraction);
+  }
+  return true;
+}
+
+// What both an object and a material may hold.
+bool AcceptPart(Context& context, MaterialDraft& material) {
+  Parser& parser = context.parser;
+  if (parser.Accept(kTexture)) {
+    material.texture =
+        LayerOver(context, ParseTexture(context), material.texture);
+  } else if (parser.Accept(kInteriorTexture)) {
+    material.interior_texture =
+        LayerOver(context, ParseTexture(context), material.interior_texture);
+  } else if (parser.Accept(kInterior)) {
+    material.interior = std::make_shared<InteriorDraft>(ParseInteriorBlock(
+        context,
+        material.interior != nullptr ? *material.interior : InteriorDraft()));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void TextureDraft::Apply(const Transform& next) {
+  if (node != nullptr) Append(transform, next);
+}
+
+void InteriorDraft::Apply(const Transform& next) {
+  if (media_refusal != nullptr) Append(transform, next);
+}
+
+void MaterialDraft::Apply(const Transform& next) {
+  texture.Apply(next);
+  interior_texture.Apply(next);
+  Move(interior, next);
+}
+
+InteriorDraft ParseInteriorBlock(Context& context, InteriorDraft start) {
+  Parser& parser = context.parser;
+  parser.ExpectOpen();
+  if (const auto named = parser.AcceptDeclared<InteriorDraft>(kInteriorId)) {
+    start = *named;
+  }
+  while (AcceptInteriorItem(parser, start)) {
+  }
+  CloseBlock(parser, "an item of an interior or '}'");
+  return start;
+}
+
+void ParseMaterialBlock(Context& context, MaterialDraft& material) {
+  Parser& parser = context.parser;
+  parser.ExpectOpen();
+  if (const auto named = parser.AcceptDeclared<MaterialDraft>(kMaterialId)) {
+    material.texture = LayerOver(context, named->texture, material.texture);
+    material.interior_texture =
+        LayerOver(context, named->interior_texture, material.interior_texture);
+    material.interior = named->interior;
+  }
+  for (;;) {
+    if (parser.AtTransform()) {
+      const Transform next = parser.ParseTransform();
+      material.texture.Apply(next);
+      Move(material.interior, next);
+    } else if (!AcceptPart(context, material)) {
+      break;
+    }
+  }
+  CloseBlock(parser, "texture, interior_texture, interior, a transform or '}'");
+}
+
+bool AcceptMaterialModifier(Context& context, MaterialDraft& material) {
+  switch (context.parser.Peek()) {
+    case kPigment:
+    case kNormal:
+    case kFinish:
+      return AcceptTextureModifier(context, material.texture);
+    case kMaterial:
+      context.parser.Skip();
+      ParseMaterialBlock(context, material);
+      return true;
+    default:
+      return AcceptPart(context, material);
+  }
+}
+
+bool HasObsoleteInterior(const TextureDraft& texture) {
+  if (!texture || texture.node->finish == nullptr) return false;
+  const FinishNode& finish = *texture.node->finish;
+  return finish.ior || finish.caustics || finish.refraction;
+}
+
+void ApplyObsoleteInterior(const TextureDraft& texture,
+                           InteriorDraft& interior) {
+  if (!HasObsoleteInterior(texture)) return;
+  const FinishNode& finish = *texture.node->finish;
+  Interior& record = interior.record;
+  record.ior = finish.ior.value_or(record.ior);
+  record.caustics_exponent = finish.caustics.value_or(record.caustics_exponent);
+  record.refraction = finish.refraction.value_or(record.refraction);
+  interior.has_ior |= finish.ior.has_value();
+}
+
+Id<Interior> EmitInterior(SceneBuilder& builder,
+                          const InteriorDraft& interior) {
+  if (interior.media_refusal != nullptr)
+    builder.Refuse(*interior.media_refusal);
+  Interior record = interior.record;
+  if (!interior.has_ior) record.dispersion = 1;
+  return builder.Intern(record);
+}
+
+}  // namespace tileray

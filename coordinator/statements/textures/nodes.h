@@ -1,0 +1,152 @@
+// What the drafts of textures.h point to.
+
+#ifndef COORDINATOR_STATEMENTS_TEXTURES_NODES_H_
+#define COORDINATOR_STATEMENTS_TEXTURES_NODES_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "common/math/gamma.h"
+#include "common/math/transform.h"
+#include "common/scene/objects.h"
+#include "common/scene/textures.h"
+#include "coordinator/assets/raster.h"
+#include "coordinator/language/function_draft.h"
+#include "coordinator/language/keyword.h"
+#include "coordinator/statements/textures/textures.h"
+
+namespace tileray {
+
+struct ObjectDraft;
+
+// What is known of a draft without walking it.
+struct Summary {
+  // Declarations can nest drafts without end, and freeing them recurses.
+  static constexpr uint32_t kMapHeight = 10;  // A layer's is 1.
+  static constexpr uint32_t kMaxHeight = 1000;
+
+  void Add(const Summary& part) {
+    height = std::max(height, part.height);
+    uses_uv |= part.uses_uv;
+    may_pass_light |= part.may_pass_light;
+  }
+
+  uint32_t height = 0;
+  bool uses_uv = false;
+  bool may_pass_light = false;
+};
+
+// How an image's samples become the scene's colours.
+struct ImageCurves {
+  float operator()(double value) const;
+  bool operator==(const ImageCurves&) const = default;
+
+  GammaCurve file;
+  GammaCurve working;
+};
+
+struct ImageDraft {
+  std::shared_ptr<const Raster> raster;
+  ImageCurves curves;
+  std::vector<PaletteColor> palette;  // Empty, or 256 converted colours.
+  ImageMap record;                    // Without its links.
+  bool may_pass_light = false;
+};
+
+struct PatternDraft {
+  struct Step {
+    Transform before;
+    Warp warp;
+  };
+
+  void Apply(const Transform& next) { transform = transform.Then(next); }
+
+  Formula formula;                         // Without its links.
+  Keyword keyword = Keyword::kEndOfInput;  // That named the formula.
+  std::vector<Step> steps;                 // In the order written.
+  Transform transform;                     // After the last step.
+  FunctionPtr function;
+  std::shared_ptr<const ObjectDraft> solid;
+  PigmentDraft pigment;
+  std::shared_ptr<const ImageDraft> image;
+  std::shared_ptr<const Raster> density;
+};
+
+// A colour map is a map of plain pigments; a list has the keys 0, 1, 2...
+template <typename T>
+struct MapDraft {
+  struct Entry {
+    float key;
+    T value;
+  };
+  std::vector<Entry> entries;  // Never empty.
+  Summary summary;
+};
+template <typename T>
+using MapPtr = std::shared_ptr<const MapDraft<T>>;
+
+template <typename T>
+struct Patterned {
+  PatternDraft pattern;
+  MapPtr<T> map;
+  Summary summary;
+};
+
+struct PigmentNode : Patterned<PigmentDraft> {
+  std::optional<Rgbft<float>> quick_color;
+};
+
+struct NormalNode : Patterned<NormalDraft> {
+  Normal record;         // Without its links.
+  MapPtr<Vec2f> slopes;  // Heights and slopes.
+};
+
+struct FinishNode {
+  Finish record;
+  // These belong to the interior.
+  std::optional<float> ior, caustics, refraction;
+};
+using FinishDraft = std::shared_ptr<const FinishNode>;
+
+// A pattern of textures, or else one layer over those below it.
+struct TextureNode {
+  std::shared_ptr<const Patterned<TextureDraft>> patterned;
+  PigmentDraft pigment;
+  NormalDraft normal;
+  FinishDraft finish;
+  TextureDraft below;
+  Summary summary;
+};
+
+inline Summary Summarize(const PigmentDraft& pigment) {
+  if (pigment.node != nullptr) return pigment.node->summary;
+  return {.may_pass_light =
+              pigment.color.filter != 0 || pigment.color.transmit != 0};
+}
+inline Summary Summarize(const NormalDraft& normal) {
+  return normal != nullptr ? normal->summary : Summary();
+}
+inline Summary Summarize(const TextureDraft& texture) {
+  return texture ? texture.node->summary : Summary();
+}
+inline Summary Summarize(const Vec2f& /*slope*/) { return {}; }
+
+// What #default has set.
+struct TextureDefaults {
+  TextureDefaults();
+
+  TextureDraft texture;
+  // Its top layer, with its transform folded in.
+  TextureNode layer;
+};
+
+// The same texture, with no transform outside its top node.
+TextureNode Folded(const TextureDraft& texture);
+NormalDraft Transformed(const NormalDraft& normal, const Transform& next);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_TEXTURES_NODES_H_

@@ -1,0 +1,54 @@
+// Small readers that the statements of textures share.
+
+#ifndef COORDINATOR_STATEMENTS_TEXTURES_NUMBERS_H_
+#define COORDINATOR_STATEMENTS_TEXTURES_NUMBERS_H_
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "common/math/octaves.h"
+#include "common/math/vec.h"
+#include "coordinator/language/parser.h"
+
+namespace tileray {
+
+// Reads `keyword` and a float, if that keyword is next.
+template <typename Real>
+bool AcceptFloat(Parser& parser, Keyword keyword, Real& value) {
+  if (!parser.Accept(keyword)) return false;
+  value = static_cast<Real>(parser.ParseFloat());
+  return true;
+}
+
+// The result is within the range even after an error.
+inline int ParseIntWithin(Parser& parser, int low, int high,
+                          std::string_view what) {
+  const Place place = parser.place();
+  const int number = parser.ParseInt();
+  if (number < low || number > high) {
+    parser.FailAt(place, std::string(what) + " must be from " +
+                             std::to_string(low) + " to " +
+                             std::to_string(high) + ", not " +
+                             std::to_string(number));
+  }
+  return std::clamp(number, low, high);
+}
+
+inline bool AcceptOctaveOption(Parser& parser, Octaves& octaves) {
+  if (!parser.Accept(Keyword::kOctaves)) {
+    return AcceptFloat(parser, Keyword::kOmega, octaves.omega) ||
+           AcceptFloat(parser, Keyword::kLambda, octaves.lambda);
+  }
+  octaves.count = std::clamp<int>(parser.ParseInt(), 1, Octaves::kMaxCount);
+  return true;
+}
+
+inline Vec3d UnitOrZero(const Vec3d& vector) {
+  const double length = Length(vector);
+  return length == 0 ? vector : vector / length;
+}
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_STATEMENTS_TEXTURES_NUMBERS_H_
