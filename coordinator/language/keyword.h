@@ -56,7 +56,8 @@
   kMesh2, kMeshCamera, kMetallic, kMethod, kMetric, kMinimumReuse, kMmPerUnit, \
   kMortar, kNaturalSpline, kNearestCount, kNoBumpScale, kNoImage, \
   kNoRadiosity, kNoReflection, kNoShadow, kNoiseGenerator, kNormal, \
-  kNormalIndices, kNormalMap, kNormalVectors, kNumberOfWaves, kObject, \
+  kNormalIndices, kNormalMap, kNormalVectors, kNumberOfSides, kNumberOfTiles, \
+  kNumberOfWaves, kObject, \
   kOctaves, kOffset, kOmega, kOmnimax, kOnce, kOnion, kOpen, kOrient, \
   kOrientation, kOrthographic, kOvus, kPanoramic, kParallel, kParametric, \
   kPassThrough, kPattern, kPavement, kPerspective, kPgm, kPhase, kPhong, \
@@ -159,7 +160,6 @@ enum class Keyword : uint16_t {
   kEndOfBatch,
   kEndOfMacro,
   kEndOfBlock,
-  kHeldValue,
   kResume,
 };
 
