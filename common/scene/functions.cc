@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <vector>
 
 #include "common/scene/checker.h"
 #include "common/scene/textures.h"
@@ -9,49 +10,84 @@
 namespace tileray {
 namespace {
 
-bool CheckCode(std::span<const Instruction> code, uint16_t register_count,
-               int loop_depth, Checker& checker) {
-  size_t body_end = 0;
-  for (size_t at = 0; at < code.size(); ++at) {
-    const Instruction& step = code[at];
-    if (at < body_end) continue;
-    if (!checker.Require(step.op < FunctionOp::kCount &&
-                             std::max({step.result, step.a, step.b, step.c}) <
-                                 register_count,
-                         "a function's instruction")) {
-      return false;
-    }
-    bool sound = true;
-    switch (step.op) {
-      case FunctionOp::kLoop:
-        body_end = at + 1 + step.index;
-        sound = checker.Require(step.index > 0 && body_end <= code.size() &&
-                                    loop_depth < Function::kMaxLoopDepth,
-                                "a function's loop") &&
-                CheckCode(code.subspan(at + 1, step.index), register_count,
-                          loop_depth + 1, checker);
-        break;
-      case FunctionOp::kNoise:
-        sound = checker.Require(step.index <= 3, "a function's noise");
-        break;
-      case FunctionOp::kStore:
-      case FunctionOp::kLoad:
-        sound = checker.Require(step.index <= kWideSlots - 3, "a wide slot");
-        break;
-      case FunctionOp::kPattern:
-      case FunctionOp::kPigment:
-        sound = checker.Link(Id<Pigment>{step.index});
-        break;
-      case FunctionOp::kSpline:
-        sound = checker.Link(Id<FunctionSpline>{step.index});
-        break;
-      default:
-        break;
-    }
-    if (!sound) return false;
+using enum FunctionOp;
+
+// Also proves that nothing is read before it is written, which would put the
+// tracer's memory into a picture.
+class CodeChecker {
+ public:
+  CodeChecker(const Function& function, Checker& checker)
+      : checker_(checker), is_written_(function.register_count) {
+    std::fill_n(is_written_.begin(), function.parameter_count, true);
   }
-  return true;
-}
+
+  bool IsWritten(uint16_t index) const {
+    return index < is_written_.size() && is_written_[index];
+  }
+
+  bool Check(std::span<const Instruction> code, int loop_depth) {
+    for (size_t at = 0; at < code.size(); ++at) {
+      const Instruction& step = code[at];
+      if (!checker_.Require(step.op < kCount && IsWritten(step.a) &&
+                                IsWritten(step.b) && IsWritten(step.c) &&
+                                step.result < is_written_.size(),
+                            "a function's instruction") ||
+          !CheckIndex(step)) {
+        return false;
+      }
+      if (step.op != kStore) is_written_[step.result] = true;
+      if (step.op != kLoop) continue;
+      if (!checker_.Require(step.index > 0 && step.index < code.size() - at &&
+                                loop_depth < Function::kMaxLoopDepth &&
+                                (code[at + step.index].op == kSum ||
+                                 code[at + step.index].op == kProduct),
+                            "a function's loop") ||
+          !Check(code.subspan(at + 1, step.index), loop_depth + 1)) {
+        return false;
+      }
+      at += step.index;
+    }
+    return true;
+  }
+
+ private:
+  bool CheckIndex(const Instruction& step) {
+    const auto require_slots = [&](uint64_t count) {
+      return checker_.Require(count <= wide_count_, "a function's wide slots");
+    };
+    switch (step.op) {
+      case kNoise:
+        return checker_.Require(step.index <= 3, "a function's noise");
+      case kStore:
+        if (!require_slots(step.index)) return false;
+        wide_count_ = std::max(wide_count_, step.index + 3);
+        return checker_.Require(wide_count_ <= kWideSlots,
+                                "a function's store");
+      case kLoad:
+        return require_slots(uint64_t{step.index} + 1);
+      case kTurbulence:
+        return require_slots(6);
+      case kHeteroFractal:
+      case kRidge:
+      case kRidgedFractal:
+        return require_slots(kWideSlots);
+      case kPattern:
+        return checker_.Link(Id<Pigment>{step.index});
+      case kPigment:
+      case kSpline:
+        wide_count_ = std::max(wide_count_, 5U);
+        return step.op == kPigment
+                   ? checker_.Link(Id<Pigment>{step.index})
+                   : checker_.Link(Id<FunctionSpline>{step.index});
+      default:
+        return true;
+    }
+  }
+
+  Checker& checker_;
+  std::vector<bool> is_written_;
+  uint32_t wide_count_ = 0;
+};
 
 }  // namespace
 
@@ -61,13 +97,17 @@ void FunctionSpline::Check(Checker& checker) const {
 }
 
 void Function::Check(Checker& checker) const {
-  if (checker.Require(register_count <= kMaxRegisters &&
-                          parameter_count <= register_count &&
-                          result_count >= 1 && result_count <= results.size() &&
-                          std::ranges::max(results) < register_count,
-                      "a function's registers") &&
-      checker.Link(code)) {
-    CheckCode(checker.scene()[code], register_count, 0, checker);
+  if (!checker.Require(register_count <= kMaxRegisters &&
+                           parameter_count <= register_count &&
+                           result_count >= 1 && result_count <= results.size(),
+                       "a function's registers") ||
+      !checker.Link(code)) {
+    return;
+  }
+  CodeChecker code_checker(*this, checker);
+  if (!code_checker.Check(checker.scene()[code], 0)) return;
+  for (const uint16_t result : results) {
+    checker.Require(code_checker.IsWritten(result), "a function's result");
   }
 }
 

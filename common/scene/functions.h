@@ -126,10 +126,10 @@ struct FunctionSpline {
   void Check(Checker& checker) const;
 };
 
-// Its arguments arrive in the first registers.
+// Its arguments, of which there is at least one, arrive in the first registers.
 struct Function {
   static constexpr TableId kTable = 107;
-  static constexpr uint16_t kMaxRegisters = 1024;
+  static constexpr uint16_t kMaxRegisters = 32768;
   static constexpr int kMaxLoopDepth = 16;
   // Of all loops together, in one call.
   static constexpr int kMaxLoopPasses = 1 << 24;

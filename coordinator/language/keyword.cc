@@ -39,6 +39,7 @@ std::vector<std::string> MakeNames() {
     }
   }
   names[static_cast<size_t>(Keyword::kHfGray16)] = "hf_gray_16";
+  names[static_cast<size_t>(Keyword::kPiWord)] = "pi";
   names.insert(names.end(), {"a name", "an array", "a macro", "a directive"});
   names.resize(static_cast<size_t>(Keyword::kResume) + 1, "the end of a block");
   return names;

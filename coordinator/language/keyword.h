@@ -15,7 +15,7 @@
   kDegrees, kExp, kFloor, kInt, kLn, kLog, kRadians, kSin, kSinh, kSqrt, kTan, \
   kTanh, kAsc, kAtan2, kBitwiseAnd, kBitwiseOr, kBitwiseXor, kClock, kClockOn, \
   kDefined, kDimensionSize, kDimensions, kDiv, kFalse, kFileExists, kInside, \
-  kMax, kMin, kMod, kNo, kNow, kOff, kOn, kPi, kPow, kRand, kSeed, kSelect, \
+  kMax, kMin, kMod, kNo, kNow, kOff, kOn, kPiWord, kPow, kRand, kSeed, kSelect, \
   kStrcmp, kStrlen, kTrue, kVal, kVdot, kVersion, kVlength, kYes, kMaxExtent, \
   kMinExtent, kT, kTrace, kU, kV, kVaxisRotate, kVcross, kVnormalize, \
   kVrotate, kVturbulence, kX, kY, kZ, kAlpha, kBlue, kColor, kFilter, kGreen, \

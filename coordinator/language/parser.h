@@ -202,7 +202,7 @@ class Parser {
   void FailTooDeep();
 
   const Token* next_ = nullptr;
-  Value* held_ = nullptr;  // What a kHeldValue token stands for.
+  Value* held_ = nullptr;  // The array's element that is next, if one is.
   int depth_ = 0;
   int version_ = 370;
   bool version_was_set_ = false;

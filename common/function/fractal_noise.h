@@ -1,0 +1,30 @@
+// The internal functions that add up octaves of noise.
+
+#ifndef COMMON_FUNCTION_FRACTAL_NOISE_H_
+#define COMMON_FUNCTION_FRACTAL_NOISE_H_
+
+#include <cstdint>
+#include <span>
+
+#include "common/math/lanes.h"
+#include "common/math/vec.h"
+#include "common/scene/functions.h"
+
+namespace tileray {
+
+// x, y and z, and then the rest in the order of functions.inc.
+using FractalArguments = std::span<const Double, kWideSlots>;
+
+// f_hetero_mf, f_ridge and f_ridged_mf. Generator 0 is the scene's.
+Double HeteroFractal(FractalArguments arguments, uint32_t scene_generator,
+                     Mask lanes);
+Double Ridge(FractalArguments arguments, uint32_t scene_generator, Mask lanes);
+Double RidgedFractal(FractalArguments arguments, uint32_t scene_generator,
+                     Mask lanes);
+
+// Of x, y, z, lambda, omega and octaves.
+Vec3<Double> Turbulence(FractalArguments arguments, Mask lanes);
+
+}  // namespace tileray
+
+#endif  // COMMON_FUNCTION_FRACTAL_NOISE_H_

@@ -1,0 +1,163 @@
+#include "coordinator/language/files.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <system_error>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+namespace tileray {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path WithSlashes(std::string_view name) {
+  std::string path(name);
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+// Equal for names that differ only in case, or in whether their accented
+// letters are Latin-1 or UTF-8.
+std::string Folded(std::string_view name) {
+  std::string folded;
+  for (size_t i = 0; i < name.size(); ++i) {
+    auto code = static_cast<uint8_t>(name[i]);
+    if (code == 0xC3 && i + 1 < name.size() && (name[i + 1] & 0xC0) == 0x80) {
+      code = name[++i] + 0x40;
+    }
+    const bool is_capital = code >= 0xC0 && code <= 0xDE;
+    folded += absl::ascii_tolower(is_capital ? code + 0x20 : code);
+  }
+  return folded;
+}
+
+// An empty path if there is none.
+absl::StatusOr<fs::path> FindIgnoringCase(fs::path found,
+                                          const fs::path& name) {
+  std::error_code error;
+  for (const fs::path& part : name) {
+    if (fs::exists(found / part, error)) {
+      found /= part;
+      continue;
+    }
+    const std::string wanted = Folded(part.native());
+    std::vector<fs::path> matches;
+    for (fs::directory_iterator entry(found.empty() ? "." : found, error);
+         !error && entry != fs::directory_iterator(); entry.increment(error)) {
+      const fs::path candidate = entry->path().filename();
+      if (Folded(candidate.native()) == wanted) {
+        matches.push_back(found / candidate);
+      }
+    }
+    if (matches.empty()) return fs::path();
+    if (matches.size() > 1) {
+      std::ranges::sort(matches);
+      return absl::FailedPreconditionError(absl::StrCat(
+          "'", name.native(), "' could be '", matches[0].native(), "' or '",
+          matches[1].native(), "', which differ only in letter case"));
+    }
+    found = matches[0];
+  }
+  return fs::is_regular_file(found, error) ? found : fs::path();
+}
+
+bool IsHidden(const fs::path& part) { return part.native().starts_with('.'); }
+
+}  // namespace
+
+std::vector<std::string> StandardIncludeFolders() {
+  std::error_code error;
+  const fs::path program = fs::read_symlink("/proc/self/exe", error);
+  std::vector<std::string> folders = {
+      program.parent_path().parent_path() / "share/tileray/include",
+      "/usr/local/share/povray-3.7/include", "/usr/share/povray-3.7/include"};
+  std::erase_if(folders, [&](const std::string& folder) {
+    return !folder.starts_with('/') || !fs::is_directory(folder, error);
+  });
+  return folders;
+}
+
+std::string FolderOf(const std::string& path) {
+  return fs::path(path).parent_path();
+}
+
+std::string FileNameOf(const std::string& path) {
+  return fs::path(path).filename();
+}
+
+absl::StatusOr<std::string> FindInFolders(
+    std::string_view name, std::span<const std::string_view> extensions,
+    std::span<const std::string> folders) {
+  const fs::path path = WithSlashes(name);
+  std::vector<fs::path> names;
+  if (std::ranges::count(extensions, Folded(path.extension().native())) == 0) {
+    for (const std::string_view extension : extensions) {
+      names.push_back(fs::path(path) += extension);
+    }
+  }
+  names.push_back(path);
+  for (const std::string& folder : folders) {
+    for (const fs::path& candidate : names) {
+      std::error_code error;
+      const fs::path exact = folder / candidate;
+      if (fs::is_regular_file(exact, error)) return exact.native();
+    }
+    for (const fs::path& candidate : names) {
+      const absl::StatusOr<fs::path> found =
+          FindIgnoringCase(folder, candidate);
+      if (!found.ok()) return found.status();
+      if (!found->empty()) return found->native();
+    }
+  }
+  return absl::NotFoundError("");
+}
+
+absl::StatusOr<std::string> ResolveWritable(
+    std::string_view name, std::span<const std::string> writable_folders) {
+  const auto refuse = [&](const std::string& reason) {
+    return absl::PermissionDeniedError(
+        absl::StrCat("cannot write '", std::string(name), "': ", reason));
+  };
+  std::error_code error;
+  const fs::path written = fs::absolute(WithSlashes(name), error);
+  const fs::path folder = fs::canonical(written.parent_path(), error);
+  if (error) return refuse("its folder does not exist");
+  fs::path path = folder / written.filename();
+  if (fs::is_symlink(path, error)) {
+    path = fs::canonical(path, error);
+    if (error) return refuse("it is a link to nothing");
+  }
+
+  bool is_inside = false;
+  bool is_visible = false;
+  for (const std::string& writable : writable_folders) {
+    const fs::path root =
+        fs::canonical(writable.empty() ? "." : writable, error);
+    const fs::path below = path.lexically_relative(root);
+    if (error || below.empty() || *below.begin() == "..") continue;
+    is_inside = true;
+    is_visible |= std::ranges::none_of(below, IsHidden);
+  }
+  if (!is_inside) {
+    return refuse(
+        "a scene may write only under its own folder, the current one and the "
+        "output's");
+  }
+  if (!is_visible || IsHidden(written.filename())) {
+    return refuse("a scene may not write hidden files");
+  }
+  if (const fs::file_status status = fs::status(path, error);
+      fs::exists(status)) {
+    if (!fs::is_regular_file(status)) return refuse("it is not a plain file");
+    if (fs::hard_link_count(path, error) > 1) {
+      return refuse("it is a hard link, which may lead out of its folder");
+    }
+  }
+  return path.native();
+}
+
+}  // namespace tileray

@@ -1,0 +1,37 @@
+// Which file a name in a scene means, and where a scene may write.
+
+#ifndef COORDINATOR_LANGUAGE_FILES_H_
+#define COORDINATOR_LANGUAGE_FILES_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace tileray {
+
+// Where POV-Ray's standard includes and fonts may be; only those that exist.
+std::vector<std::string> StandardIncludeFolders();
+
+// "" for a bare name.
+std::string FolderOf(const std::string& path);
+std::string FileNameOf(const std::string& path);
+
+// The regular file that `name` means in the first of `folders` that has one,
+// where "" is the current folder. Backslashes part folders, letter case need
+// not match, and a name with none of the `extensions` is tried with them
+// first. The error is NotFound, unless several files differ only in case.
+absl::StatusOr<std::string> FindInFolders(
+    std::string_view name, std::span<const std::string_view> extensions,
+    std::span<const std::string> folders);
+
+// The path, free of links, at which `name` may be written: below one of
+// `writable_folders`, and not hidden.
+absl::StatusOr<std::string> ResolveWritable(
+    std::string_view name, std::span<const std::string> writable_folders);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_LANGUAGE_FILES_H_

@@ -1,0 +1,57 @@
+// What Values of the language's own kinds point to.
+
+#ifndef COORDINATOR_LANGUAGE_HELD_VALUES_H_
+#define COORDINATOR_LANGUAGE_HELD_VALUES_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "coordinator/language/lexer.h"
+#include "coordinator/language/limits.h"
+#include "coordinator/language/token.h"
+#include "coordinator/language/value.h"
+
+namespace tileray {
+
+struct StoredString {
+  std::u16string text;
+  MemoryCharge charge;
+};
+
+// Changed in place, and so copied whole by an assignment.
+struct Array {
+  // Does not recurse, however deeply arrays are nested.
+  ~Array();
+
+  size_t dimensions = 0;
+  std::array<uint32_t, kMaxArrayDimensions> sizes = {};
+  mutable std::vector<Value> items;
+  MemoryCharge charge;
+};
+
+// The tokens of a loop or a macro, with the jumps of its directives.
+struct Block {
+  uint32_t file = 0;
+  std::vector<Token> tokens;
+};
+
+struct Macro {
+  const Symbol* name = nullptr;
+  std::vector<Symbol*> parameters;
+  std::shared_ptr<const Block> block;
+  const Token* body = nullptr;
+};
+
+struct OpenFile {
+  std::string path;
+  FilePtr writer;
+  std::unique_ptr<Lexer> reader;
+  mutable const Token* next = nullptr;  // Of the reader.
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_LANGUAGE_HELD_VALUES_H_

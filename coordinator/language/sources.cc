@@ -1,0 +1,106 @@
+#include "coordinator/language/sources.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+namespace tileray {
+namespace {
+
+constexpr size_t kByteOrderMarkSize = 3;
+
+bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
+
+}  // namespace
+
+uint32_t Sources::AddFile(const std::string& path) {
+  const auto [entry, is_new] = numbers_.emplace(path, sources_.size());
+  if (is_new) sources_.push_back({path, {}, true});
+  return entry->second;
+}
+
+uint32_t Sources::AddText(const std::string& name, std::string_view text) {
+  sources_.push_back({name, text, false});
+  return sources_.size() - 1;
+}
+
+std::string Sources::Read(uint32_t file, uint32_t offset, size_t size) const {
+  const Source& source = sources_[file];
+  if (!source.is_file) {
+    return std::string(
+        source.text.substr(std::min<size_t>(offset, source.text.size()), size));
+  }
+  const FilePtr stream(std::fopen(source.path.c_str(), "rbe"));
+  if (stream == nullptr || std::fseek(stream.get(), offset, SEEK_SET) != 0) {
+    return "";
+  }
+  std::string text(size, 0);
+  text.resize(std::fread(text.data(), 1, size, stream.get()));
+  return text;
+}
+
+Sources::Position Sources::Locate(Place place) const {
+  if (latest_.place.file != place.file || latest_.place.offset > place.offset ||
+      latest_.place.offset == 0) {
+    const bool marked =
+        Read(place.file, 0, kByteOrderMarkSize) == "\xEF\xBB\xBF";
+    const uint32_t start = marked ? kByteOrderMarkSize : 0;
+    latest_ = {.place = {place.file, start}, .line_start = start};
+  }
+  char previous = 0;
+  while (latest_.place.offset < place.offset) {
+    const std::string text =
+        Read(place.file, latest_.place.offset,
+             std::min<size_t>(place.offset - latest_.place.offset, 1 << 20));
+    if (text.empty()) break;
+    for (const char byte : text) {
+      ++latest_.place.offset;
+      if (byte == '\n' || byte == '\r') {
+        if (byte == '\r' || previous != '\r') ++latest_.line;
+        latest_.line_start = latest_.place.offset;
+        latest_.column = 1;
+      } else if (!ContinuesCharacter(byte)) {
+        ++latest_.column;
+      }
+      previous = byte;
+    }
+  }
+  return latest_;
+}
+
+std::string Sources::Describe(Place place) const {
+  const Position position = Locate(place);
+  return absl::StrCat(Printable(path(place.file)), ":", position.line, ":",
+                      position.column);
+}
+
+std::string Sources::Quote(Place place) const {
+  constexpr uint32_t kMostOnEachSide = 100;
+  const Position position = Locate(place);
+  const uint32_t before =
+      std::min(position.place.offset - position.line_start, kMostOnEachSide);
+  std::string line = Read(place.file, position.place.offset - before,
+                          before + kMostOnEachSide);
+  line.resize(std::min(line.size(), line.find_first_of("\r\n")));
+  if (line.empty()) return "";
+  std::string indent;
+  for (const char byte : line.substr(0, before)) {
+    if (!ContinuesCharacter(byte)) indent += byte == '\t' ? '\t' : ' ';
+  }
+  return absl::StrCat("\n  ", Printable(line), "\n  ", indent, "^");
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable(text);
+  std::ranges::replace_if(
+      printable,
+      [](char byte) {
+        return absl::ascii_iscntrl(byte) && !absl::ascii_isspace(byte);
+      },
+      ' ');
+  return printable;
+}
+
+}  // namespace tileray

@@ -1,0 +1,263 @@
+// String literals and functions.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <ctime>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "coordinator/language/interpreter.h"
+#include "coordinator/language/numeric.h"
+
+namespace tileray {
+namespace {
+
+using enum Keyword;
+
+// An undecoded byte is kept as a lone surrogate: this plus the byte.
+constexpr char16_t kUndecoded = 0xDC00;
+bool IsUndecoded(char16_t code) { return (code & 0xFF80) == kUndecoded + 0x80; }
+
+constexpr std::string_view kEscapeLetters = "abfnrtv'\"\\";
+constexpr std::string_view kEscapedCodes = "\a\b\f\n\r\t\v'\"\\";
+
+// Takes one character of two or more bytes off `text`, if one is first.
+std::optional<char16_t> TakeUtf8(std::string_view& text) {
+  const size_t length = std::countl_one(static_cast<uint8_t>(text[0]));
+  if (length < 2 || length > 4 || length > text.size()) return std::nullopt;
+  char32_t code = text[0] & (0x7F >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if ((byte & 0xC0) != 0x80) return std::nullopt;
+    code = code << 6 | (byte & 0x3F);
+  }
+  text.remove_prefix(length);
+  return code > 0xFFFF ? u'\uFFFD' : static_cast<char16_t>(code);
+}
+
+// Takes an escape off `text`, if one is first. A backslash before any other
+// letter stays, as in a Windows path.
+std::optional<char16_t> TakeEscape(std::string_view& text) {
+  if (text[0] != '\\' || text.size() < 2) return std::nullopt;
+  if (const size_t at = kEscapeLetters.find(text[1]); at != text.npos) {
+    text.remove_prefix(2);
+    return kEscapedCodes[at];
+  }
+  uint16_t code;
+  const std::string_view digits = text.substr(2, 4);
+  if (text[1] != 'u' || digits.size() < 4 ||
+      std::from_chars(digits.begin(), digits.end(), code, 16).ptr !=
+          digits.end()) {
+    return std::nullopt;
+  }
+  text.remove_prefix(6);
+  return code;
+}
+
+void AppendAscii(std::u16string& out, std::string_view text) {
+  out.append(text.begin(), text.end());
+}
+
+}  // namespace
+
+void Interpreter::AppendLiteral(std::u16string& out, const Token& literal,
+                                Escapes escapes) const {
+  const bool decodes = literal.is_utf8 || charset_ == kUtf8;
+  for (std::string_view text = *literal.text; !text.empty();) {
+    std::optional<char16_t> code;
+    if (escapes == Escapes::kObeyed) {
+      code = TakeEscape(text);
+      if (!code && decodes) code = TakeUtf8(text);
+    }
+    if (!code) {
+      const auto byte = static_cast<uint8_t>(text[0]);
+      code = byte < 0x80 ? byte : kUndecoded + byte;
+      text.remove_prefix(1);
+    }
+    out += *code;
+  }
+}
+
+void Interpreter::AppendString(std::u16string& out, Escapes escapes) {
+  const Nesting nesting(*this);
+  const Keyword word = Peek();
+  if (!BeginsString(word)) return FailExpected("a string");
+  if (word == kStringLiteral) AppendLiteral(out, *next_, escapes);
+  if (word == kStringId) out += PeekedValue().As<StoredString>().text;
+  Skip();
+  if (word >= kFirstReservedWord) {
+    Expect(kLeftParen);
+    AppendStringFunction(word, out, escapes);
+    Expect(kRightParen);
+  }
+  if (out.size() > kMaxStringLength) {
+    Fail(absl::StrCat("this string is longer than the limit of ",
+                      kMaxStringLength, " characters"));
+  }
+}
+
+void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
+                                       Escapes escapes) {
+  const size_t start = out.size();
+  switch (word) {
+    case kConcat:
+      do {
+        AppendString(out, escapes);
+        AcceptComma();
+      } while (Peek() != kRightParen && !failed());
+      return;
+    case kChr: {
+      const int32_t code = Truncate(ParseFloatArgument());
+      if (code < 0 || code > 0xFFFF) Fail("chr takes a code from 0 to 65535");
+      if (code != 0) out += static_cast<char16_t>(code);
+      return;
+    }
+    case kStrlwr:
+    case kStrupr:
+      AppendString(out, escapes);
+      for (char16_t& code : std::span(out).subspan(start)) {
+        if (code >= 0x80) continue;
+        code = word == kStrlwr ? absl::ascii_tolower(code)
+                               : absl::ascii_toupper(code);
+      }
+      return;
+    case kSubstr: {
+      AppendString(out, escapes);
+      const int64_t first = Truncate(ParseNextFloat());
+      const int64_t count = Truncate(ParseNextFloat());
+      const auto length = static_cast<int64_t>(out.size() - start);
+      if (first < 1 || count < 0 || first + count - 1 > length) {
+        return Fail(absl::StrCat("substr cannot take ", count,
+                                 " characters from position ", first,
+                                 " of a string of ", length));
+      }
+      out.erase(start, first - 1).resize(start + count);
+      return;
+    }
+    case kStr:
+      return AppendNumbers(out, {{ParseFloatArgument()}}, u"");
+    case kVstr: {
+      const int count = std::clamp(Truncate(ParseFloatArgument()), 2, 5);
+      AcceptComma();
+      const Numeric vector = ParseNumeric();
+      std::array<double, Numeric::kMaxWidth> numbers = {};
+      std::copy_n(vector.v.begin(), vector.width, numbers.begin());
+      AcceptComma();
+      std::u16string separator;
+      AppendString(separator, escapes);
+      return AppendNumbers(out, std::span(numbers).first(count), separator);
+    }
+    default:
+      return AppendDateTime(out);
+  }
+}
+
+void Interpreter::AppendNumbers(std::u16string& out,
+                                std::span<const double> numbers,
+                                const std::u16string& separator) {
+  const int32_t width = Truncate(ParseNextFloat());
+  const int32_t digits = Truncate(ParseNextFloat());
+  if (width < -kMaxNumberFormatWidth ||
+      std::max(width, digits) > kMaxNumberFormatWidth) {
+    return Fail(absl::StrCat("a number's width and digits have a limit of ",
+                             kMaxNumberFormatWidth));
+  }
+  const int precision = digits < 0 ? 6 : digits;
+  for (const double& number : numbers) {
+    if (&number != numbers.data()) out += separator;
+    AppendAscii(out, width < 0
+                         ? absl::StrFormat("%0*.*f", -width, precision, number)
+                         : absl::StrFormat("%*.*f", width, precision, number));
+  }
+}
+
+void Interpreter::AppendDateTime(std::u16string& out) {
+  constexpr double kSecondsBefore2000 = 946684800;
+  constexpr double kMostDays = 3e6;
+  const double days = ParseFloatArgument();
+  AcceptComma();
+  const std::string format = AtString() ? ParseMessage() : "%Y-%m-%d %H:%M:%SZ";
+  if (!(std::abs(days) < kMostDays)) return Fail("this date is out of range");
+  const auto seconds = static_cast<std::time_t>(
+      std::floor(kSecondsBefore2000 + days * 86400 + 0.5));
+  std::tm parts;
+  gmtime_r(&seconds, &parts);
+  std::array<char, 1024> text;
+  AppendAscii(out, {text.data(), std::strftime(text.data(), text.size(),
+                                               format.c_str(), &parts)});
+}
+
+int Interpreter::CompareStrings(const std::u16string& a,
+                                const std::u16string& b) {
+  const size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
+  return a[common] - b[common];
+}
+
+std::u16string Interpreter::ParseString() {
+  std::u16string text;
+  AppendString(text, Escapes::kObeyed);
+  const bool is_latin1 = version_ < 350 || charset_ != kAscii;
+  for (char16_t& code : text) {
+    if (IsUndecoded(code)) code = is_latin1 ? code - kUndecoded : u' ';
+  }
+  return text;
+}
+
+std::string Interpreter::ParseBytes(Escapes escapes) {
+  std::u16string text;
+  AppendString(text, escapes);
+  std::string bytes;
+  for (const char16_t code : text) {
+    if (code < 0x80 || IsUndecoded(code)) {
+      bytes += static_cast<char>(code);
+      continue;
+    }
+    if (code >= 0x800) bytes += static_cast<char>(0xE0 | code >> 12);
+    bytes +=
+        static_cast<char>((code >= 0x800 ? 0x80 : 0xC0) | (code >> 6 & 0x3F));
+    bytes += static_cast<char>(0x80 | (code & 0x3F));
+  }
+  return bytes;
+}
+
+std::string Interpreter::ParseFileName() {
+  Peek();
+  const Place start = place();
+  std::string name;
+  for (const char byte : ParseBytes(Escapes::kKept)) {
+    // In a declared "maps\tiles.png", the \t has already become a tab.
+    const size_t escape = kEscapedCodes.find(byte);
+    if (absl::ascii_iscntrl(byte) && escape != kEscapedCodes.npos) {
+      name += {'\\', kEscapeLetters[escape]};
+    } else if (byte != 0) {
+      name += byte;
+    }
+  }
+  file_name_place_ = start;
+  return name;
+}
+
+std::string Interpreter::ParseMessage() {
+  std::string message;
+  for (const char16_t code : ParseString()) {
+    message += code < 0x80 ? static_cast<char>(code) : ' ';
+  }
+  return Printable(message);
+}
+
+Value Interpreter::StoreString(std::u16string text) {
+  std::optional<MemoryCharge> charge =
+      Charge(sizeof(StoredString) + text.capacity() * sizeof(char16_t));
+  if (!charge) return {};
+  return {kStringId, std::make_shared<StoredString>(
+                         StoredString{std::move(text), *std::move(charge)})};
+}
+
+}  // namespace tileray
