@@ -1,0 +1,1 @@
+tileray_test(statements_test test_scenes)
