@@ -1,5 +1,6 @@
 #include "common/scene/world.h"
 
+#include "common/scene/basic_shapes.h"
 #include "common/scene/checker.h"
 #include "common/scene/textures.h"
 
@@ -14,7 +15,19 @@ void Light::Check(Checker& checker) const {
   checker.LinkIfSet(projected_through);
 }
 
+void CameraMesh::Check(Checker& checker) const {
+  checker.Link(mesh);
+  checker.LinkIfSet(transform);
+}
+
+void MeshCamera::Check(Checker& checker) const {
+  checker.Require(distribution <= Distribution::kByUv, "a distribution");
+  checker.Require(meshes.count > 0, "a mesh for the camera");
+  checker.Link(meshes);
+}
+
 void Camera::Check(Checker& checker) const {
+  checker.LinkIfSet(mesh);
   checker.Require(projection <= Projection::kSpherical, "a projection");
   checker.Require(max_blur_samples <= kMaxBlurSamples, "sane blur samples");
   checker.LinkIfSet(bokeh);
@@ -43,6 +56,8 @@ void World::Check(Checker& checker) const {
 void AddWorldTables(TableRegistry& registry) {
   registry.Add<Light>("lights");
   registry.Add<Camera>("cameras");
+  registry.Add<CameraMesh>("lists of meshes");
+  registry.Add<MeshCamera>("mesh cameras");
   registry.Add<SkyLayer>("sky layers");
   registry.Add<Fog>("fogs");
   registry.Add<Rainbow>("rainbows");

@@ -13,6 +13,7 @@
 
 namespace tileray {
 
+struct Mesh;
 struct Normal;
 struct Pigment;
 
@@ -58,6 +59,37 @@ struct Light {
   void Check(Checker& checker) const;
 };
 
+// An entry of a list of placed meshes.
+struct CameraMesh {
+  static constexpr TableId kTable = 77;
+  Id<Mesh> mesh;
+  Id<Transform> transform;
+
+  void Check(Checker& checker) const;
+};
+
+// Sends the camera's rays from the faces of meshes.
+struct MeshCamera {
+  static constexpr TableId kTable = 78;
+  // How a pixel finds its face.
+  enum class Distribution : uint32_t {
+    kMeshForEachRay,
+    kMeshesJoined,
+    kSideBySide,
+    kByUv,
+  };
+
+  double lift = 0;          // Of a ray's origin, along the face's normal.
+  double max_distance = 0;  // 0 for none.
+  Range<CameraMesh> meshes;
+  Distribution distribution = Distribution::kMeshForEachRay;
+  uint32_t rays_per_pixel = 1;
+  uint32_t smooth = 0;
+  uint32_t reversed = 0;
+
+  void Check(Checker& checker) const;
+};
+
 struct Camera {
   static constexpr TableId kTable = 72;
   enum class Projection : uint32_t {
@@ -89,7 +121,7 @@ struct Camera {
   Id<Pigment> bokeh;
   Id<Normal> normal;
   Projection projection = Projection::kPerspective;
-  uint32_t unused = 0;
+  Id<MeshCamera> mesh;  // If set, it stands for all but `normal`.
 
   void Check(Checker& checker) const;
 };

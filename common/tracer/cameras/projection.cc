@@ -74,7 +74,7 @@ Projected ProjectCylinder(const Camera& camera, const Double& s,
 }  // namespace
 
 bool HasOneOrigin(const Camera& camera) {
-  return camera.projection != Projection::kOrthographic &&
+  return !camera.mesh && camera.projection != Projection::kOrthographic &&
          camera.projection != Projection::kCylinder3 &&
          camera.projection != Projection::kCylinder4;
 }

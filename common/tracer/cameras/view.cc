@@ -44,14 +44,20 @@ View::View(const Stage& stage, const RenderSettings& settings,
       width_(settings.width),
       height_(settings.height),
       tracer_(tracer) {
-  if (camera_.max_blur_samples > 0 && camera_.aperture != 0)
+  if (const MeshCamera* mesh = stage.scene.Find(camera_.mesh)) {
+    meshes_.emplace(stage.scene, *mesh, settings.width, settings.height);
+    if (mesh->max_distance > 0) tracer.LimitFirstRays(mesh->max_distance);
+  } else if (camera_.max_blur_samples > 0 && camera_.aperture != 0) {
     lens_.emplace(stage, camera_);
+  }
 }
 
 void View::Launch(const Places& places, const UInt& seed, uint32_t sample,
                   RayPacket& packet) {
-  Projected projected = Project(camera_, (places.x + 0.5) / width_ - 0.5,
-                                0.5 - (places.y + 0.5) / height_);
+  Projected projected =
+      meshes_ ? meshes_->Project(places.x, places.y, places.lanes, sample)
+              : Project(camera_, (places.x + 0.5) / width_ - 0.5,
+                        0.5 - (places.y + 0.5) / height_);
   Rays& rays = projected.rays;
   if (lens_) lens_->Focus(sample, seed, rays);
   rays.direction = Normalize(rays.direction);
@@ -88,10 +94,37 @@ void View::Look(std::span<const Places> places, std::span<Radiance> seen) {
     return;
   }
   packets_.resize(places.size());
+  if (meshes_) {
+    LookFromMeshes(places, seen);
+    return;
+  }
   for (size_t i = 0; i < places.size(); ++i) {
     Launch(places[i], SeedOf(places[i]), 0, packets_[i]);
   }
   Trace(seen);
+}
+
+void View::LookFromMeshes(std::span<const Places> places,
+                          std::span<Radiance> seen) {
+  std::vector<Radiance> samples(places.size());
+  std::vector<Float> counts(places.size(), 0);
+  std::ranges::fill(seen.first(places.size()), Radiance{kBlack, 0});
+  for (uint32_t ray = 0; ray < meshes_->rays() && !tracer_.cancelled(); ++ray) {
+    for (size_t i = 0; i < places.size(); ++i) {
+      Launch(places[i], SeedOf(places[i]), ray, packets_[i]);
+    }
+    tracer_.Trace(packets_, samples);
+    for (size_t i = 0; i < places.size(); ++i) {
+      seen[i].rgb += samples[i].rgb;
+      seen[i].transparency += samples[i].transparency;
+      counts[i] += Select(packets_[i].lanes, Float(1), 0);
+    }
+  }
+  for (size_t i = 0; i < places.size(); ++i) {
+    const Float share = 1 / Max(counts[i], 1);
+    seen[i] = {seen[i].rgb * share,
+               Select(counts[i] > 0, seen[i].transparency * share, 1)};
+  }
 }
 
 void View::LookThroughLens(std::span<const Places> places,

@@ -8,6 +8,7 @@
 
 #include "common/scene/render_settings.h"
 #include "common/tracer/cameras/lens.h"
+#include "common/tracer/cameras/mesh_projection.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "common/tracer/stage.h"
 
@@ -28,19 +29,22 @@ class View {
   void Look(std::span<const Places> places, std::span<Radiance> seen);
 
  private:
-  // Fills in camera rays. `seed` is the place's, `sample` is of focal blur.
+  // Fills in camera rays. `seed` is the place's, `sample` is of focal blur or
+  // of a mesh camera.
   void Launch(const Places& places, const UInt& seed, uint32_t sample,
               RayPacket& packet);
   // Traces `packets_`. Where the camera has no ray the picture is clear.
   void Trace(std::span<Radiance> seen);
   void LookThroughLens(std::span<const Places> places,
                        std::span<Radiance> seen);
+  void LookFromMeshes(std::span<const Places> places, std::span<Radiance> seen);
 
   const Stage& stage_;
   const Camera& camera_;
   const double width_, height_;
   PathTracer& tracer_;
   std::optional<Lens> lens_;
+  std::optional<MeshProjection> meshes_;
   std::optional<uint32_t> interiors_at_location_;
   std::vector<RayPacket> packets_;
 };

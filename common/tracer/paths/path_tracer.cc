@@ -22,9 +22,10 @@ PathTracer::PathTracer(const Stage& stage, bool alpha)
       lighting_(stage, interiors_),
       shader_(stage, interiors_, lighting_) {}
 
-Mask PathTracer::Intersect(const RayPacket& packet, Hits& hits) const {
+Mask PathTracer::Intersect(const RayPacket& packet, double reach,
+                           Hits& hits) const {
   const Geometry& geometry = *stage_.geometry;
-  const Stretch whole = {kMinHitDistance, kMissDistance};
+  const Stretch whole = {kMinHitDistance, reach};
   const Mask reflected = packet.lanes & packet.Has(RayPacket::kReflected);
   const Mask direct = packet.lanes ^ reflected;
   if (None(reflected) ||
@@ -59,7 +60,8 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     if (depth < kMaxGenerations && !cancelled()) {
       rays_ += Count(packet.lanes);
       Hits hits;
-      const Mask hit = Intersect(packet, hits);
+      const Mask hit =
+          Intersect(packet, depth == 0 ? first_reach_ : kMissDistance, hits);
       if (has_atmosphere_) generation.lengths[i] = hits.distance;
       if (Any(hit)) {
         children.SetParent(i);

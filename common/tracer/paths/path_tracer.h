@@ -30,6 +30,9 @@ class PathTracer {
   void Watch(const std::atomic<bool>& cancelled) { cancelled_ = &cancelled; }
   bool cancelled() const { return cancelled_->load(std::memory_order_relaxed); }
 
+  // The rays given to Trace, but not their children, miss what is further.
+  void LimitFirstRays(double distance) { first_reach_ = distance; }
+
   // Lanes that hold no ray see black.
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen) {
     Trace(packets, seen, 0);
@@ -48,7 +51,7 @@ class PathTracer {
 
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen,
              size_t depth);
-  Mask Intersect(const RayPacket& packet, Hits& hits) const;
+  Mask Intersect(const RayPacket& packet, double reach, Hits& hits) const;
   void AddAtmosphere(const RayPacket& packet, const Double& length,
                      Radiance& seen);
 
@@ -56,6 +59,7 @@ class PathTracer {
   const bool alpha_;
   const bool has_atmosphere_;
   const std::atomic<bool>* cancelled_ = nullptr;
+  double first_reach_ = kMissDistance;
   InteriorLists interiors_;
   Lighting lighting_;
   Shader shader_;

@@ -102,14 +102,16 @@ class CameraEditor {
     for (const auto& [keyword, projection] : kProjections) {
       if (!parser_.Accept(keyword)) continue;
       record_.projection = projection;
+      camera_.mesh.reset();
       if (projection == Projection::kSpherical) {
         record_.angle = Radians(360);
         record_.vertical_angle = Radians(180);
       }
       return true;
     }
-    if (parser_.Peek() == Keyword::kMeshCamera) {
-      parser_.Fail("mesh_camera cannot be drawn yet");
+    if (parser_.Accept(Keyword::kMeshCamera)) {
+      camera_.mesh = ParseMeshCamera(context_);
+      return true;
     }
     if (!parser_.Accept(Keyword::kCylinder)) return false;
     const int type = parser_.ParseInt();
@@ -154,6 +156,8 @@ class CameraEditor {
       } else {
         parser_.Warn("a variance that is not from 0 to 1 is ignored");
       }
+    } else if (camera_.mesh && parser_.Accept(Keyword::kSmooth)) {
+      camera_.mesh->record.smooth = 1;
     } else if (parser_.Accept(Keyword::kBokeh)) {
       parser_.ExpectOpen();
       parser_.Expect(Keyword::kPigment);
@@ -270,6 +274,7 @@ void EmitCamera(SceneBuilder& builder, const CameraDraft& camera) {
   }
   record.normal = EmitNormal(builder, camera.normal);
   if (camera.bokeh) record.bokeh = EmitPigment(builder, *camera.bokeh);
+  if (camera.mesh) record.mesh = EmitMeshCamera(builder, *camera.mesh, record);
   builder.Add(record);
 }
 

@@ -8,6 +8,7 @@
 #include "coordinator/statements/context.h"
 #include "coordinator/statements/scene_builder.h"
 #include "coordinator/statements/textures/textures.h"
+#include "coordinator/statements/world/mesh_camera.h"
 
 namespace tileray {
 
@@ -18,6 +19,7 @@ struct CameraDraft {
   bool has_focal_point = false;
   NormalDraft normal;
   std::optional<PigmentDraft> bokeh;
+  std::optional<MeshCameraDraft> mesh;
 };
 
 // Reads both braces. Before version 3.5 the items modify `current`; from then

@@ -68,6 +68,40 @@ TEST(CameraTest, ImpossibleViewsAreRefused) {
   EXPECT_EQ(ParseError("camera { fisheye angle 270 }"), "");
 }
 
+// A wall that is red where x < 0 and green elsewhere, and two faces, one before
+// each half.
+constexpr char kWallAndFaces[] = R"(
+    plane { z, -5 finish { ambient 1 }
+            pigment { object { plane { x, 0 } rgb y, rgb x } } }
+    #declare Faces = mesh {
+      triangle { -2 * x, -x, y - 2 * x uv_vectors <-1, 0>, <0.1, 0>, <0.1, 2> }
+      triangle { x, 2 * x, x + y uv_vectors <0.1, 0>, <1, 0>, <0.1, 2> }
+    })";
+
+TEST(MeshCameraTest, EachPixelLooksAlongItsFacesNormal) {
+  for (const char* distribution : {"0", "1", "2", "3"}) {
+    const TestPicture picture =
+        RenderText(std::string(kWallAndFaces) + "camera { mesh_camera { 1 " +
+                       distribution + " mesh { Faces } } }",
+                   3, 1);
+    EXPECT_EQ(picture.At(0, 0), (Rgb{1, 0, 0})) << distribution;
+    EXPECT_EQ(picture.At(1, 0), (Rgb{0, 1, 0})) << distribution;
+  }
+}
+
+TEST(MeshCameraTest, RaysOfSeveralMeshesAreAveraged) {
+  EXPECT_EQ(CenterColor(std::string(kWallAndFaces) + R"(camera { mesh_camera {
+                2 0 mesh { Faces } mesh { Faces translate 9 * x } } })"),
+            (Rgb{0.5F, 0.5F, 0}));
+}
+
+TEST(MeshCameraTest, SeesNothingBeyondItsDistance) {
+  const std::string camera =
+      std::string(kWallAndFaces) + "camera { mesh_camera { 1 0 4 Faces } ";
+  EXPECT_EQ(CenterColor(camera + "}"), (Rgb{0, 0, 0}));
+  EXPECT_EQ(CenterColor(camera + "location 2 * z }"), (Rgb{1, 0, 0}));
+}
+
 TEST(SettingsTest, FinalVersionDecidesTheDefaults) {
   const World modern = WorldOf("#version 3.1; #version 3.7;");
   EXPECT_EQ(modern.is_legacy, 0);
