@@ -2,8 +2,6 @@
 
 namespace tileray {
 
-bool UsesUv(const TextureDraft& texture);
-
 namespace {
 
 const InteriorDraft* OwnInterior(const ObjectDraft& object) {

@@ -5,12 +5,11 @@
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/extents.h"
 #include "coordinator/statements/object_statements.h"
+#include "coordinator/statements/textures/declared.h"
 #include "coordinator/statements/world/atmosphere.h"
 #include "coordinator/statements/world/settings.h"
 
 namespace tileray {
-
-Value ParseTextureValue(Context& context);
 
 namespace {
 
