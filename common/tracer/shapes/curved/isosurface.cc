@@ -1,0 +1,187 @@
+#include <mutex>
+#include <vector>
+
+#include "common/function/functions.h"
+#include "common/tracer/shapes/curved/curved_shapes.h"
+#include "common/tracer/shapes/curved/halving.h"
+#include "common/tracer/shapes/curved/spans.h"
+
+namespace tileray {
+namespace {
+
+constexpr uint32_t kOnSurface = 0;
+constexpr uint32_t kOnContainer = 1;
+
+Vec3d CenterOf(const Bounds& box) { return (box.low + box.high) * 0.5; }
+double RadiusOf(const Bounds& box) { return (box.high.x - box.low.x) * 0.5; }
+
+class Isosurfaces final : public Shapes {
+ public:
+  explicit Isosurfaces(const Stage& stage)
+      : stage_(stage), surfaces_(stage.scene.All<Isosurface>()),
+        estimates_(surfaces_.size()) {}
+
+  Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
+                 Mask lanes, ShapeHits& hits) const override {
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/false, hits);
+  }
+
+  Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
+              Mask lanes) const override {
+    ShapeHits hits;
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/true, hits);
+  }
+
+  Mask Inside(uint32_t shape, const Vec3<Double>& points,
+              const Transform* /*placement*/, Mask lanes) const override {
+    const Isosurface& surface = surfaces_[shape];
+    const Bounds& box = surface.container;
+    lanes &= surface.round != 0
+                 ? Length(points - CenterOf(box)) <= RadiusOf(box)
+                 : MinComponent(Min(points - box.low, box.high - points)) >= 0;
+    if (None(lanes)) return lanes;
+    return lanes & (ValueAt(surface, points, lanes) <= surface.threshold);
+  }
+
+  Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
+                      Mask lanes) const override {
+    const Isosurface& surface = surfaces_[shape];
+    Vec3<Double> normal = at.point - CenterOf(surface.container);
+    if (surface.round == 0) {
+      const Vec3<Double> out =
+          Abs(normal) - (surface.container.high - surface.container.low) * 0.5;
+      const Double most = MaxComponent(out);
+      normal = {Select(out.x == most, normal.x, 0),
+                Select(out.y == most, normal.y, 0),
+                Select(out.z == most, normal.z, 0)};
+    }
+    lanes &= at.part == kOnSurface;
+    if (None(lanes)) return normal;
+    const Vec3<Double> rises = Rises(surface, at.point, surface.accuracy, lanes);
+    return Select(lanes, Select(Dot(rises, rises) > 0, rises, Vec3d{1, 0, 0}),
+                  normal);
+  }
+
+  Bounds SurfaceBounds(uint32_t shape) const override {
+    return surfaces_[shape].container;
+  }
+
+ private:
+  struct Estimate {
+    std::once_flag once;
+    double gradient = 0;
+  };
+
+  TILERAY_INLINE Double ValueAt(const Isosurface& surface,
+                                const Vec3<Double>& points, Mask lanes) const {
+    return stage_.functions->Evaluate(surface.function, points, lanes);
+  }
+
+  // Forward differences.
+  Vec3<Double> Rises(const Isosurface& surface, const Vec3<Double>& points,
+                     double step, Mask lanes) const {
+    const Double here = ValueAt(surface, points, lanes);
+    Vec3<Double> rises;
+    for (int axis = 0; axis < 3; ++axis) {
+      Vec3<Double> beside = points;
+      beside[axis] += step;
+      rises[axis] = ValueAt(surface, beside, lanes) - here;
+    }
+    return rises;
+  }
+
+  // POV-Ray's `evaluate` learns the gradient from pixel to pixel. This samples
+  // it instead, at first use, since a function may ask about other objects.
+  double GradientOf(uint32_t shape) const {
+    const Isosurface& surface = surfaces_[shape];
+    if (!(surface.gradient_margin > 0)) return surface.max_gradient;
+    Estimate& estimate = estimates_[shape];
+    std::call_once(estimate.once, [&] {
+      constexpr int kSamples = 4096;
+      // Multiples of these fill the unit cube evenly.
+      constexpr Vec3d kStride = {0.8191725134, 0.6710436067, 0.5497004779};
+      const Vec3d size = surface.container.high - surface.container.low;
+      const double step = Max(surface.accuracy, MinComponent(size) / 256);
+      Double steepest = 0;
+      for (int first = 0; first < kSamples; first += kLanes) {
+        Vec3<Double> share = kStride * (Double::Index() + (first + 0.5));
+        share -= Vec3<Double>{Floor(share.x), Floor(share.y), Floor(share.z)};
+        const Vec3<Double> points = surface.container.low + size * share;
+        steepest =
+            Max(Length(Rises(surface, points, step, Mask(true))), steepest);
+      }
+      estimate.gradient = surface.max_gradient;
+      for (int lane = 0; lane < kLanes; ++lane) {
+        estimate.gradient = Max(steepest[lane] / step * surface.gradient_margin,
+                                estimate.gradient);
+      }
+    });
+    return estimate.gradient;
+  }
+
+  Mask Find(uint32_t shape, const Rays& rays, const Stretch& stretch,
+            Mask lanes, bool any_hit, ShapeHits& hits) const {
+    constexpr int kMaxCrossings = 1000;
+    const Isosurface& surface = surfaces_[shape];
+    const Bounds& box = surface.container;
+    HalvingSearch search;
+    Span& span = search.span;
+    span = surface.round != 0
+               ? Approach(rays.origin - CenterOf(box), rays.direction)
+                     .SphereSpan(RadiusOf(box))
+               : BoxSpan(rays, box);
+    const Mask starts_within = span.low <= kMinHitDistance;
+    span.low = Select(starts_within, 0, span.low);
+    lanes &= span.Meets(stretch) & (span.high - span.low >= surface.accuracy);
+    if (None(lanes)) return lanes;
+
+    const double gradient = GradientOf(shape);
+    const double clearance = 5 * surface.accuracy;
+    search.first_value = ValueAt(surface, rays.At(span.low), lanes);
+    const Double excess = search.first_value - surface.threshold;
+    Mask moved = lanes & starts_within &
+                 ((surface.open != 0 ? Abs(excess) : excess) <
+                  4 * gradient * surface.accuracy);
+    const auto move_start = [&](const Double& start) {
+      span.low = Select(moved, start, span.low);
+      search.first_value = Select(
+          moved, ValueAt(surface, rays.At(span.low), moved), search.first_value);
+    };
+    if (Any(moved)) move_start(clearance);
+    Mask inside = search.first_value < surface.threshold;
+    search.steepness = gradient * Length(rays.direction);
+    search.before = stretch.before;
+
+    NearestHit nearest = {stretch, hits};
+    const Mask closed(surface.open == 0);
+    lanes ^= nearest.Offer(span.low, kOnContainer, 0,
+                           lanes & closed & inside & !starts_within);
+    for (int crossing = 0; crossing < kMaxCrossings && Any(lanes); ++crossing) {
+      search.sign = Select(inside, Double(-1), 1);
+      search.any_root =
+          Mask(any_hit) & (span.low + surface.accuracy / 2 > stretch.after);
+      Double root = 0;
+      moved = SearchByHalving(*stage_.functions, surface, rays, search, lanes,
+                              root);
+      nearest.Offer(span.high, kOnContainer, 0,
+                    lanes & closed & inside & !moved);
+      moved ^= nearest.Offer(root, kOnSurface, 0, moved);
+      if (Any(moved)) move_start(root + clearance);
+      inside = !inside;
+      lanes = moved;
+    }
+    return nearest.found;
+  }
+
+  const Stage& stage_;
+  std::span<const Isosurface> surfaces_;
+  mutable std::vector<Estimate> estimates_;
+};
+
+}  // namespace
+
+std::unique_ptr<Shapes> NewIsosurfaces(const Stage& stage) {
+  return std::make_unique<Isosurfaces>(stage);
+}
+
+}  // namespace tileray

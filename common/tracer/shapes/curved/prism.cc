@@ -1,0 +1,287 @@
+#include <vector>
+
+#include "common/math/lane_roots.h"
+#include "common/tracer/accel/bvh.h"
+#include "common/tracer/shapes/curved/curved_shapes.h"
+#include "common/tracer/shapes/curved/region.h"
+#include "common/tracer/shapes/curved/spans.h"
+
+namespace tileray {
+namespace {
+
+// The part that is hit is a cap, or the wall of the curve with that index less
+// kFirstWall.
+constexpr uint32_t kBottomCap = 0;
+constexpr uint32_t kTopCap = 1;
+constexpr uint32_t kFirstWall = 2;
+
+// An outline, ready for tracing at any height.
+struct Stencil {
+  Stencil(const Scene& scene, const Outline& outline)
+      : curves(scene[outline.curves]),
+        first_part(outline.curves.first + kFirstWall),
+        region(curves) {
+    const Vec3d size = region.bounds().high - region.bounds().low;
+    walls = Bvh(outline.curves.count, [&](uint32_t index) {
+      Bounds bounds = curves[index].Box();
+      // Tall boxes make the tree weigh their perimeters.
+      bounds.high.y = size.x + size.z;
+      bounds.low.y = -bounds.high.y;
+      return bounds;
+    });
+  }
+
+  std::span<const Curve> curves;
+  uint32_t first_part;
+  Region region;
+  Bvh walls;
+};
+
+// The search of one packet in one prism. At height y a figure is scaled by y if
+// the prism is conic, and else by 1.
+template <bool kConic>
+class Search {
+ public:
+  Search(const Prism& prism, const Rays& rays, const Stretch& stretch,
+         Mask lanes, bool any_hit, ShapeHits& hits)
+      : prism_(prism), rays_(rays), any_hit_(any_hit), lanes_(lanes),
+        nearest_{stretch, hits} {
+    const Double inverse = SafeInverse(rays.direction.y);
+    to_bottom_ = (prism.bottom - rays.origin.y) * inverse;
+    to_top_ = (prism.top - rays.origin.y) * inverse;
+    slab_ = {Min(to_bottom_, to_top_), Max(to_bottom_, to_top_)};
+    if (prism.least_distance > 0) {
+      nearest_.stretch.after =
+          Max(stretch.after, prism.least_distance / Length(rays.direction));
+    }
+    lanes_ &= (slab_.high > nearest_.stretch.after) &
+              (slab_.low <= stretch.before);
+  }
+
+  template <typename StencilOf>
+  Mask Run(const Bvh& figures, std::span<const Figure> list,
+           const StencilOf& stencil_of) {
+    figures.Traverse(rays_, nearest_.stretch, lanes_,
+                     [&](uint32_t index, Mask lanes) {
+                       SearchFigure(stencil_of(list[index]), list[index].offset,
+                                    lanes);
+                     });
+    return nearest_.found;
+  }
+
+ private:
+  TILERAY_INLINE Double StartScale() const {
+    return kConic ? rays_.origin.y : 1;
+  }
+  TILERAY_INLINE Double ScaleRate() const {
+    return kConic ? rays_.direction.y : 0;
+  }
+
+  void Offer(const Double& distance, uint32_t part, const Double& u,
+             Mask lanes) {
+    const Mask taken = nearest_.Offer(distance, part, u, lanes);
+    if (any_hit_) lanes_ &= !taken;
+    reach_.before = Min(reach_.before, nearest_.stretch.before);
+  }
+
+  void SearchFigure(const Stencil& stencil, const Vec2d& offset, Mask lanes) {
+    const Vec3d shift = {offset.x, 0, offset.y};
+    flat_ = {rays_.origin - shift * StartScale(),
+             rays_.direction - shift * ScaleRate()};
+    reach_ = {Max(nearest_.stretch.after, slab_.low),
+              Min(nearest_.stretch.before, slab_.high)};
+    if (prism_.bottom_facing != 0) {
+      SearchCap(stencil, to_bottom_, prism_.bottom, kBottomCap, lanes);
+    }
+    if (prism_.top_facing != 0) {
+      SearchCap(stencil, to_top_, prism_.top, kTopCap, lanes);
+    }
+    lanes &= lanes_;
+
+    // The rays' tracks across the outline: a x + b z + c = 0.
+    const Vec3<Double> track =
+        Cross(Vec3<Double>{flat_.origin.x, StartScale(), flat_.origin.z},
+              Vec3<Double>{flat_.direction.x, ScaleRate(), flat_.direction.z});
+    const auto visit = [&](uint32_t index, Mask some) {
+      SearchWall(stencil.curves[index], stencil.first_part + index, track,
+                 some);
+      lanes &= lanes_;
+    };
+    if constexpr (kConic) {
+      // Seen from the apex a ray may run off to infinity: take its whole line.
+      const Bounds& box = stencil.region.bounds();
+      const double radius = Length(Max(Abs(box.low), Abs(box.high)));
+      const Double scale = 1 / Sqrt(track.x * track.x + track.z * track.z);
+      const Vec3<Double> across = {track.x * scale, 0, track.z * scale};
+      const Vec3<Double> along = {across.z, 0, -across.x};
+      lanes &= Abs(track.y * scale) <= radius;
+      stencil.walls.Traverse({across * (-track.y * scale) - along * radius,
+                              along},
+                             {0, 2 * radius}, lanes, visit);
+    } else {
+      flat_.origin.y = flat_.direction.y = 0;
+      stencil.walls.Traverse(flat_, reach_, lanes, visit);
+    }
+  }
+
+  void SearchCap(const Stencil& stencil, const Double& distance, double height,
+                 uint32_t part, Mask lanes) {
+    lanes &= nearest_.stretch.Holds(distance);
+    if (None(lanes)) return;
+    const Vec3<Double> point = flat_.At(distance);
+    const double shrink = kConic ? 1 / height : 1;
+    Offer(distance, part, 0,
+          stencil.region.Holds(point.x * shrink, point.z * shrink, lanes));
+  }
+
+  void SearchWall(const Curve& curve, uint32_t part, const Vec3<Double>& track,
+                  Mask lanes) {
+    // Neighbours overlap a little, so that no ray slips between them.
+    constexpr double kOverlap = 1e-9;
+    const Double terms[] = {
+        track.x * curve.x.start + track.z * curve.y.start + track.y,
+        track.x * curve.x.Linear() + track.z * curve.y.Linear(),
+        track.x * curve.x.square + track.z * curve.y.square,
+        track.x * curve.x.cube + track.z * curve.y.cube};
+    Double roots[3];
+    const int count = AllRoots(Coefficients(terms, curve.Degree() + 1),
+                               -kOverlap, 1 + kOverlap, lanes, roots);
+    for (const Double& s : std::span(roots, count)) {
+      const Double x = curve.x.At(s);
+      const Double z = curve.y.At(s);
+      Vec2<Double> closing = {flat_.direction.x, flat_.direction.z};
+      if (kConic) {
+        closing = {closing.x - x * ScaleRate(), closing.y - z * ScaleRate()};
+      }
+      const Double distance =
+          ((x * StartScale() - flat_.origin.x) * closing.x +
+           (z * StartScale() - flat_.origin.z) * closing.y) /
+          (closing.x * closing.x + closing.y * closing.y);
+      Offer(distance, part, s,
+            lanes & (s < 2) & (distance >= slab_.low) &
+                (distance <= slab_.high));
+    }
+  }
+
+  const Prism& prism_;
+  const Rays& rays_;
+  bool any_hit_;
+  Mask lanes_;
+  NearestHit nearest_;
+  Double to_bottom_, to_top_;
+  Span slab_;
+  // For the figure in hand: the rays less its offset, and where walls can be.
+  Rays flat_;
+  Stretch reach_;
+};
+
+class Prisms final : public Shapes {
+ public:
+  explicit Prisms(const Stage& stage)
+      : scene_(stage.scene), prisms_(scene_.All<Prism>()),
+        stencils_(scene_.All<Outline>().size()) {
+    for (const Figure& figure : scene_.All<Figure>()) {
+      std::unique_ptr<Stencil>& stencil = stencils_[figure.outline.index];
+      if (stencil == nullptr) {
+        stencil = std::make_unique<Stencil>(scene_, scene_[figure.outline]);
+      }
+    }
+    for (const Prism& prism : prisms_) {
+      trees_.emplace_back(prism.figures.count, [&](uint32_t index) {
+        return FigureBounds(prism, scene_[prism.figures][index]);
+      });
+    }
+  }
+
+  Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
+                 Mask lanes, ShapeHits& hits) const override {
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/false, hits);
+  }
+
+  Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
+              Mask lanes) const override {
+    ShapeHits hits;
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/true, hits);
+  }
+
+  Mask Inside(uint32_t shape, const Vec3<Double>& points,
+              const Transform* /*placement*/, Mask lanes) const override {
+    const Prism& prism = prisms_[shape];
+    lanes &= (points.y >= prism.bottom) & (points.y < prism.top);
+    const Vec3<Double> flat = prism.conic != 0 ? points / points.y : points;
+    Mask inside(false);
+    trees_[shape].VisitAround(points, lanes, [&](uint32_t index, Mask some) {
+      const Figure& figure = scene_[prism.figures][index];
+      inside |= StencilOf(figure).region.Holds(flat.x - figure.offset.x,
+                                               flat.z - figure.offset.y, some);
+    });
+    return inside;
+  }
+
+  Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
+                      Mask lanes) const override {
+    const Prism& prism = prisms_[shape];
+    Vec3<Double> normal = {0,
+                           Select(at.part == kTopCap, Double(prism.top_facing),
+                                  Double(prism.bottom_facing)),
+                           0};
+    const Double s(at.u);
+    ForEachDistinct(
+        at.part, lanes & (at.part >= kFirstWall),
+        [&](uint32_t part, Mask same) {
+          const Curve& curve = scene_[Id<Curve>{part - kFirstWall}];
+          Vec3<Double> wall = {curve.y.Slope(s), 0, -curve.x.Slope(s)};
+          if (prism.conic != 0) {
+            wall.y = -(wall.x * at.point.x + wall.z * at.point.z) *
+                     SafeInverse(at.point.y);
+          }
+          normal = Select(same, wall, normal);
+        });
+    return normal;
+  }
+
+  Bounds SurfaceBounds(uint32_t shape) const override {
+    Bounds bounds;
+    for (const Figure& figure : scene_[prisms_[shape].figures]) {
+      bounds.Add(FigureBounds(prisms_[shape], figure));
+    }
+    return bounds;
+  }
+
+ private:
+  const Stencil& StencilOf(const Figure& figure) const {
+    return *stencils_[figure.outline.index];
+  }
+
+  Bounds FigureBounds(const Prism& prism, const Figure& figure) const {
+    const Bounds& flat = StencilOf(figure).region.bounds();
+    return prism.Sweep(flat, figure.offset);
+  }
+
+  Mask Find(uint32_t shape, const Rays& rays, const Stretch& stretch,
+            Mask lanes, bool any_hit, ShapeHits& hits) const {
+    const Prism& prism = prisms_[shape];
+    const auto run = [&](auto search) {
+      return search.Run(trees_[shape], scene_[prism.figures],
+                        [&](const Figure& figure) -> const Stencil& {
+                          return StencilOf(figure);
+                        });
+    };
+    return prism.conic != 0
+               ? run(Search<true>(prism, rays, stretch, lanes, any_hit, hits))
+               : run(Search<false>(prism, rays, stretch, lanes, any_hit, hits));
+  }
+
+  const Scene& scene_;
+  std::span<const Prism> prisms_;
+  std::vector<std::unique_ptr<Stencil>> stencils_;  // By outline.
+  std::vector<Bvh> trees_;                          // Of each prism's figures.
+};
+
+}  // namespace
+
+std::unique_ptr<Shapes> NewPrisms(const Stage& stage) {
+  return std::make_unique<Prisms>(stage);
+}
+
+}  // namespace tileray
