@@ -48,7 +48,7 @@ TILERAY_INLINE void VisitLowRoots(Coefficients terms, const Double& low,
 template <size_t kSize>
 Mask SolvePiece(Terms<kSize> terms, const Double& sign, Double& x,
                 const Double& other_end, Mask crosses, Mask lanes) {
-  const auto tangent_at = [&](const Double& at) [[gnu::always_inline]] {
+  const auto tangent_at = [&](const Double& at) __attribute__((always_inline)) {
     const Tangent tangent = TangentOf(terms, at);
     return Tangent{tangent.value * sign, tangent.slope * sign};
   };

@@ -37,9 +37,9 @@ struct Dual {
 Complex<Dual> ApplyFormula(const JuliaFractal& fractal,
                            const Complex<Dual>& z) {
   constexpr double kNudge = 1e-8;
-  const Complex<Double> here = ApplyFormula(fractal, {z.re.value, z.im.value});
+  const Complex<Double> here = ApplyFormula(fractal, Complex<Double>{z.re.value, z.im.value});
   const Complex<Double> change =
-      (ApplyFormula(fractal, {z.re.value + kNudge, z.im.value}) - here) *
+      (ApplyFormula(fractal, Complex<Double>{z.re.value + kNudge, z.im.value}) - here) *
       Complex<Double>{z.re.rate / kNudge, z.im.rate / kNudge};
   return {{here.re, change.re}, {here.im, change.im}};
 }
@@ -67,7 +67,7 @@ struct Orbit {
       z = z * factor;
       w = w * factor;
     } else {
-      const auto apply = [&](const Complex<T>& half) [[gnu::always_inline]] {
+      const auto apply = [&](const Complex<T>& half) __attribute__((always_inline)) {
         return kFormula == Formula::kSquare ? half * half
                                             : ApplyFormula(fractal, half);
       };

@@ -1,0 +1,182 @@
+// The shapes that are one equation.
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "common/scene/basic_shapes.h"
+#include "common/scene/curved_shapes.h"
+#include "coordinator/language/parser.h"
+#include "coordinator/statements/curved_shapes/linked_draft.h"
+#include "coordinator/statements/curved_shapes/statements.h"
+#include "coordinator/statements/textures/numbers.h"
+
+namespace tileray {
+namespace {
+
+using enum Keyword;
+
+template <typename Record>
+ParsedShape Plainly(const Record& record) {
+  return {std::make_shared<RecordDraft<Record>>(record, record.Box())};
+}
+
+// The same surface in the frame from which `to_local` leads to the quadric's.
+Quadric Substituted(const Quadric& quadric, const Affine& to_local) {
+  const Vec3d& squares = quadric.squares;
+  const Vec3d half = quadric.mixed * 0.5;
+  const Affine form = {{squares.x, half.x, half.y},
+                       {half.x, squares.y, half.z},
+                       {half.y, half.z, squares.z}};
+  const auto product = [&](const Vec3d& a, const Vec3d& b) {
+    // Quarter turns leave dust, which would hide that a term is absent.
+    const double sum = Dot(a, form.Direction(b));
+    const double scale =
+        Length(a) * Length(b) * (Length(squares) + Length(half));
+    return Abs(sum) < 1e-14 * scale ? 0 : sum;
+  };
+  const auto& [x, y, z, offset] = to_local;
+  return {Vec3d{product(x, x), product(y, y), product(z, z)},
+          Vec3d{product(x, y), product(x, z), product(y, z)} * 2,
+          Vec3d{product(x, offset), product(y, offset), product(z, offset)} * 2 +
+              to_local.Transposed(quadric.linear),
+          product(offset, offset) + Dot(quadric.linear, offset) +
+              quadric.constant};
+}
+
+class QuadricDraft final : public ShapeDraft {
+ public:
+  explicit QuadricDraft(const Quadric& quadric) : quadric_(quadric) {}
+
+  ShapeRef Emit(SceneBuilder& builder) const override {
+    return builder.Intern(quadric_);
+  }
+  Bounds Extent(const Affine& to_world) const override {
+    const Bounds box = quadric_.BoxWithin(Bounds::Everything());
+    return box.IsFinite() ? box.Mapped(to_world) : Bounds::Everything();
+  }
+  bool GrowsAtEveryTransform() const override { return true; }
+  Bounds Narrow(const Bounds& box, const Bounds& extent,
+                const Transform& placement, bool inverted) const override {
+    if (inverted) return box;
+    if (extent.IsFinite()) return box.Overlap(extent);
+    return Substituted(quadric_, placement.to_local).BoxWithin(box);
+  }
+  bool ObeysBounds() const override { return !Extent({}).IsFinite(); }
+
+ private:
+  Quadric quadric_;
+};
+
+class PolynomialDraft final : public LinkedDraft {
+ public:
+  PolynomialDraft(uint32_t order, std::vector<double> coefficients)
+      : LinkedDraft(Bounds::Everything(),
+                    [order, all = std::move(coefficients)](
+                        SceneBuilder& builder) -> ShapeRef {
+                      return builder.Intern(
+                          Polynomial{builder.InternAll<double>(all), order});
+                    }) {}
+
+  bool ObeysBounds() const override { return true; }
+};
+
+uint32_t ParseOrder(Parser& parser) {
+  const uint32_t order =
+      ParseIntWithin(parser, 2, Polynomial::kMaxOrder, "a polynomial's order");
+  parser.AcceptComma();
+  return order;
+}
+
+ParsedShape ParseCoefficients(Parser& parser, uint32_t order) {
+  std::vector<double> coefficients(Polynomial::TermCount(order));
+  parser.ParseFloatList(coefficients);
+  return {std::make_shared<PolynomialDraft>(order, std::move(coefficients))};
+}
+
+Vec2d ParseTwoFloats(Parser& parser) {
+  const double first = parser.ParseFloat();
+  parser.AcceptComma();
+  return {first, parser.ParseFloat()};
+}
+
+}  // namespace
+
+ParsedShape ParseTorus(Context& context) {
+  const auto [major_radius, minor_radius] = ParseTwoFloats(context.parser);
+  return Plainly(Torus{major_radius, minor_radius});
+}
+
+ParsedShape ParseSuperellipsoid(Context& context) {
+  Parser& parser = context.parser;
+  const Place place = parser.place();
+  const auto [east_west, north_south] = parser.ParseVector2();
+  if (east_west < 0 || north_south < 0) {
+    parser.FailAt(place, "a superellipsoid's exponents must not be negative");
+  }
+  // Zero is the limit of a sharp edge.
+  constexpr double kSharpest = 1e-6;
+  return Plainly(
+      Superellipsoid{Max(east_west, kSharpest), Max(north_south, kSharpest)});
+}
+
+ParsedShape ParseOvus(Context& context) {
+  Parser& parser = context.parser;
+  const Place place = parser.place();
+  const auto [bottom, top] = ParseTwoFloats(parser);
+  if (bottom < 0 || top < 0) {
+    parser.FailAt(place, "the radii of an ovus must not be negative");
+  }
+  if (top < 2 * bottom) return Plainly(Ovus{bottom, top});
+  parser.WarnAt(place, "this ovus is only its upper sphere");
+  const Sphere sphere = {{0, bottom, 0}, top};
+  return {std::make_shared<RecordDraft<Sphere>>(
+      sphere, Bounds::Around(sphere.center, {top, top, top}))};
+}
+
+ParsedShape ParseQuadric(Context& context) {
+  Parser& parser = context.parser;
+  Quadric quadric;
+  for (Vec3d* terms : {&quadric.squares, &quadric.mixed, &quadric.linear}) {
+    *terms = parser.ParseVector3();
+    parser.AcceptComma();
+  }
+  quadric.constant = parser.ParseFloat();
+  return {std::make_shared<QuadricDraft>(quadric)};
+}
+
+ParsedShape ParseCubic(Context& context) {
+  return ParseCoefficients(context.parser, 3);
+}
+
+ParsedShape ParseQuartic(Context& context) {
+  return ParseCoefficients(context.parser, 4);
+}
+
+ParsedShape ParsePoly(Context& context) {
+  return ParseCoefficients(context.parser, ParseOrder(context.parser));
+}
+
+ParsedShape ParsePolynomial(Context& context) {
+  Parser& parser = context.parser;
+  const int order = static_cast<int>(ParseOrder(parser));
+  std::vector<double> coefficients(Polynomial::TermCount(order));
+  while (parser.Accept(kXyz)) {
+    parser.Expect(kLeftParen);
+    // Terms come by falling powers, so each power says how much order is left.
+    int left[3];
+    for (int axis = 0; axis < 3; ++axis) {
+      const int most = axis == 0 ? order : left[axis - 1];
+      left[axis] = most - ParseIntWithin(parser, 0, most, "this power");
+      parser.AcceptComma();
+    }
+    parser.Expect(kRightParen);
+    parser.Expect(kColon);
+    coefficients[left[0] * (left[0] + 1) * (left[0] + 2) / 6 +
+                 left[1] * (left[1] + 1) / 2 + left[2]] = parser.ParseFloat();
+    parser.AcceptComma();
+  }
+  return {std::make_shared<PolynomialDraft>(order, std::move(coefficients))};
+}
+
+}  // namespace tileray
