@@ -100,10 +100,9 @@ TILERAY_INLINE void VisitPieces(Terms<kSize> terms, const Double& low,
       const Mask crosses = near_above ^ far_above;
       // Two roots need the tangents at the ends to meet below zero.
       const Double slopes = at_near.slope * at_far.slope;
-      const Mask dips =
-          (slopes < 0) &
-          (at_far.value * at_near.slope - at_near.value * at_far.slope >=
-           (far - near) * slopes);
+      const Mask dips = (slopes < 0) & (at_far.value * at_near.slope -
+                                            at_near.value * at_far.slope >=
+                                        (far - near) * slopes);
       const Double sign = Select(concave, Double(-1), 1);
       Mask wanted = here & (crosses | (near_above & dips));
       Mask rightwards = near_above;

@@ -155,11 +155,10 @@ class FreeTypeFont final : public Font {
     const double bearing = LeftBearing(index, box.xMin);
     const double shift = std::max(bearing - box.xMin, 0.0);
     const double scale = 1.0 / face_->units_per_EM;
-    Glyph glyph = {
-        .box = {Vec3d{bearing, 0, 1.0 * box.yMin} * scale,
-                Vec3d{box.xMax + shift, 0, 1.0 * box.yMax} * scale},
-        .left_bearing = bearing * scale,
-        .advance = face_->glyph->metrics.horiAdvance * scale};
+    Glyph glyph = {.box = {Vec3d{bearing, 0, 1.0 * box.yMin} * scale,
+                           Vec3d{box.xMax + shift, 0, 1.0 * box.yMax} * scale},
+                   .left_bearing = bearing * scale,
+                   .advance = face_->glyph->metrics.horiAdvance * scale};
     if (!Pen::Draw(face_->glyph->outline, shift, scale, glyph.curves)) {
       return damaged();
     }

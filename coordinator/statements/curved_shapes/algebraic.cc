@@ -36,12 +36,12 @@ Quadric Substituted(const Quadric& quadric, const Affine& to_local) {
     return Abs(sum) < 1e-14 * scale ? 0 : sum;
   };
   const auto& [x, y, z, offset] = to_local;
-  return {Vec3d{product(x, x), product(y, y), product(z, z)},
-          Vec3d{product(x, y), product(x, z), product(y, z)} * 2,
-          Vec3d{product(x, offset), product(y, offset), product(z, offset)} * 2 +
-              to_local.Transposed(quadric.linear),
-          product(offset, offset) + Dot(quadric.linear, offset) +
-              quadric.constant};
+  return {
+      Vec3d{product(x, x), product(y, y), product(z, z)},
+      Vec3d{product(x, y), product(x, z), product(y, z)} * 2,
+      Vec3d{product(x, offset), product(y, offset), product(z, offset)} * 2 +
+          to_local.Transposed(quadric.linear),
+      product(offset, offset) + Dot(quadric.linear, offset) + quadric.constant};
 }
 
 class QuadricDraft final : public ShapeDraft {

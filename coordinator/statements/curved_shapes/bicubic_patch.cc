@@ -52,7 +52,8 @@ struct Patch {
 class Cutter {
  public:
   explicit Cutter(const Patch& patch)
-      : patch_(patch), rows_(1 << patch.row_steps),
+      : patch_(patch),
+        rows_(1 << patch.row_steps),
         columns_(1 << patch.column_steps),
         vertices_((rows_ + 1) * (columns_ + 1), kNoIndex) {}
 

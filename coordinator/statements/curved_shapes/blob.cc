@@ -65,9 +65,9 @@ ComponentDraft ParseComponent(Context& context, bool is_cylinder, Bounds& box) {
   do {
     while (parser.AtTransform()) {
       const auto [keyword, vector, transform] = parser.ParseTransformStep();
-      stretched |= keyword == kMatrix || keyword == kTransform ||
-                   (keyword == kScale &&
-                    (vector.x != vector.y || vector.x != vector.z));
+      stretched |=
+          keyword == kMatrix || keyword == kTransform ||
+          (keyword == kScale && (vector.x != vector.y || vector.x != vector.z));
       whole = whole.Then(transform);
       component.texture.Apply(transform);
     }

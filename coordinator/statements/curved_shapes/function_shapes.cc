@@ -171,7 +171,8 @@ ParsedShape ParseParametric(Context& context) {
                   .round = options.round != 0,
                   .accuracy = options.accuracy});
   std::shared_ptr<const MeshDraft> mesh;
-  if (!lists.faces.empty()) mesh = std::make_shared<MeshDraft>(std::move(lists));
+  if (!lists.faces.empty())
+    mesh = std::make_shared<MeshDraft>(std::move(lists));
   return {std::make_shared<ParametricDraft>(
       options.container, [mesh](SceneBuilder& builder) {
         return mesh != nullptr ? mesh->Emit(builder) : ShapeRef();

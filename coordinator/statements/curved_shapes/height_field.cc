@@ -125,7 +125,8 @@ ParsedShape ParseHeightField(Context& context) {
       {0, Max(least / HeightField::kLevels, field.water_level), 0},
       {1, most / HeightField::kLevels, 1}};
   return {std::make_shared<HeightFieldDraft>(
-      box, [field, all = std::move(heights)](SceneBuilder& builder) -> ShapeRef {
+      box,
+      [field, all = std::move(heights)](SceneBuilder& builder) -> ShapeRef {
         HeightField record = field;
         record.heights = builder.InternAll<uint16_t>(all);
         return builder.Intern(record);

@@ -15,15 +15,15 @@ using Formula = JuliaFractal::Formula;
 
 bool AcceptFormula(Parser& parser, JuliaFractal& fractal) {
   static constexpr std::pair<Keyword, Formula> kFormulas[] = {
-      {kSqr, Formula::kSquare},  {kCube, Formula::kCube},
-      {kExp, Formula::kExp},     {kReciprocal, Formula::kReciprocal},
-      {kSin, Formula::kSin},     {kAsin, Formula::kAsin},
-      {kSinh, Formula::kSinh},   {kAsinh, Formula::kAsinh},
-      {kCos, Formula::kCos},     {kAcos, Formula::kAcos},
-      {kCosh, Formula::kCosh},   {kAcosh, Formula::kAcosh},
-      {kTan, Formula::kTan},     {kAtan, Formula::kAtan},
-      {kTanh, Formula::kTanh},   {kAtanh, Formula::kAtanh},
-      {kLn, Formula::kLn},       {kPwr, Formula::kPower}};
+      {kSqr, Formula::kSquare}, {kCube, Formula::kCube},
+      {kExp, Formula::kExp},    {kReciprocal, Formula::kReciprocal},
+      {kSin, Formula::kSin},    {kAsin, Formula::kAsin},
+      {kSinh, Formula::kSinh},  {kAsinh, Formula::kAsinh},
+      {kCos, Formula::kCos},    {kAcos, Formula::kAcos},
+      {kCosh, Formula::kCosh},  {kAcosh, Formula::kAcosh},
+      {kTan, Formula::kTan},    {kAtan, Formula::kAtan},
+      {kTanh, Formula::kTanh},  {kAtanh, Formula::kAtanh},
+      {kLn, Formula::kLn},      {kPwr, Formula::kPower}};
   const auto* found = std::ranges::find(kFormulas, parser.Peek(),
                                         &std::pair<Keyword, Formula>::first);
   if (found == std::end(kFormulas)) return false;

@@ -38,7 +38,8 @@ class Cutter {
  public:
   // Prime counts are unlikely to fall in step with a periodic function.
   explicit Cutter(const ParametricSurface& surface)
-      : surface_(surface), us_(EvenKnots(surface.first.x, surface.last.x, 23)),
+      : surface_(surface),
+        us_(EvenKnots(surface.first.x, surface.last.x, 23)),
         vs_(EvenKnots(surface.first.y, surface.last.y, 19)) {}
 
   MeshLists Cut() && {
@@ -135,7 +136,8 @@ class Cutter {
              2 * slack;
     }
     const int axis = wall / 2;
-    return (wall % 2 == 0 ? low[axis] - point[axis] : point[axis] - high[axis]) -
+    return (wall % 2 == 0 ? low[axis] - point[axis]
+                          : point[axis] - high[axis]) -
            slack;
   }
 

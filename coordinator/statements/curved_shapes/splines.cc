@@ -275,8 +275,9 @@ ParsedShape ParseLathe(Context& context) {
   if (points.empty()) return {};
   for (size_t i = 1; i + 1 < points.size(); ++i) {
     if (points[i].x < 0) {
-      parser.FailAt(place, absl::StrCat("point ", i + 1,
-                                        " of this lathe has a negative radius"));
+      parser.FailAt(place,
+                    absl::StrCat("point ", i + 1,
+                                 " of this lathe has a negative radius"));
     }
   }
   std::vector<Curve> profile;
@@ -374,8 +375,8 @@ ParsedShape ParsePolygon(Context& context) {
                   "this polygon's points make no one plane; leaving it out");
     return {};
   }
-  return {
-      std::make_shared<PolygonDraft>(std::move(corners), normal, place, parser)};
+  return {std::make_shared<PolygonDraft>(std::move(corners), normal, place,
+                                         parser)};
 }
 
 ParsedShape ParseSphereSweep(Context& context) {

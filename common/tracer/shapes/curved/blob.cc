@@ -40,10 +40,13 @@ Scratch& ThreadScratch() {
 
 struct Component {
   Component(const BlobComponent& record, const Scene& scene)
-      : start(record.start), length(Length(record.axis)),
+      : start(record.start),
+        length(Length(record.axis)),
         axis(length > 0 ? record.axis / length : record.axis),
-        radius(Abs(record.radius)), inverse_area(1 / (radius * radius)),
-        strength(record.strength), frame(scene.Find(record.transform)),
+        radius(Abs(record.radius)),
+        inverse_area(1 / (radius * radius)),
+        strength(record.strength),
+        frame(scene.Find(record.transform)),
         texture(record.texture) {}
 
   // With its radius times `scale`.
@@ -85,7 +88,9 @@ struct Component {
 class Sweep {
  public:
   Sweep(const Rays& rays, const Stretch& stretch, double threshold)
-      : rays_(rays), wanted_(stretch), threshold_(threshold),
+      : rays_(rays),
+        wanted_(stretch),
+        threshold_(threshold),
         window_(stretch) {}
 
   Mask Run(const Bvh& tree, std::span<const Component> components,
@@ -168,11 +173,12 @@ class Sweep {
     }
     scratch_.entries.push_back(
         {key, static_cast<uint32_t>(scratch_.passages.size())});
-    scratch_.passages.push_back({{Select(lanes, span.low, kInfinity), span.high},
-                                 approach.distance,
-                                 peak,
-                                 fall,
-                                 component.strength});
+    scratch_.passages.push_back(
+        {{Select(lanes, span.low, kInfinity), span.high},
+         approach.distance,
+         peak,
+         fall,
+         component.strength});
     return whole;
   }
 
@@ -190,13 +196,13 @@ class Sweep {
         next = Min(next, Select(ahead, passage.span.low, kInfinity));
         shared = shared.Overlap({Select(active, passage.span.low, -kInfinity),
                                  Select(active, passage.span.high, kInfinity)});
-        most += Select(active,
-                       Max(passage.strength, 0.0) * passage.peak * passage.peak,
-                       0);
+        most +=
+            Select(active,
+                   Max(passage.strength, 0.0) * passage.peak * passage.peak, 0);
       }
       next = Min(next, shared.high);
-      const Mask strong = lanes & (most * 1.000001 >= threshold_) &
-                          (shared.high < kInfinity);
+      const Mask strong =
+          lanes & (most * 1.000001 >= threshold_) & (shared.high < kInfinity);
       if (Any(strong)) found |= Solve(shared, {at, next}, strong, distance);
       lanes &= (!found) & (next < window_.before) & (next > at);
       at = next;

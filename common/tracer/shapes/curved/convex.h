@@ -28,9 +28,9 @@ Mask HitConvex(const TangentAt& tangent_at, const Polish& polish,
   distance = 0;
   while (Any(lanes)) {
     Double root = Select(entering, span.low, span.high);
-    lanes = DescendToRoot(tangent_at, root,
-                          Select(entering, span.high, span.low), Mask(false),
-                          tolerance, 0, lanes);
+    lanes =
+        DescendToRoot(tangent_at, root, Select(entering, span.high, span.low),
+                      Mask(false), tolerance, 0, lanes);
     if (None(lanes)) break;
     root = polish(root);
     const Mask hit = lanes & stretch.Holds(root);

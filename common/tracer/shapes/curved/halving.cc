@@ -114,8 +114,8 @@ Mask SearchByHalving(const Functions& functions, const Isosurface& surface,
                               1023, 1022 + kMaxHalvings) -
                         1022;
   const Double step = length * BitCast<Double>((1023 - halvings) << 52);
-  const Int wanted = ToInt(Clamp((search.before - search.span.low) / step, 0,
-                                 1 << kMaxHalvings));
+  const Int wanted = ToInt(
+      Clamp((search.before - search.span.low) / step, 0, 1 << kMaxHalvings));
   const Vec3<Double> origin = rays.At(search.span.low);
   const Vec3<Double> stride = rays.direction * step;
   const Float rise(search.steepness * step);
@@ -132,10 +132,9 @@ Mask SearchByHalving(const Functions& functions, const Isosurface& surface,
         .negative = kNowhere,
         .skipped = kNoIndex,
         .enough = search.any_root[lane] ? reach : 0};
-    halving.Push({static_cast<float>(first[lane]),
-                  static_cast<float>(last[lane]), 0,
-                  static_cast<uint16_t>(lane),
-                  static_cast<uint16_t>(halvings[lane])});
+    halving.Push(
+        {static_cast<float>(first[lane]), static_cast<float>(last[lane]), 0,
+         static_cast<uint16_t>(lane), static_cast<uint16_t>(halvings[lane])});
   }
   halving.Run();
 

@@ -3,8 +3,8 @@
 // A ray's range is halved again and again, and a piece is dropped once the
 // values at its ends prove, by the greatest gradient, that it holds no root.
 // The root is the nearest negative sample. Which that is does not depend on the
-// order of the work, so the pieces of all rays share one stack, and the function
-// runs on full packets however few rays there are.
+// order of the work, so the pieces of all rays share one stack, and the
+// function runs on full packets however few rays there are.
 
 #ifndef COMMON_TRACER_SHAPES_CURVED_HALVING_H_
 #define COMMON_TRACER_SHAPES_CURVED_HALVING_H_

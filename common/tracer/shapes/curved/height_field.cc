@@ -14,11 +14,14 @@ namespace {
 class Terrain {
  public:
   Terrain(const HeightField& field, const Scene& scene)
-      : heights_(scene[field.heights]), columns_(field.columns),
-        rows_(field.heights.count / columns_), smooth_(field.smooth != 0),
+      : heights_(scene[field.heights]),
+        columns_(field.columns),
+        rows_(field.heights.count / columns_),
+        smooth_(field.smooth != 0),
         water_(field.water_level * HeightField::kLevels),
         to_grid_{columns_ - 1.0, HeightField::kLevels, rows_ - 1.0},
-        tree_(heights_, columns_), bounds_(tree_.bounds()) {
+        tree_(heights_, columns_),
+        bounds_(tree_.bounds()) {
     bounds_.low.y = Max(bounds_.low.y, water_);
     const Vec3d pad = {1e-5, 1e-2, 1e-5};
     bounds_ = {bounds_.low - pad, bounds_.high + pad};
@@ -56,10 +59,9 @@ class Terrain {
     const auto dry = [&](const UInt& at) { return Max(HeightAt(at), water_); };
     const Double corner = dry(Select(far, cell + (columns_ + 1), cell));
     return lanes &
-           (point.y < corner +
-                          (dry(cell + 1) - corner) * Select(far, 1 - v, u) +
-                          (dry(cell + columns_) - corner) *
-                              Select(far, 1 - u, v));
+           (point.y <
+            corner + (dry(cell + 1) - corner) * Select(far, 1 - v, u) +
+                (dry(cell + columns_) - corner) * Select(far, 1 - u, v));
   }
 
   Vec3<Double> Normal(const ShapePoints& at, Mask lanes) const {
@@ -76,8 +78,8 @@ class Terrain {
 
  private:
   TILERAY_INLINE Double HeightAt(const UInt& index) const {
-    return Double(Generate(
-        [&](int lane) { return int32_t{heights_[index[lane]]}; }));
+    return Double(
+        Generate([&](int lane) { return int32_t{heights_[index[lane]]}; }));
   }
 
   // The first of `lanes`, and those that keep close to it.
@@ -193,13 +195,14 @@ class Terrain {
     Vec3<Double> blend = {0, 0, 0};
     for (const uint32_t x : {0, 1}) {
       for (const uint32_t z : {0, 1}) {
-        const Vec3<Double> normal = VertexNormal(column + x, row + z) * to_grid_;
+        const Vec3<Double> normal =
+            VertexNormal(column + x, row + z) * to_grid_;
         // Each counts as of unit length in the world.
-        const Double length =
-            Length(at.placement != nullptr
-                       ? at.placement->to_local.Transposed(normal)
-                       : normal);
-        blend += normal * ((x != 0 ? u : 1 - u) * (z != 0 ? v : 1 - v) / length);
+        const Double length = Length(
+            at.placement != nullptr ? at.placement->to_local.Transposed(normal)
+                                    : normal);
+        blend +=
+            normal * ((x != 0 ? u : 1 - u) * (z != 0 ? v : 1 - v) / length);
       }
     }
     return blend;

@@ -102,8 +102,8 @@ void HeightTree::Traverse(const Bounds& first, const Bounds& last,
       continue;
     }
     const Level& level = levels_[item.level];
-    const Node& node = nodes_[level.first + size_t{item.row} * level.columns +
-                              item.column];
+    const Node& node =
+        nodes_[level.first + size_t{item.row} * level.columns + item.column];
     const auto side = static_cast<float>(1U << (2 * item.level));
     Slots near = 0;
     Slots far = wanted;

@@ -18,7 +18,8 @@ double RadiusOf(const Bounds& box) { return (box.high.x - box.low.x) * 0.5; }
 class Isosurfaces final : public Shapes {
  public:
   explicit Isosurfaces(const Stage& stage)
-      : stage_(stage), surfaces_(stage.scene.All<Isosurface>()),
+      : stage_(stage),
+        surfaces_(stage.scene.All<Isosurface>()),
         estimates_(surfaces_.size()) {}
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
@@ -57,7 +58,8 @@ class Isosurfaces final : public Shapes {
     }
     lanes &= at.part == kOnSurface;
     if (None(lanes)) return normal;
-    const Vec3<Double> rises = Rises(surface, at.point, surface.accuracy, lanes);
+    const Vec3<Double> rises =
+        Rises(surface, at.point, surface.accuracy, lanes);
     return Select(lanes, Select(Dot(rises, rises) > 0, rises, Vec3d{1, 0, 0}),
                   normal);
   }
@@ -144,8 +146,9 @@ class Isosurfaces final : public Shapes {
                   4 * gradient * surface.accuracy);
     const auto move_start = [&](const Double& start) {
       span.low = Select(moved, start, span.low);
-      search.first_value = Select(
-          moved, ValueAt(surface, rays.At(span.low), moved), search.first_value);
+      search.first_value =
+          Select(moved, ValueAt(surface, rays.At(span.low), moved),
+                 search.first_value);
     };
     if (Any(moved)) move_start(clearance);
     Mask inside = search.first_value < surface.threshold;

@@ -37,9 +37,11 @@ struct Dual {
 Complex<Dual> ApplyFormula(const JuliaFractal& fractal,
                            const Complex<Dual>& z) {
   constexpr double kNudge = 1e-8;
-  const Complex<Double> here = ApplyFormula(fractal, Complex<Double>{z.re.value, z.im.value});
+  const Complex<Double> here =
+      ApplyFormula(fractal, Complex<Double>{z.re.value, z.im.value});
   const Complex<Double> change =
-      (ApplyFormula(fractal, Complex<Double>{z.re.value + kNudge, z.im.value}) - here) *
+      (ApplyFormula(fractal, Complex<Double>{z.re.value + kNudge, z.im.value}) -
+       here) *
       Complex<Double>{z.re.rate / kNudge, z.im.rate / kNudge};
   return {{here.re, change.re}, {here.im, change.im}};
 }
@@ -50,7 +52,10 @@ struct Orbit {
   static constexpr bool kQuaternion = kFormula <= Formula::kQuaternionCube;
 
   TILERAY_INLINE Orbit(const JuliaFractal& of, const Vec3<T>& point)
-      : fractal(of), x(point.x), y(point.y), z(point.z),
+      : fractal(of),
+        x(point.x),
+        y(point.y),
+        z(point.z),
         w(x * of.slice.x + y * of.slice.y + z * of.slice.z + of.slice_offset) {}
 
   TILERAY_INLINE T SizeSquared() const {
@@ -67,10 +72,12 @@ struct Orbit {
       z = z * factor;
       w = w * factor;
     } else {
-      const auto apply = [&](const Complex<T>& half) __attribute__((always_inline)) {
-        return kFormula == Formula::kSquare ? half * half
-                                            : ApplyFormula(fractal, half);
-      };
+      const auto apply = [&](const Complex<T>& half)
+                             __attribute__((always_inline)) {
+                               return kFormula == Formula::kSquare
+                                          ? half * half
+                                          : ApplyFormula(fractal, half);
+                             };
       const Complex<T> a = apply({x - w, y + z});
       const Complex<T> b = apply({x + w, y - z});
       x = (a.re + b.re) * 0.5;
@@ -92,7 +99,8 @@ template <Formula kFormula>
 class Fractal {
  public:
   explicit Fractal(const JuliaFractal& record)
-      : record_(record), radius_(record.Radius()),
+      : record_(record),
+        radius_(record.Radius()),
         least_step_(1 / record.precision) {}
 
   Mask Inside(const Vec3<Double>& points, Mask lanes) const {

@@ -37,7 +37,8 @@ struct Ring {
 // The surface that a short piece of the profile sweeps, as s goes from 0 to 1.
 struct Band {
   Band(const Curve& curve, bool x_is_squared, double first_v, double last_v)
-      : y(curve.y), v{first_v, last_v},
+      : y(curve.y),
+        v{first_v, last_v},
         degree(Max(curve.x.Degree() * (x_is_squared ? 1 : 2),
                    2 * curve.y.Degree())) {
     const double least = curve.x.Least();
@@ -51,8 +52,8 @@ struct Band {
       ring.inner_squared = inner * inner;
       ring.outer_squared = Max(least * least, most * most);
     }
-    const double pad = 1e-6 * (Sqrt(Abs(ring.outer_squared)) + Abs(ring.high) +
-                               Abs(ring.low));
+    const double pad =
+        1e-6 * (Sqrt(Abs(ring.outer_squared)) + Abs(ring.high) + Abs(ring.low));
     ring = {ring.low - pad, ring.high + pad, ring.inner_squared * (1 - 1e-6),
             ring.outer_squared * (1 + 1e-6)};
   }
@@ -77,8 +78,10 @@ class Meridian {
  public:
   TILERAY_INLINE Meridian(const Approach& approach, double middle,
                           const Vec3<Double>& direction)
-      : origin_(approach.distance), y_(approach.point.y + middle),
-        climb_(direction.y), inverse_climb_(SafeInverse(climb_)) {
+      : origin_(approach.distance),
+        y_(approach.point.y + middle),
+        climb_(direction.y),
+        inverse_climb_(SafeInverse(climb_)) {
     const Vec3<Double>& p = approach.point;
     radial_ = p.x * p.x + p.z * p.z;
     radial_rate_ = 2 * (p.x * direction.x + p.z * direction.z);
@@ -88,9 +91,9 @@ class Meridian {
   }
 
   TILERAY_INLINE Mask Meets(const Ring& ring, const Stretch& stretch) const {
-    const Span span = SlabSpan(y_, inverse_climb_, ring.low, ring.high)
-                          .Overlap({stretch.after - origin_,
-                                    stretch.before - origin_});
+    const Span span =
+        SlabSpan(y_, inverse_climb_, ring.low, ring.high)
+            .Overlap({stretch.after - origin_, stretch.before - origin_});
     return (span.low <= span.high) &
            (RadialAt(Clamp(nearest_, span.low, span.high)) <=
             ring.outer_squared) &

@@ -26,15 +26,15 @@ struct Egg {
     const Double out = Select(low | high, across, right);
     const Double rise =
         Select(low, point.y, Select(high, point.y - ovus.bottom_radius, up));
-    const Double radius = Select(low, Double(ovus.bottom_radius),
-                                 Select(high, Double(ovus.top_radius),
-                                        Double(flank.radius)));
+    const Double radius =
+        Select(low, Double(ovus.bottom_radius),
+               Select(high, Double(ovus.top_radius), Double(flank.radius)));
     const Double length = Sqrt(out * out + rise * rise);
     const Double safe_across = Max(across, 1e-100);
     const Double scale = 1 / (Max(length, 1e-100) * safe_across);
-    return {length - radius,
-            Vec3<Double>{point.x * out, rise * safe_across, point.z * out} *
-                scale};
+    return {
+        length - radius,
+        Vec3<Double>{point.x * out, rise * safe_across, point.z * out} * scale};
   }
 
   Ovus ovus;

@@ -44,7 +44,10 @@ class Search {
  public:
   Search(const Prism& prism, const Rays& rays, const Stretch& stretch,
          Mask lanes, bool any_hit, ShapeHits& hits)
-      : prism_(prism), rays_(rays), any_hit_(any_hit), lanes_(lanes),
+      : prism_(prism),
+        rays_(rays),
+        any_hit_(any_hit),
+        lanes_(lanes),
         nearest_{stretch, hits} {
     const Double inverse = SafeInverse(rays.direction.y);
     to_bottom_ = (prism.bottom - rays.origin.y) * inverse;
@@ -54,18 +57,17 @@ class Search {
       nearest_.stretch.after =
           Max(stretch.after, prism.least_distance / Length(rays.direction));
     }
-    lanes_ &= (slab_.high > nearest_.stretch.after) &
-              (slab_.low <= stretch.before);
+    lanes_ &=
+        (slab_.high > nearest_.stretch.after) & (slab_.low <= stretch.before);
   }
 
   template <typename StencilOf>
   Mask Run(const Bvh& figures, std::span<const Figure> list,
            const StencilOf& stencil_of) {
-    figures.Traverse(rays_, nearest_.stretch, lanes_,
-                     [&](uint32_t index, Mask lanes) {
-                       SearchFigure(stencil_of(list[index]), list[index].offset,
-                                    lanes);
-                     });
+    figures.Traverse(
+        rays_, nearest_.stretch, lanes_, [&](uint32_t index, Mask lanes) {
+          SearchFigure(stencil_of(list[index]), list[index].offset, lanes);
+        });
     return nearest_.found;
   }
 
@@ -115,9 +117,9 @@ class Search {
       const Vec3<Double> across = {track.x * scale, 0, track.z * scale};
       const Vec3<Double> along = {across.z, 0, -across.x};
       lanes &= Abs(track.y * scale) <= radius;
-      stencil.walls.Traverse({across * (-track.y * scale) - along * radius,
-                              along},
-                             {0, 2 * radius}, lanes, visit);
+      stencil.walls.Traverse(
+          {across * (-track.y * scale) - along * radius, along},
+          {0, 2 * radius}, lanes, visit);
     } else {
       flat_.origin.y = flat_.direction.y = 0;
       stencil.walls.Traverse(flat_, reach_, lanes, visit);
@@ -157,9 +159,9 @@ class Search {
           ((x * StartScale() - flat_.origin.x) * closing.x +
            (z * StartScale() - flat_.origin.z) * closing.y) /
           (closing.x * closing.x + closing.y * closing.y);
-      Offer(distance, part, s,
-            lanes & (s < 2) & (distance >= slab_.low) &
-                (distance <= slab_.high));
+      Offer(
+          distance, part, s,
+          lanes & (s < 2) & (distance >= slab_.low) & (distance <= slab_.high));
     }
   }
 
@@ -178,7 +180,8 @@ class Search {
 class Prisms final : public Shapes {
  public:
   explicit Prisms(const Stage& stage)
-      : scene_(stage.scene), prisms_(scene_.All<Prism>()),
+      : scene_(stage.scene),
+        prisms_(scene_.All<Prism>()),
         stencils_(scene_.All<Outline>().size()) {
     for (const Figure& figure : scene_.All<Figure>()) {
       std::unique_ptr<Stencil>& stencil = stencils_[figure.outline.index];
@@ -226,17 +229,17 @@ class Prisms final : public Shapes {
                                   Double(prism.bottom_facing)),
                            0};
     const Double s(at.u);
-    ForEachDistinct(
-        at.part, lanes & (at.part >= kFirstWall),
-        [&](uint32_t part, Mask same) {
-          const Curve& curve = scene_[Id<Curve>{part - kFirstWall}];
-          Vec3<Double> wall = {curve.y.Slope(s), 0, -curve.x.Slope(s)};
-          if (prism.conic != 0) {
-            wall.y = -(wall.x * at.point.x + wall.z * at.point.z) *
-                     SafeInverse(at.point.y);
-          }
-          normal = Select(same, wall, normal);
-        });
+    ForEachDistinct(at.part, lanes & (at.part >= kFirstWall),
+                    [&](uint32_t part, Mask same) {
+                      const Curve& curve = scene_[Id<Curve>{part - kFirstWall}];
+                      Vec3<Double> wall = {curve.y.Slope(s), 0,
+                                           -curve.x.Slope(s)};
+                      if (prism.conic != 0) {
+                        wall.y = -(wall.x * at.point.x + wall.z * at.point.z) *
+                                 SafeInverse(at.point.y);
+                      }
+                      normal = Select(same, wall, normal);
+                    });
     return normal;
   }
 

@@ -118,7 +118,8 @@ class Link {
       const Double bend = width_bend - half * depth_bend;
       const Double taper = depth_rate * depth_rate - bend;
       const Double rates = depth_rate * width_rate;
-      const Double root = Sqrt(taper * (width_rate * width_rate - bend * width));
+      const Double root =
+          Sqrt(taper * (width_rate * width_rate - bend * width));
       const Double entry =
           Select(rates > 0, width_rate * width_rate + taper * width,
                  root - rates) /
