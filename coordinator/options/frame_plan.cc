@@ -21,11 +21,11 @@ std::pair<uint32_t, uint32_t> Resolve(const PixelSpan& span, uint32_t size) {
   const auto scaled = [&](double fraction) {
     return std::trunc(static_cast<float>(fraction) * static_cast<float>(size));
   };
-  double first =
+  const double first =
       span.start < 1 ? scaled(span.start) : std::trunc(span.start) - 1;
-  double last = (span.end <= 1 ? scaled(span.end) : std::trunc(span.end)) - 1;
-  if (first > last) std::swap(first, last);
-  if (first < 0 || last >= size) return {0, 0};
+  const double last =
+      (span.end <= 1 ? scaled(span.end) : std::trunc(span.end)) - 1;
+  if (first < 0 || first > last || last >= size) return {0, 0};
   return {first, last - first + 1};
 }
 
@@ -38,14 +38,13 @@ absl::StatusOr<Rect> RegionOf(const RenderOptions& options) {
   if (region.Area() == 0 || uint64_t{region.left} + region.width > width ||
       uint64_t{region.top} + region.height > height) {
     return absl::InvalidArgumentError(absl::StrFormat(
-        "the region is not within the picture of %d by %d pixels", width,
-        height));
+        "the region is empty, or not within the picture of %d by %d pixels",
+        width, height));
   }
   return region;
 }
 
-RenderSettings SettingsOf(const RenderOptions& options,
-                          const PictureFormat& format) {
+RenderSettings SettingsOf(const RenderOptions& options) {
   RenderSettings settings = options.settings;
   if (!options.jitter) settings.jitter = 0;
   if (!options.antialias) {
@@ -55,8 +54,8 @@ RenderSettings SettingsOf(const RenderOptions& options,
                 .quality = settings.quality,
                 .file_gamma = settings.file_gamma};
   }
-  settings.sample_type = format.TileSamples();
-  settings.alpha = format.alpha ? 1 : 0;
+  settings.sample_type = options.format.TileSamples();
+  settings.alpha = options.format.alpha ? 1 : 0;
   return settings;
 }
 
@@ -120,7 +119,7 @@ absl::StatusOr<std::vector<FrameClock>> ClocksOf(
 absl::Status AddFrames(const RenderOptions& options,
                        std::vector<FramePlan>& plans) {
   FramePlan plan = {.options = &options, .format = options.format.Attainable()};
-  plan.settings = SettingsOf(options, plan.format);
+  plan.settings = SettingsOf(options);
   if (absl::Status status = plan.format.CheckSize(plan.settings);
       !status.ok()) {
     return status;

@@ -56,10 +56,13 @@ PictureFormat PictureFormat::Attainable() const {
 }
 
 SampleType PictureFormat::TileSamples() const {
-  if (HoldsLight() || grey || dithered || bits % 8 != 0) {
+  const PictureFormat file = Attainable();
+  // Alpha changes the colours too, even in a file that cannot hold it.
+  if (HoldsLight() || file.grey || file.dithered || file.bits % 8 != 0 ||
+      file.alpha != alpha) {
     return SampleType::kFloat;
   }
-  return bits == 8 ? SampleType::k8Bit : SampleType::k16Bit;
+  return file.bits == 8 ? SampleType::k8Bit : SampleType::k16Bit;
 }
 
 absl::Status PictureFormat::CheckSize(const RenderSettings& settings) const {

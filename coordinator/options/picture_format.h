@@ -39,7 +39,7 @@ struct PictureFormat {
   }
   // The same, less whatever the file type cannot hold.
   PictureFormat Attainable() const;
-  // What an attainable format needs from the tracer.
+  // What the tracer must give for it.
   SampleType TileSamples() const;
   absl::Status CheckSize(const RenderSettings& settings) const;
 };

@@ -111,9 +111,9 @@ absl::Status EncodeBmp(PictureRows& rows, const File& file) {
 }
 
 // Three mantissas that share the exponent of the largest.
-void AppendRgbe(const std::string& row, std::string& out) {
+void AppendRgbe(const std::string& row, size_t pixel_bytes, std::string& out) {
   std::array<float, 3> light;
-  for (size_t i = 0; i < row.size(); i += sizeof light) {
+  for (size_t i = 0; i < row.size(); i += pixel_bytes) {
     std::memcpy(light.data(), &row[i], sizeof light);
     for (float& value : light)
       value = value > 1e-32F ? std::min(value, 1e38F) : 0;
@@ -133,7 +133,9 @@ absl::Status EncodeHdr(PictureRows& rows, const File& file) {
       rows, RowOrder::kTopDown,
       absl::StrFormat("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
                       rows.height(), rows.width()),
-      file, AppendRgbe);
+      file, [&](std::string& row, std::string& out) {
+        AppendRgbe(row, rows.PixelBytes(), out);
+      });
 }
 
 absl::Status EncodeExr(PictureRows& rows, const File& file) {

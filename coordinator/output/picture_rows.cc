@@ -55,6 +55,7 @@ PictureRows::PictureRows(const Spool& spool, const PictureDescription& picture)
 }
 
 int PictureRows::channels() const {
+  if (format().HoldsLight()) return tile_channels();
   return (format().grey ? 1 : 3) + (format().alpha ? 1 : 0);
 }
 
@@ -134,7 +135,7 @@ void PictureRows::PreparePixel(float* pixel) const {
 }
 
 void PictureRows::QuantiseRow(uint32_t y, std::span<char> row) {
-  const size_t stride = format().alpha ? 4 : 3;
+  const size_t stride = tile_channels();
   if (format().alpha || format().grey) {
     for (size_t i = 0; i < light_.size(); i += stride) PreparePixel(&light_[i]);
   }

@@ -31,7 +31,8 @@ struct PictureDescription {
 
 // Channels are interleaved: grey or red, green and blue; then any alpha. A
 // sample is one byte up to 8 bits, else two, big-endian; or a float, if the
-// format HoldsLight(). Not thread-safe.
+// format HoldsLight(), and then alpha is there whenever the tiles have it. Not
+// thread-safe.
 class PictureRows {
  public:
   PictureRows(const Spool& spool, const PictureDescription& picture);
@@ -48,6 +49,7 @@ class PictureRows {
   absl::Status Read(uint32_t top, std::span<char> rows);
 
  private:
+  int tile_channels() const { return picture_.settings.alpha != 0 ? 4 : 3; }
   absl::Status ReadSpool(uint32_t top, std::span<char> rows) const;
   void PreparePixel(float* pixel) const;
   void QuantiseRow(uint32_t y, std::span<char> row);

@@ -16,13 +16,30 @@ std::string StemOf(std::string_view name) {
   return absl::AsciiStrToLower(file.string());
 }
 
+// The name as it was given, if there is no such scene.
+std::string FindScene(const ParseOptions& options) {
+  std::vector<std::filesystem::path> folders = {""};
+  folders.insert(folders.end(), options.library_paths.begin(),
+                 options.library_paths.end());
+  std::error_code error;
+  for (const std::filesystem::path& folder : folders) {
+    for (const char* extension : {".pov", ".POV", ""}) {
+      const std::filesystem::path path =
+          folder / (options.scene_path + extension);
+      if (std::filesystem::is_regular_file(path, error)) return path;
+    }
+  }
+  return options.scene_path;
+}
+
 ParseOptions OptionsFor(const FramePlan& plan) {
   ParseOptions options = plan.options->parse;
   options.frame = plan.clock;
   options.width = plan.settings.width;
   options.height = plan.settings.height;
   options.quality = plan.settings.quality;
-  options.alpha = plan.options->format.alpha;
+  options.alpha = plan.settings.alpha != 0;
+  options.scene_path = FindScene(options);
   return options;
 }
 

@@ -65,18 +65,14 @@ void LiveView::End() {
   changed_.notify_all();
   if (SteadySeconds() - last_request_time_ < kWatchedSeconds) {
     changed_.wait_for(lock, kLongestFarewell, [&] { return end_was_sent_; });
+    lock.unlock();
+    server_.reset();  // Waits for the answer to go out.
   }
 }
 
 WebResponse LiveView::Answer(const std::string& path) {
   if (path == "/") return {"text/html; charset=utf-8", kPage};
   absl::string_view rest = path;
-  if (rest == "/bye") {
-    const std::lock_guard lock(mutex_);
-    end_was_sent_ = ended_;
-    changed_.notify_all();
-    return {"text/plain", ""};
-  }
   uint64_t since = 0;
   if (absl::ConsumePrefix(&rest, "/changes/") &&
       absl::SimpleAtoi(rest, &since)) {
@@ -99,7 +95,8 @@ std::string LiveView::Changes(uint64_t since) {
     if (since != 0) {
       changed_.wait_for(lock, kUpdateInterval, [&] { return ended_.load(); });
     }
-    state.ended = ended_;
+    state.ended = end_was_sent_ = ended_;
+    if (state.ended) changed_.notify_all();
     state.version = 1;
     if (shown_ != nullptr) {
       const bool switched = std::exchange(last_sent_, shown_) != shown_;

@@ -5,10 +5,12 @@ import re
 import shlex
 import shutil
 import subprocess
+import tempfile
 import unittest
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from harness import HEADER, PATIENCE_S, POVRAY_LINK, SCENE, ProgramTest
@@ -27,13 +29,14 @@ FILES = {
     "head.inc": "#declare Red = 0.1;",
     "clocks.pov": HEADER + "background { rgb <clock / 4 + clock_delta / 8, frame_number / 20 + final_frame / 40, "
                            "clock_on / 4 + image_height / 100> }",
-    "sizes.ini": "+H9 ; all\nInput_File_Name=a.pov\n[wide]\nWidth=50\n[tall one]\nWidth=5\n",
+    "sizes.ini": "+H9 ; all\nInput_File_Name=a.pov\n[wide]\nWidth=50\n[tall]\nWidth=5\n",
 }
 # Each follows "-D +W32 +H24".
 CALLS = """
 a.pov
 +Ia
 +Isub/b.pov
++Ib +Lsub
 +Isub/b.pov +Osub
 a.pov +Osub/
 a.pov +Ox.tga
@@ -51,7 +54,7 @@ a.pov +FNg
 a.pov Grayscale_Output=on +UA
 a.pov +FP16
 a.pov +FP6 +UA
-a.pov +FPg
+a.pov +FP16 Grayscale_Output=on
 a.pov +FT
 a.pov +FC +UA
 a.pov +FB +W31
@@ -59,6 +62,7 @@ a.pov +FB +UA
 a.pov +FJ
 a.pov +FJ Compression=30
 a.pov +FH
+a.pov +FH +UA
 a.pov +FE
 a.pov +FE +UA
 a.pov File_Gamma=2.2
@@ -68,19 +72,18 @@ old.pov +FN10
 old.pov +FH Display_Gamma=1.8
 old.pov +MV3.7
 dark.pov +FNg
-dark.pov +FPg
+dark.pov +FP12 Grayscale_Output=on
 dark.pov +UA +FN12
 flat.pov +THb2
 flat.pov +THb3
 flat.pov +THb4 +FN5
 flat.pov +THd1 +FN5
-flat.pov +THd2 +FN5
-flat.pov +TH +FN5
+flat.pov +FN5 +THd2
+flat.pov +FN5 +TH
 a.pov +SC5 +EC20 +SR0.25 +ER0.8
 a.pov +SR10 +ER1 +UA
-a.pov +SC20 +EC5
 a.pov +ER99
-a.pov +A0 +R2 -J
+a.pov +A0.0 +R2 -J
 a.pov +A0.1 +AM2 +J0.5
 a.pov +Q3
 a.pov Declare=Red=0.2 Declare=Red=0.9
@@ -89,7 +92,7 @@ uses.pov +Lsub
 uses.pov
 sizes
 sizes.ini[WIDE] +H7
-'sizes[tall one]'
+sizes[tall]
 a.pov Height=20.9 +C +P +X10 +MB5 +BM2 -UV +UF
 clocks.pov +K0.3
 clocks.pov +KFF3
@@ -112,7 +115,7 @@ a.pov +FX
 @dataclass
 class Picture:
     facts: tuple[object, ...]  # Must be equal.
-    samples: np.ndarray  # In levels; light is in hundredths.
+    samples: np.ndarray
 
 
 def read_png(data: bytes) -> Picture:
@@ -145,10 +148,18 @@ def read_ppm(data: bytes) -> Picture:
 
 
 def read_light(data: bytes) -> Picture:
-    """EXR and HDR, through ffmpeg, which gives planes of floats."""
-    result = subprocess.run(["ffmpeg", "-f", "image2pipe", "-i", "-", "-f", "rawvideo", "-"],
-                            input=data, capture_output=True, check=True)
-    return Picture(re.findall(rb"(gbra?pf32)\w*.*?(\d+x\d+)", result.stderr)[0], np.frombuffer(result.stdout, "<f4") * 100)
+    """EXR and HDR, which POV-Ray shows at half their brightness over green."""
+    kind = "hdr" if data.startswith(b"#?") else "exr"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, f"light.{kind}").write_bytes(data)
+        Path(folder, "show.pov").write_text(HEADER + f"""
+            #declare Light = pigment {{ image_map {{ {kind} "light.{kind}" }} translate -0.5 }}
+            #debug concat("size ", vstr(2, max_extent(Light), "x", 0, 0), "\\n")
+            camera {{ orthographic right x up y }} background {{ green 0.5 }}
+            plane {{ z, 1 pigment {{ Light }} finish {{ ambient 0 emission 0.5 }} }}""")
+        result = subprocess.run([str(POVRAY), "show.pov", "-D", "+W32", "+H24", "+FP", "+O-", "File_Gamma=1"],
+                                cwd=folder, capture_output=True, check=True)
+    return Picture((kind, re.findall(rb"size \d+x\d+", result.stderr)[0]), read_ppm(result.stdout).samples)
 
 
 def read_picture(data: bytes) -> Picture:
@@ -163,7 +174,7 @@ def read_picture(data: bytes) -> Picture:
     return Picture((image.format, image.mode, image.size, stored[str(image.format)]), np.asarray(image))
 
 
-@unittest.skipUnless(POVRAY and shutil.which("ffmpeg"), "needs POV-Ray and ffmpeg")
+@unittest.skipUnless(POVRAY, "needs POV-Ray")
 class AgainstPovRayTest(ProgramTest):
     def outcome(self, program: str, name: str, call: str) -> tuple[int, dict[str, Picture]]:
         folder = self.folder / name
@@ -191,8 +202,10 @@ class AgainstPovRayTest(ProgramTest):
                 for name, picture in theirs.items():
                     self.assertEqual(ours[name].facts, picture.facts)
                     off = np.abs(ours[name].samples.astype(float) - picture.samples)
-                    # A dithered picture is never more than a level off, whatever the method.
-                    self.assertLessEqual(np.mean(off > (0 if "+TH" in call else 1)), 0.01)
+                    # Dithering moves a pixel by one level, so these methods need to be exact.
+                    self.assertLessEqual(np.mean(off > (0 if re.search(r"\+TH(b|d1)", call) else 1)), 0.01)
+                    if "+TH" in call:
+                        self.assertAlmostEqual(ours[name].samples.mean(), picture.samples.mean(), delta=0.02)
 
 
 if __name__ == "__main__":

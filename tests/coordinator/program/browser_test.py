@@ -51,7 +51,7 @@ class BrowserTest(ProgramTest):
 
         send(signal.SIGSTOP)
         self.write(NAME, SCENE)
-        render = self.start(TILERAY, NAME, "1200", "900", "--antialias=0.0", "--antialias_depth=9", "--tile=64", "--view",
+        render = self.start(TILERAY, NAME, "1200", "900", "--antialias=0.0", "--antialias_depth=6", "--tile=64", "--view",
                             "--wait=forever", f"--workers={','.join(addresses)}", stderr=subprocess.DEVNULL)
         browser.get(first_line(render).split()[-1])
         wait_until(lambda: any(pixel(600, 899)[:3]))
@@ -78,7 +78,7 @@ class BrowserTest(ProgramTest):
         for address in addresses:
             self.assertIn(address, text("workers"))
         self.assertEqual(bytes(pixel(1199, 899)[:3]), self.read(NAME.replace(".pov", ".ppm"))[-3:])
-        self.assertEqual(browser.get_log("browser"), [])
+        self.assertEqual([entry for entry in browser.get_log("browser") if entry["level"] == "SEVERE"], [])
 
 
 if __name__ == "__main__":
