@@ -2,6 +2,7 @@ tileray_add_rooms(*/CMakeLists.txt)
 
 add_executable(tileray main.cc)
 target_link_libraries(tileray PRIVATE run)
+tileray_link_abseil_statically(tileray *)
 
 # For the front of the PATH. It has a folder of its own, so that putting tileray
 # on the PATH does not hide the real POV-Ray.

@@ -14,6 +14,7 @@ foreach(level IN LISTS TILERAY_CPU_LEVELS)
   add_library(${module} MODULE $<TARGET_OBJECTS:tracer_${level}>)
   target_link_libraries(${module} PRIVATE tracer_${level})
   target_link_options(${module} PRIVATE LINKER:--version-script=${exports})
+  tileray_link_abseil_statically(${module} *hash city)
   set_target_properties(${module} PROPERTIES
       PREFIX "" OUTPUT_NAME tracer-${level} LINK_DEPENDS ${exports}
       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileray)

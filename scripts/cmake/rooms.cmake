@@ -39,3 +39,15 @@ function(tileray_module name source)
   set_target_properties(${name} PROPERTIES PREFIX ""
       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileray)
 endfunction()
+
+# tileray_link_abseil_statically(TARGET PART...): Abseil is some forty shared
+# libraries, and opening them is half of a small render. Not for a target that
+# links gRPC, which brings its own copy. Only some parts can go into a module.
+function(tileray_link_abseil_statically target)
+  get_target_property(shared absl::base LOCATION)
+  cmake_path(GET shared PARENT_PATH folder)
+  list(TRANSFORM ARGN REPLACE ".+" "${folder}/libabsl_\\0.a")
+  file(GLOB archives ${ARGN})
+  # Options come first on the linker's line, so the archives win.
+  target_link_options(${target} PRIVATE ${archives} LINKER:--as-needed)
+endfunction()
