@@ -1,0 +1,206 @@
+#include <cmath>
+#include <fstream>
+#include <limits>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/tracer/built_stage.h"
+#include "gtest/gtest.h"
+#include "tests/support/scenes.h"
+
+namespace tileray {
+namespace {
+
+// A scene whose one object has the given modifiers.
+class Dressed {
+ public:
+  explicit Dressed(const std::string& modifiers, int quality = 9)
+      : scene_(ParseText("sphere { 0, 1 " + modifiers + " }")),
+        stage_(*scene_, quality) {}
+
+  const Textures& textures() const { return *stage_.textures; }
+  const Scene& scene() const { return *scene_; }
+  Id<Texture> texture() const {
+    return scene_->All<Surface>().back().outside.texture;
+  }
+  const Layer& layer() const { return scene()[scene()[texture()].layers][0]; }
+
+  std::vector<LayerSample> Sample(const Vec3<Double>& point, Mask lanes) const {
+    const SurfacePoints points = {point, {0.6, 0, -0.8}, {0, 0, 1}, {0.3, 0.6}};
+    std::vector<LayerSample> layers;
+    textures().Sample(texture().index, point, nullptr, points, 1, lanes,
+                      /*want_normals=*/true, layers);
+    return layers;
+  }
+
+ private:
+  std::shared_ptr<const Scene> scene_;
+  BuiltStage stage_;
+};
+
+std::vector<double> Numbers(const std::string& text) {
+  std::vector<double> numbers;
+  for (const auto& part : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
+    numbers.push_back(std::stod(std::string(part)));
+  }
+  return numbers;
+}
+
+struct Evaluated {
+  std::vector<double> values;
+  double tolerance;
+};
+
+Evaluated Evaluate(const std::string& expression, const std::string& point) {
+  if (expression.starts_with("normal")) {
+    const Dressed dressed(expression);
+    const std::vector<double> at = Numbers(point);
+    const Vec3d normal = GetLane(
+        dressed.textures().PerturbNormal(dressed.layer().normal, {at[0], at[1], at[2]},
+                                         Normalize(Vec3d{0.2, 0.3, -1}), Mask(true)),
+        0);
+    return {{normal.x, normal.y, normal.z}, 1e-4};
+  }
+  if (expression.starts_with("vturbulence")) {
+    return {Numbers(DebugOutput(
+                absl::StrCat("#debug vstr(3, ", expression.substr(0, expression.size() - 1),
+                             ", <", point, R"(>), ",", 0, 14))"))),
+            1e-9};
+  }
+  const bool is_pigment = expression.starts_with("pigment");
+  const std::string call = "F(" + point + ")";
+  return {Numbers(DebugOutput(absl::StrCat(
+              "#declare F = function { ", expression, " } #debug ",
+              is_pigment ? "vstr(5, " + call + R"(, ",")" : "str(" + call, ", 0, 14)"))),
+          is_pigment ? 2e-6 : 1e-9};
+}
+
+TEST(PatternsTest, GiveTheValuesMeasuredFromPovRay) {
+  std::ifstream file(DATA_FOLDER "/texture-values.tsv");
+  int rows = 0;
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with('#') || line.starts_with("expression")) continue;
+    SCOPED_TRACE(line);
+    const std::vector<std::string> fields = absl::StrSplit(line, '\t');
+    const std::vector<double> expected = Numbers(fields[2]);
+    const auto [values, tolerance] = Evaluate(fields[0], fields[1]);
+    EXPECT_EQ(values.size(), expected.size());
+    for (size_t i = 0; i < std::min(values.size(), expected.size()); ++i) {
+      EXPECT_NEAR(values[i], expected[i], tolerance);
+    }
+    ++rows;
+  }
+  EXPECT_EQ(rows, 518);
+}
+
+// Every number that one lane gets, in order.
+std::vector<double> SeenBy(const std::vector<LayerSample>& layers, int lane) {
+  std::vector<double> seen;
+  for (const LayerSample& layer : layers) {
+    if (!layer.lanes[lane]) continue;
+    const Rgb rgb = GetLane(layer.color.rgb, lane);
+    seen.insert(seen.end(), {rgb.x, rgb.y, rgb.z, layer.color.filter[lane],
+                             layer.color.transmit[lane], layer.share[lane]});
+    if (!layer.is_bumpy) continue;
+    const Vec3d normal = GetLane(layer.normal, lane);
+    seen.insert(seen.end(), {normal.x, normal.y, normal.z});
+  }
+  return seen;
+}
+
+constexpr const char* kTextures[] = {
+    "pigment { granite } normal { wrinkles 0.5 }",
+    "pigment { bozo noise_generator 3 turbulence 0.7 lambda 2.3 }",
+    "pigment { wood turbulence 0.2 } normal { dents }",
+    "pigment { marble turbulence 1 } normal { agate slope_map {[0 <0,1>][1 <1,0>]} }",
+    "pigment { crackle form <1, 0.2, 0.3> } normal { facets coords 0.4 }",
+    "pigment { crackle metric 3 solid } normal { waves }",
+    "pigment { mandel 40 interior 1, 1 warp { black_hole 0, 1 repeat 2 turbulence 0.1 } }",
+    "pigment { magnet 2 julia <0.3, 0.2>, 20 exterior 6, 0.001 warp { toroidal } }",
+    "pigment { cells pigment_map { [0.2 onion] [0.5 rgb x] [0.9 leopard] } }",
+    "pigment { image_map { function 7, 5 { x * y } interpolate 3 map_type 1 } } "
+    "normal { bump_map { function 4, 4 { x } once interpolate 4 } }",
+    "pigment { tiling 17 }",
+    "pigment { tiling 25 } normal { tiling 27 }",
+    "pigment { pavement number_of_sides 6 number_of_tiles 4 pattern 3 form 2 }",
+    "texture { spotted texture_map { [0.3 pigment { hexagon }] "
+    "[0.5 normal { quilted }] [0.7 pigment { brick scale 0.1 }] } }",
+    "texture { pigment { radial } } "
+    "texture { pigment { bozo color_map { [0.4 rgb 1] [0.6 rgbt 1] } } }",
+};
+
+TEST(PatternsTest, APointGivesTheSameBitsAloneAndAmongOthers) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> coordinate(-1, 1);
+  for (const char* texture : kTextures) {
+    SCOPED_TRACE(texture);
+    const Dressed dressed(texture);
+    for (const double spread : {0.001, 0.02, 0.3, 1.0, 5.0}) {
+      for (int packet = 0; packet < 10; ++packet) {
+        Vec3<Double> points;
+        for (int axis = 0; axis < 3; ++axis) {
+          const double center = 2 * coordinate(random);
+          points[axis] = Generate([&](int) { return center + spread * coordinate(random); });
+        }
+        const std::vector<LayerSample> together = dressed.Sample(points, Mask(true));
+        for (int lane = 0; lane < kLanes; ++lane) {
+          ASSERT_EQ(SeenBy(together, lane),
+                    SeenBy(dressed.Sample(GetLane(points, lane), Mask::First(1)), 0));
+        }
+      }
+    }
+  }
+}
+
+TEST(PatternsTest, WildNeighboursLeaveAPointAlone) {
+  using Limits = std::numeric_limits<double>;
+  constexpr Vec3d kPoint = {0.3, 0.4, 0.7};
+  for (const char* texture : kTextures) {
+    SCOPED_TRACE(texture);
+    const Dressed dressed(texture);
+    for (const double wild : {Limits::quiet_NaN(), Limits::infinity(), -1e300, 3e9}) {
+      Vec3<Double> points = {wild, wild, wild};
+      SetLane(points, 1, kPoint);
+      EXPECT_EQ(SeenBy(dressed.Sample(points, Mask(true)), 1),
+                SeenBy(dressed.Sample(kPoint, Mask(true)), 0));
+    }
+  }
+}
+
+TEST(PatternsTest, LayersThatAreHiddenAreNotSampled) {
+  const Dressed dressed(R"(
+    texture { pigment { granite } }
+    texture { pigment { checker rgb 1, rgbt <1, 1, 1, 0.5> } })");
+  const Vec3<Double> points = {Double::Index() + 0.5, 0.5, 0.5};
+  const std::vector<LayerSample> layers = dressed.Sample(points, Mask::First(4));
+  ASSERT_EQ(layers.size(), 2U);
+  EXPECT_EQ(layers[1].lanes.Bits(), 0b1010U);
+  EXPECT_TRUE(dressed.textures().Traits(dressed.texture()).opaque);
+}
+
+TEST(PatternsTest, ALongColourMapIsFollowedThroughout) {
+  const Dressed dressed(R"(
+    pigment { gradient x color_map {
+      #for (I, 0, 255) [I / 255 rgb pow(I / 255, 2)] #end } })");
+  for (int step = 0; step < 1000; ++step) {
+    const double x = step / 1000.0;
+    EXPECT_NEAR(dressed.Sample({x, 0, 0}, Mask(true))[0].color.rgb.x[0], x * x, 1e-5);
+  }
+}
+
+TEST(PatternsTest, LowQualityUsesQuickColoursAndNoNormals) {
+  const std::string texture = "pigment { bozo quick_color rgb 0.25 } normal { bumps }";
+  const auto layer = [&](int quality) {
+    return Dressed(texture, quality).Sample({0, 0, 0}, Mask(true))[0];
+  };
+  EXPECT_EQ(layer(5).color.rgb.x[0], 0.25F);
+  EXPECT_NE(layer(6).color.rgb.x[0], 0.25F);
+  EXPECT_FALSE(layer(7).is_bumpy);
+  EXPECT_TRUE(layer(8).is_bumpy);
+}
+
+}  // namespace
+}  // namespace tileray
