@@ -64,6 +64,21 @@ absl::StatusOr<Raster> DecodeIndexed(FileBytes file, size_t first, size_t count,
   return raster;
 }
 
+// Of a Targa file. The library would make up those that are missing.
+bool HoldsAllPixels(FileBytes file, size_t at, bool has_runs) {
+  const size_t pixel_size = (LittleEndian(file, 16, 1) + 7) / 8;
+  const size_t count =
+      size_t{LittleEndian(file, 12, 2)} * LittleEndian(file, 14, 2);
+  if (!has_runs) return at + count * pixel_size <= file.size();
+  for (size_t done = 0; done < count;) {
+    if (at >= file.size()) return false;
+    const size_t run = file[at] % 128 + 1;
+    at += 1 + (file[at] < 128 ? run : 1) * pixel_size;
+    done += run;
+  }
+  return at <= file.size();
+}
+
 }  // namespace
 
 absl::StatusOr<Raster> DecodeTga(FileBytes file) {
@@ -72,12 +87,11 @@ absl::StatusOr<Raster> DecodeTga(FileBytes file) {
   const size_t color_count = LittleEndian(file, 5, 2);
   const size_t entry_size = LittleEndian(file, 7, 1) / 8;
   const size_t first_color = kHeaderSize + LittleEndian(file, 0, 1);
-  const size_t raw_size = size_t{LittleEndian(file, 12, 2)} *
-                          LittleEndian(file, 14, 2) *
-                          (LittleEndian(file, 16, 1) / 8);
-  // The library would make up what is missing. A run has at most 128 pixels.
   if ((type & ~8U) >= 1 && (type & ~8U) <= 3 &&
-      first_color + (type < 8 ? raw_size : raw_size / 128) > file.size()) {
+      !HoldsAllPixels(
+          file,
+          first_color + color_count * ((LittleEndian(file, 7, 1) + 7) / 8),
+          type >= 8)) {
     return EndsEarly();
   }
   if ((type & ~8U) != 1 || color_count > 256 || entry_size < 3) {

@@ -13,6 +13,7 @@
 #include "common/tracer/patterns/grids.h"
 #include "common/tracer/patterns/images.h"
 #include "common/tracer/patterns/pigments.h"
+#include "common/tracer/patterns/tilings.h"
 
 namespace tileray {
 namespace {
@@ -163,8 +164,6 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
     case Kind::kUvMapping:
     case Kind::kImageMap:
     case Kind::kFacets:
-    case Kind::kPavement:
-    case Kind::kTiling:
       return 0;
     case Kind::kAgate:
       return Double(Agate<T>(site, formula, point, lanes));
@@ -226,6 +225,8 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
                     Double(1), 0);
     case Kind::kOnion:
       return Fraction(Length(point));
+    case Kind::kPavement:
+      return Double(Pavement(formula.pavement, point.x, point.z));
     case Kind::kPigment:
       return Double(PigmentGrey(site, scene[formula.pigment], point, lanes));
     case Kind::kPlanar:
@@ -249,6 +250,11 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
       return Spiral<T>(site, formula, point, lanes);
     case Kind::kSquare:
       return Squares(point);
+    case Kind::kTiling:
+      return Double(
+          formula.number <= kPeriodicTilingCount
+              ? PeriodicTiling(formula.number, point.x, point.z)
+              : PenroseTiling(formula.number, point.x, point.z, lanes));
     case Kind::kTriangular:
       return Triangles(point);
     case Kind::kWood:

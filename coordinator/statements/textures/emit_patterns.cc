@@ -91,10 +91,6 @@ Id<Formula> EmitFormula(SceneBuilder& builder, const PatternDraft& pattern) {
     case Kind::kPigment:
       formula.pigment = EmitPigment(builder, pattern.pigment);
       break;
-    case Kind::kPavement:
-    case Kind::kTiling:
-      builder.Refuse("tiling and pavement cannot be drawn yet");
-      break;
     default:
       break;
   }

@@ -89,9 +89,9 @@ Id<Function> EmitColorFunction(SceneBuilder& builder,
 }
 
 // Values outside [0, 1] wrap round.
-uint16_t ToSample(double value) {
-  const double scaled = value * 65535;
-  return std::abs(scaled) < 0x1p62 ? static_cast<int64_t>(scaled) : 0;
+uint16_t ToSample(float value) {
+  const float scaled = value * 65535;
+  return std::abs(scaled) < 0x1p62F ? static_cast<int64_t>(scaled) : 0;
 }
 
 std::vector<uint16_t> SampleFunction(Probe& probe, Id<Function> function,

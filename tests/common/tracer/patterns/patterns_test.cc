@@ -58,23 +58,25 @@ Evaluated Evaluate(const std::string& expression, const std::string& point) {
   if (expression.starts_with("normal")) {
     const Dressed dressed(expression);
     const std::vector<double> at = Numbers(point);
-    const Vec3d normal = GetLane(
-        dressed.textures().PerturbNormal(dressed.layer().normal, {at[0], at[1], at[2]},
-                                         Normalize(Vec3d{0.2, 0.3, -1}), Mask(true)),
-        0);
+    const Vec3d normal =
+        GetLane(dressed.textures().PerturbNormal(
+                    dressed.layer().normal, {at[0], at[1], at[2]},
+                    Normalize(Vec3d{0.2, 0.3, -1}), Mask(true)),
+                0);
     return {{normal.x, normal.y, normal.z}, 1e-4};
   }
   if (expression.starts_with("vturbulence")) {
-    return {Numbers(DebugOutput(
-                absl::StrCat("#debug vstr(3, ", expression.substr(0, expression.size() - 1),
-                             ", <", point, R"(>), ",", 0, 14))"))),
+    return {Numbers(DebugOutput(absl::StrCat(
+                "#debug vstr(3, ", expression.substr(0, expression.size() - 1),
+                ", <", point, R"(>), ",", 0, 14))"))),
             1e-9};
   }
   const bool is_pigment = expression.starts_with("pigment");
   const std::string call = "F(" + point + ")";
   return {Numbers(DebugOutput(absl::StrCat(
               "#declare F = function { ", expression, " } #debug ",
-              is_pigment ? "vstr(5, " + call + R"(, ",")" : "str(" + call, ", 0, 14)"))),
+              is_pigment ? "vstr(5, " + call + R"(, ",")" : "str(" + call,
+              ", 0, 14)"))),
           is_pigment ? 2e-6 : 1e-9};
 }
 
@@ -115,13 +117,17 @@ constexpr const char* kTextures[] = {
     "pigment { granite } normal { wrinkles 0.5 }",
     "pigment { bozo noise_generator 3 turbulence 0.7 lambda 2.3 }",
     "pigment { wood turbulence 0.2 } normal { dents }",
-    "pigment { marble turbulence 1 } normal { agate slope_map {[0 <0,1>][1 <1,0>]} }",
+    "pigment { marble turbulence 1 } normal { agate slope_map {[0 <0,1>][1 "
+    "<1,0>]} }",
     "pigment { crackle form <1, 0.2, 0.3> } normal { facets coords 0.4 }",
     "pigment { crackle metric 3 solid } normal { waves }",
-    "pigment { mandel 40 interior 1, 1 warp { black_hole 0, 1 repeat 2 turbulence 0.1 } }",
-    "pigment { magnet 2 julia <0.3, 0.2>, 20 exterior 6, 0.001 warp { toroidal } }",
+    "pigment { mandel 40 interior 1, 1 warp { black_hole 0, 1 repeat 2 "
+    "turbulence 0.1 } }",
+    "pigment { magnet 2 julia <0.3, 0.2>, 20 exterior 6, 0.001 warp { toroidal "
+    "} }",
     "pigment { cells pigment_map { [0.2 onion] [0.5 rgb x] [0.9 leopard] } }",
-    "pigment { image_map { function 7, 5 { x * y } interpolate 3 map_type 1 } } "
+    "pigment { image_map { function 7, 5 { x * y } interpolate 3 map_type 1 } "
+    "} "
     "normal { bump_map { function 4, 4 { x } once interpolate 4 } }",
     "pigment { tiling 17 }",
     "pigment { tiling 25 } normal { tiling 27 }",
@@ -143,12 +149,15 @@ TEST(PatternsTest, APointGivesTheSameBitsAloneAndAmongOthers) {
         Vec3<Double> points;
         for (int axis = 0; axis < 3; ++axis) {
           const double center = 2 * coordinate(random);
-          points[axis] = Generate([&](int) { return center + spread * coordinate(random); });
+          points[axis] = Generate(
+              [&](int) { return center + spread * coordinate(random); });
         }
-        const std::vector<LayerSample> together = dressed.Sample(points, Mask(true));
+        const std::vector<LayerSample> together =
+            dressed.Sample(points, Mask(true));
         for (int lane = 0; lane < kLanes; ++lane) {
-          ASSERT_EQ(SeenBy(together, lane),
-                    SeenBy(dressed.Sample(GetLane(points, lane), Mask::First(1)), 0));
+          ASSERT_EQ(
+              SeenBy(together, lane),
+              SeenBy(dressed.Sample(GetLane(points, lane), Mask::First(1)), 0));
         }
       }
     }
@@ -161,7 +170,8 @@ TEST(PatternsTest, WildNeighboursLeaveAPointAlone) {
   for (const char* texture : kTextures) {
     SCOPED_TRACE(texture);
     const Dressed dressed(texture);
-    for (const double wild : {Limits::quiet_NaN(), Limits::infinity(), -1e300, 3e9}) {
+    for (const double wild :
+         {Limits::quiet_NaN(), Limits::infinity(), -1e300, 3e9}) {
       Vec3<Double> points = {wild, wild, wild};
       SetLane(points, 1, kPoint);
       EXPECT_EQ(SeenBy(dressed.Sample(points, Mask(true)), 1),
@@ -175,7 +185,8 @@ TEST(PatternsTest, LayersThatAreHiddenAreNotSampled) {
     texture { pigment { granite } }
     texture { pigment { checker rgb 1, rgbt <1, 1, 1, 0.5> } })");
   const Vec3<Double> points = {Double::Index() + 0.5, 0.5, 0.5};
-  const std::vector<LayerSample> layers = dressed.Sample(points, Mask::First(4));
+  const std::vector<LayerSample> layers =
+      dressed.Sample(points, Mask::First(4));
   ASSERT_EQ(layers.size(), 2U);
   EXPECT_EQ(layers[1].lanes.Bits(), 0b1010U);
   EXPECT_TRUE(dressed.textures().Traits(dressed.texture()).opaque);
@@ -187,12 +198,14 @@ TEST(PatternsTest, ALongColourMapIsFollowedThroughout) {
       #for (I, 0, 255) [I / 255 rgb pow(I / 255, 2)] #end } })");
   for (int step = 0; step < 1000; ++step) {
     const double x = step / 1000.0;
-    EXPECT_NEAR(dressed.Sample({x, 0, 0}, Mask(true))[0].color.rgb.x[0], x * x, 1e-5);
+    EXPECT_NEAR(dressed.Sample({x, 0, 0}, Mask(true))[0].color.rgb.x[0], x * x,
+                1e-5);
   }
 }
 
 TEST(PatternsTest, LowQualityUsesQuickColoursAndNoNormals) {
-  const std::string texture = "pigment { bozo quick_color rgb 0.25 } normal { bumps }";
+  const std::string texture =
+      "pigment { bozo quick_color rgb 0.25 } normal { bumps }";
   const auto layer = [&](int quality) {
     return Dressed(texture, quality).Sample({0, 0, 0}, Mask(true))[0];
   };

@@ -23,21 +23,29 @@ constexpr float kLinearGrey = 0.21586F;  // sRGB's 128.
 // The unlit colour of a wall at (x, y, 0.5), against black.
 Rgb WallColor(const std::string& modifiers, const std::string& before = "",
               const std::string& x_and_y = "0.25, 0.75") {
-  return CenterColor(before + " #default { finish { ambient 1 } } camera { location <" +
-                     x_and_y + ", -1> } plane { z, 0.5 " + modifiers + " }");
+  return CenterColor(
+      "global_settings { assumed_gamma 1 } #default { finish { ambient 1 } } " +
+      before + " camera { location <" + x_and_y + ", -1> } plane { z, 0.5 " +
+      modifiers + " }");
 }
 
-std::string Refusal(const std::string& modifiers, const std::string& before = "") {
+std::string Refusal(const std::string& modifiers,
+                    const std::string& before = "") {
   return ParseError(before + " sphere { 0, 1 " + modifiers + " }");
 }
 
 Finish FinishOf(const std::string& items) {
-  return ParseText("sphere { 0, 1 finish { " + items + " } }")->All<Finish>().back();
+  return ParseText("sphere { 0, 1 finish { " + items + " } }")
+      ->All<Finish>()
+      .back();
 }
 
-std::string Quoted(const std::string& image) { return "\"" DATA_FOLDER "/" + image + "\" "; }
+std::string Quoted(const std::string& image) {
+  return "\"" DATA_FOLDER "/" + image + "\" ";
+}
 
-Rgb ImageColor(const std::string& source, const std::string& x_and_y = "0.75, 0.25",
+Rgb ImageColor(const std::string& source,
+               const std::string& x_and_y = "0.75, 0.25",
                const std::string& before = "") {
   return WallColor("pigment { image_map { " + source + " } }", before, x_and_y);
 }
@@ -60,8 +68,9 @@ TEST(TexturesTest, MovedCopiesShareTheirPigment) {
 }
 
 TEST(TexturesTest, ALaterPigmentKeepsEarlierTransforms) {
-  EXPECT_TRUE(IsNear(WallColor("pigment { rgb 1 } translate -x / 4 pigment { gradient x }"),
-                     {0.5, 0.5, 0.5}));
+  EXPECT_TRUE(IsNear(
+      WallColor("pigment { rgb 1 } translate -x / 4 pigment { gradient x }"),
+      {0.5, 0.5, 0.5}));
 }
 
 TEST(TexturesTest, ModifyingACopyLeavesTheNameAlone) {
@@ -80,41 +89,51 @@ TEST(TexturesTest, EachLayerKeepsItsOwnTransform) {
 }
 
 TEST(TexturesTest, AMaterialIsLaidOverTheTextureAlreadyThere) {
-  EXPECT_TRUE(IsNear(
-      WallColor("pigment { rgb y } material { M }",
-                "#declare M = material { texture { pigment { rgbt <1, 0, 0, 0.5> } } }"),
-      {0.5, 0.5, 0}));
+  EXPECT_TRUE(IsNear(WallColor("pigment { rgb y } material { M }",
+                               "#declare M = material { texture { pigment { "
+                               "rgbt <1, 0, 0, 0.5> } } }"),
+                     {0.5, 0.5, 0}));
 }
 
 TEST(TexturesTest, OldLayersDoNotTintThoseBelow) {
   const std::string layers =
-      "texture { pigment { rgb y } } texture { pigment { rgbf <1, 0, 0, 0.5> } }";
+      "texture { pigment { rgb y } } texture { pigment { rgbf <1, 0, 0, 0.5> } "
+      "}";
   EXPECT_TRUE(IsNear(WallColor(layers, "#version 3.1;"), {0.5, 0.5, 0}));
   EXPECT_TRUE(IsNear(WallColor(layers), {0.5, 0, 0}));
 }
 
 TEST(TexturesTest, ReadsOldSyntax) {
-  EXPECT_TRUE(IsNear(WallColor("texture { 0.1 color green 1 ambient 0.5 }", "#version 1.0;"),
-                     {0, 0.5, 0}));
-  EXPECT_TRUE(IsNear(WallColor(R"(texture { tiles { texture { pigment { rgb x } }
+  EXPECT_TRUE(IsNear(
+      WallColor("texture { 0.1 color green 1 ambient 0.5 }", "#version 1.0;"),
+      {0, 0.5, 0}));
+  EXPECT_TRUE(
+      IsNear(WallColor(R"(texture { tiles { texture { pigment { rgb x } }
                                                     tile2 texture { pigment { rgb y } } } })"),
-                     kGreen));
-  EXPECT_TRUE(IsNear(WallColor("texture { P }", "#declare P = pigment { rgb z }"), kBlue));
+             kGreen));
+  EXPECT_TRUE(IsNear(
+      WallColor("texture { P }", "#declare P = pigment { rgb z }"), kBlue));
 }
 
 TEST(TexturesTest, MapsAndAveragesMixTheirEntries) {
-  const std::string map = "texture_map { [0 pigment { rgb x }] [1 pigment { rgb y }] }";
-  EXPECT_TRUE(IsNear(WallColor("texture { gradient x " + map + " }"), {0.75, 0.25, 0}));
+  const std::string map =
+      "texture_map { [0 pigment { rgb x }] [1 pigment { rgb y }] }";
+  EXPECT_TRUE(
+      IsNear(WallColor("texture { gradient x " + map + " }"), {0.75, 0.25, 0}));
   EXPECT_TRUE(IsNear(WallColor("texture { average " + map + " }"), kGreen));
 }
 
 TEST(TexturesTest, PatternsCanLookAtObjectsPigmentsAndTheSurface) {
-  EXPECT_TRUE(IsNear(WallColor("pigment { object { box { 0, 1 } rgb x, rgb y } }"), kGreen));
-  EXPECT_TRUE(IsNear(WallColor("pigment { pigment_pattern { rgb y } }"), {0.589, 0.589, 0.589}));
-  EXPECT_TRUE(IsNear(WallColor("pigment { slope { y - z, 0.5, 1.5 } }"), {0.25, 0.25, 0.25}));
+  EXPECT_TRUE(IsNear(
+      WallColor("pigment { object { box { 0, 1 } rgb x, rgb y } }"), kGreen));
+  EXPECT_TRUE(IsNear(WallColor("pigment { pigment_pattern { rgb y } }"),
+                     {0.589, 0.589, 0.589}));
+  EXPECT_TRUE(IsNear(WallColor("pigment { slope { y - z, 0.5, 1.5 } }"),
+                     {0.25, 0.25, 0.25}));
   EXPECT_TRUE(IsNear(WallColor("pigment { aoi }"), {1, 1, 1}));
-  EXPECT_TRUE(IsNear(WallColor("pigment { uv_mapping gradient y } translate y / 2"),
-                     {0.75, 0.75, 0.75}));
+  EXPECT_TRUE(
+      IsNear(WallColor("pigment { uv_mapping gradient y } translate y / 2"),
+             {0.75, 0.75, 0.75}));
 }
 
 TEST(TexturesTest, AlbedoCountsAtTheEndOfItsBlock) {
@@ -126,23 +145,29 @@ TEST(TexturesTest, AlbedoCountsAtTheEndOfItsBlock) {
 TEST(TexturesTest, OneFresnelColourIsTheMostReflection) {
   EXPECT_EQ(FinishOf("reflection { 0.5 }").reflection_min.x, 0.5F);
   EXPECT_EQ(FinishOf("reflection { 0.5 fresnel }").reflection_min.x, 0);
-  EXPECT_EQ(FinishOf("reflection { 0.25, 0.5 fresnel }").reflection_min.x, 0.25F);
+  EXPECT_EQ(FinishOf("reflection { 0.25, 0.5 fresnel }").reflection_min.x,
+            0.25F);
 }
 
 TEST(TexturesTest, RefusesWhatMakesNoSense) {
   const std::string patterned = "texture { checker texture {} texture {} }";
-  EXPECT_THAT(Refusal("texture {} " + patterned), HasSubstr("cannot be a layer"));
-  EXPECT_THAT(Refusal(patterned + " finish {}"), HasSubstr("patterned texture"));
+  EXPECT_THAT(Refusal("texture {} " + patterned),
+              HasSubstr("cannot be a layer"));
+  EXPECT_THAT(Refusal(patterned + " finish {}"),
+              HasSubstr("patterned texture"));
   EXPECT_THAT(Refusal("texture { bozo }"), HasSubstr("texture_map"));
   EXPECT_THAT(Refusal("pigment { bozo color_map {} }"), HasSubstr("an entry"));
-  EXPECT_THAT(Refusal("pigment { bozo warp { repeat 1 } }"), HasSubstr("one axis"));
+  EXPECT_THAT(Refusal("pigment { bozo warp { repeat 1 } }"),
+              HasSubstr("one axis"));
   EXPECT_THAT(Refusal("pigment { tiling 28 }"), HasSubstr("from 1 to 27"));
-  EXPECT_THAT(Refusal("pigment { pavement pattern 2 }"), HasSubstr("no pattern 2"));
+  EXPECT_THAT(Refusal("pigment { pavement pattern 2 }"),
+              HasSubstr("no pattern 2"));
 }
 
 TEST(TexturesTest, RefusesWhatIsPastALimit) {
-  EXPECT_THAT(Refusal("pigment { bozo color_map { #for (I, 0, 256) [I rgb 1] #end } }"),
-              HasSubstr("256 entries"));
+  EXPECT_THAT(
+      Refusal("pigment { bozo color_map { #for (I, 0, 256) [I rgb 1] #end } }"),
+      HasSubstr("256 entries"));
   const auto doubled = [](int times) {
     return "#declare T = texture {} #for (I, 1, " + std::to_string(times) +
            ") #declare T = texture { average texture_map { [T] [T] } } #end";
@@ -153,9 +178,9 @@ TEST(TexturesTest, RefusesWhatIsPastALimit) {
 
 TEST(ImagesTest, EveryFormatGivesTheSamePicture) {
   for (const char* name :
-       {"rgb.png", "rgb.tga", "runs.tga", "rgb.bmp", "rgb.ppm", "text.ppm", "rgb.tif",
-        "rgb.jpg", "palette.png", "palette.tga", "palette.bmp", "palette.gif",
-        "palette.tif", "palette.iff", "rgb.exr", "rgb.hdr"}) {
+       {"rgb.png", "rgb.tga", "runs.tga", "rgb.bmp", "rgb.ppm", "text.ppm",
+        "rgb.tif", "rgb.jpg", "palette.png", "palette.tga", "palette.bmp",
+        "palette.gif", "palette.tif", "palette.iff", "rgb.exr", "rgb.hdr"}) {
     SCOPED_TRACE(name);
     const bool is_linear = std::string(name).ends_with("r");
     const std::string source = Quoted(name) + (is_linear ? "" : "gamma srgb");
@@ -170,12 +195,14 @@ TEST(ImagesTest, PalettesKeepTheirIndices) {
   for (const char* format : {"png", "tga", "bmp", "gif", "tif", "iff"}) {
     SCOPED_TRACE(format);
     const std::string source = Quoted(std::string("palette.") + format);
-    EXPECT_TRUE(IsNear(ImageColor(source + "transmit 1, 0.75", "0.75, 0.75"), {0, 0.25, 0}));
-    EXPECT_TRUE(IsNear(WallColor("texture { material_map { " + source +
-                                     "texture {} texture {} texture { pigment { rgb x } } "
-                                     "texture {} } }",
-                                 "", "0.25, 0.25"),
-                       kRed));
+    EXPECT_TRUE(IsNear(ImageColor(source + "transmit 1, 0.75", "0.75, 0.75"),
+                       {0, 0.25, 0}));
+    EXPECT_TRUE(IsNear(
+        WallColor("texture { material_map { " + source +
+                      "texture {} texture {} texture { pigment { rgb x } } "
+                      "texture {} } }",
+                  "", "0.25, 0.25"),
+        kRed));
   }
 }
 
@@ -183,19 +210,20 @@ TEST(ImagesTest, GammaFollowsTheFormatAndTheVersion) {
   constexpr float kStored = 128 / 255.0F;
   EXPECT_NEAR(ImageColor(Quoted("rgb.png")).x, kLinearGrey, 1e-4);
   EXPECT_NEAR(ImageColor(Quoted("rgb.ppm")).x, kStored, 1e-4);
-  EXPECT_NEAR(ImageColor(Quoted("rgb.png") + "gamma 2").x, kStored * kStored, 1e-4);
-  EXPECT_NEAR(ImageColor(Quoted("rgb.png"), "0.75, 0.25",
-                         "#version 3.6; global_settings { assumed_gamma 1 }")
-                  .x,
+  EXPECT_NEAR(ImageColor(Quoted("rgb.png") + "gamma 2").x, kStored * kStored,
+              1e-4);
+  EXPECT_NEAR(ImageColor(Quoted("rgb.png"), "0.75, 0.25", "#version 3.6;").x,
               kStored, 1e-4);
-  EXPECT_NEAR(ImageColor(Quoted("wide.png") + "gamma 1").x, 0x1234 / 65535.0, 1e-6);
+  EXPECT_NEAR(ImageColor(Quoted("wide.png") + "gamma 1").x, 0x1234 / 65535.0,
+              1e-6);
   EXPECT_NEAR(ImageColor(Quoted("grey.png")).x, 3 / 255.0, 1e-6);
 }
 
 TEST(ImagesTest, AlphaLetsLightThrough) {
   for (const char* name : {"alpha.png", "alpha.tga", "alpha.tif"}) {
-    EXPECT_TRUE(IsNear(ImageColor(Quoted(name), "0.25, 0.75", "background { rgb z }"),
-                       {0.2, 0, 0.8}))
+    EXPECT_TRUE(
+        IsNear(ImageColor(Quoted(name), "0.25, 0.75", "background { rgb z }"),
+               {0.2, 0, 0.8}))
         << name;
   }
 }
@@ -221,10 +249,11 @@ TEST(ImagesTest, ATruncatedFileIsRefusedByName) {
 TEST(ImagesTest, DensityFilesOfEveryWidthAreInterpolated) {
   const ScratchFolder folder;
   for (const size_t width : {1, 2, 4}) {
-    const std::string path =
-        folder.Write("two.df3", std::string("\0\2\0\1\0\1", 6) + std::string(width, '\0') +
-                                    std::string(width, '\xff'));
-    const std::string pigment = "pigment { density_file df3 \"" + path + "\" interpolate ";
+    const std::string path = folder.Write(
+        "two.df3", std::string("\0\2\0\1\0\1", 6) + std::string(width, '\0') +
+                       std::string(width, '\xff'));
+    const std::string pigment =
+        "pigment { density_file df3 \"" + path + "\" interpolate ";
     EXPECT_NEAR(WallColor(pigment + "0 }", "", "0.75, 0.5").x, 1, 1e-6);
     EXPECT_NEAR(WallColor(pigment + "1 }", "", "0.125, 0.5").x, 0.25, 1e-6);
     EXPECT_NEAR(WallColor(pigment + "2 }", "", "0.125, 0.5").x, 0.15625, 1e-6);
