@@ -123,9 +123,8 @@ Float OfSquares(const PavementOptions& options, const Double& x,
     const Corner& opposite = corners[(k + 2) % 4];
     Raise(value, corners[k].Has(0), 1 - a);
 
-    // A cell with just two walls, which meet, is a bend.
-    const Mask is_bend =
-        corners[k].IsConvex() & !opposite.Has(0) & !opposite.Has(1);
+    // A bend has a convex corner and a concave one.
+    const Mask is_bend = corners[k].IsConvex() & opposite.IsConcave();
     if (options.form == 1 || options.form == 2) {
       Raise(value, is_bend, Norm(options.form, 2 - a, 2 - b) - 1);
     }

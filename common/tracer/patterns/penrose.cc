@@ -19,6 +19,7 @@ constexpr double kSin72 = 0.9510565162951535;
 constexpr double kCos36 = kPhi / 2;
 constexpr double kCos72 = kShort / 2;
 constexpr double kBevel = 0.291538;
+constexpr double kKiteBevel = 0.2242152;
 
 // The types of tiling 25 after its three of pentagons.
 constexpr float kStar = 3, kBoat = 4, kDiamond = 5;
@@ -109,8 +110,9 @@ Float KitesAndDarts(const HalfRhomb& half) {
   const Double in_kite =
       Select(is_thick, Min((b - c * kShort) * kPhi, a), Min(a * kPhi, b));
   const Mask is_dart = is_thick & InDart(half);
-  return TileValue(Select(is_dart, Float(1), 0),
-                   Float(Select(is_dart, in_dart, in_kite) * (kPhi * kPhi)), 2);
+  return TileValue(
+      Select(is_dart, Float(1), 0),
+      Float(Select(is_dart, in_dart, in_kite) * (kSin36 / kKiteBevel)), 2);
 }
 
 constexpr double kPentagonStep = kCos36 / kSin36;  // From centre to centre.

@@ -3,6 +3,7 @@
 #ifndef COMMON_TRACER_PATTERNS_POLYGONS_H_
 #define COMMON_TRACER_PATTERNS_POLYGONS_H_
 
+#include <cstddef>
 #include <vector>
 
 #include "common/math/lanes.h"

@@ -80,8 +80,9 @@ Evaluated Evaluate(const std::string& expression, const std::string& point) {
           is_pigment ? 2e-6 : 1e-9};
 }
 
-TEST(PatternsTest, GiveTheValuesMeasuredFromPovRay) {
-  std::ifstream file(DATA_FOLDER "/texture-values.tsv");
+// Returns the number of rows.
+int ExpectValuesOf(const std::string& table) {
+  std::ifstream file(DATA_FOLDER "/" + table);
   int rows = 0;
   for (std::string line; std::getline(file, line);) {
     if (line.starts_with('#') || line.starts_with("expression")) continue;
@@ -95,7 +96,15 @@ TEST(PatternsTest, GiveTheValuesMeasuredFromPovRay) {
     }
     ++rows;
   }
-  EXPECT_EQ(rows, 518);
+  return rows;
+}
+
+TEST(PatternsTest, GiveTheValuesMeasuredFromPovRay) {
+  EXPECT_EQ(ExpectValuesOf("texture-values.tsv"), 518);
+}
+
+TEST(PatternsTest, TilingsAndPavementsGiveTheValuesMeasuredFromPovRay) {
+  EXPECT_EQ(ExpectValuesOf("tiling-values.tsv"), 27 * 4 + 112 * 2);
 }
 
 // Every number that one lane gets, in order.
