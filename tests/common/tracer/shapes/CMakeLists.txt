@@ -1,0 +1,1 @@
+tileray_test(shapes_test tracer test_scenes)
