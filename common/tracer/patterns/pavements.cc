@@ -128,7 +128,7 @@ Float OfSquares(const PavementOptions& options, const Double& x,
     if (options.form == 1 || options.form == 2) {
       Raise(value, is_bend, Norm(options.form, 2 - a, 2 - b) - 1);
     }
-    Raise(value, corners[k].IsConvex() & !is_bend,
+    Raise(value, corners[k].IsConvex() & !(is_bend & Mask(options.form != 3)),
           Norm(options.exterior, Max(1 - a, 0), Max(1 - b, 0)));
     const uint32_t in_bend =
         options.form == 3 ? options.interior : options.form;
