@@ -1,0 +1,55 @@
+"""A worker cross-compiled for arm64 and run under qemu, for an x86 coordinator."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from support import CACHE, HERE, ROOT, SCENES, Word, fresh_clone, need, run, worker
+
+
+@pytest.fixture(scope="module")
+def sysroot() -> Path:
+    need("qemu-aarch64", "mmdebstrap", root=True)
+    if os.uname().machine != "x86_64":
+        pytest.skip("needs an x86 machine to compare with")
+    to_build = (ROOT / "scripts/install-dependencies").read_text().split("test=(")[0]
+    packages = sorted({"libstdc++-12-dev", *re.findall(r"\S+-dev\b", to_build)} - {"dpkg-dev"})
+    path = CACHE / f"arm64-{hashlib.sha256(str(packages).encode()).hexdigest()[:8]}"
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        run(HERE / "make-debian", "sysroot", path, *packages)
+    return path
+
+
+@pytest.fixture(scope="module")
+def key(tileray: Path, scratch: Path) -> str:
+    flag = f"--key={scratch}/arm.pem"
+    run(tileray, "keygen", flag)
+    return flag
+
+
+@pytest.fixture(scope="module")
+def arm_worker(sysroot: Path, scratch: Path, key: str) -> Iterator[str]:
+    clone = fresh_clone(scratch / "arm")
+    run("cmake", "--preset=release", "--toolchain=scripts/cmake/arm64.cmake", f"-DCMAKE_SYSROOT={sysroot}", "-DBUILD_TESTING=OFF",
+        cwd=clone)
+    run("cmake", "--build", "build", "--parallel", os.cpu_count() or 1, "--target", "tileray-worker", cwd=clone)
+    # A Raspberry Pi 4's processor.
+    with worker("qemu-aarch64", "-cpu", "cortex-a72", "-L", sysroot, clone / "build/bin/tileray-worker", key) as address:
+        yield address
+
+
+@pytest.mark.parametrize("scene", sorted([*SCENES.glob("*.pov"), *ROOT.glob("examples/*.pov")]), ids=lambda path: path.stem)
+def test_arm_gives_the_bytes_of_x86(arm_worker: str, tileray: Path, key: str, scene: Path, tmp_path: Path) -> None:
+    # 16 bits show differences that 8 would round away.
+    command: list[Word] = [tileray, scene, "160", "120", "--antialias", "--bits=16"]
+    run(*command, "--output=x86.ppm", cwd=tmp_path)
+    run(*command, "--output=arm.ppm", f"--workers={arm_worker}", key, "--report=report.json", cwd=tmp_path)
+    assert [entry["cpu_level"] for entry in json.loads((tmp_path / "report.json").read_text())["workers"]] == ["neon"]
+    x86, arm = ((tmp_path / name).read_bytes() for name in ("x86.ppm", "arm.ppm"))
+    assert len(set(x86)) > 200
+    assert sum(a != b for a, b in zip(x86, arm, strict=True)) == 0

@@ -1,0 +1,61 @@
+"""The .deb and the tarball, each in a container that has nothing else."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from conftest import Product
+from containers import container, debian_image
+from support import Render, attempt, best_cpu_level, check_result, run, wait_for
+
+# The oldest Debian that its mirrors still carry.
+OLD_RELEASE = "bullseye"
+
+
+@pytest.fixture(scope="module")
+def debian() -> str:
+    return debian_image("bookworm")
+
+
+@pytest.fixture(scope="module")
+def old_debian() -> str:
+    return debian_image(OLD_RELEASE)
+
+
+@contextlib.contextmanager
+def machine(image: str, package: Path, folder: Path, *options: str) -> Iterator[str]:
+    mounts = [f"--volume={package}:/{package.name}:ro", f"--volume={folder}:/scenes", "--workdir=/scenes"]
+    with container(*mounts, *options, image, "sleep", "infinity") as name:
+        yield name
+
+
+def check_renders_as_its_owner(name: str, prefix: str, folder: Path, expected: Render) -> None:
+    """With a key, through a worker, and through the povray link."""
+    as_owner = [f"--user={folder.stat().st_uid}", "--env=HOME=/scenes", name]
+    execute = ["docker", "exec", *as_owner]
+    run(*execute, f"{prefix}/bin/tileray", "keygen")
+    run("docker", "exec", "--detach", *as_owner, f"{prefix}/bin/tileray-worker")
+    wait_for("the worker", lambda: attempt(*execute, f"{prefix}/bin/tileray-worker", "--check").returncode == 0)
+    run(*execute, f"{prefix}/bin/tileray", *expected.arguments, "--workers=localhost")
+    assert [entry["cpu_level"] for entry in check_result(folder, expected)] == [best_cpu_level()]
+    run(*execute, f"{prefix}/lib/tileray/bin/povray", "+Ivariety.pov", "+W32", "+H24", "+FE")
+    assert (folder / "variety.exr").exists()
+
+
+def test_the_deb_brings_all_it_needs(debian: str, product: Product, folder: Path, short_render: Render) -> None:
+    with machine(debian, product.deb, folder, "--env=DEBIAN_FRONTEND=noninteractive") as name:
+        install = ["docker", "exec", name, "apt-get", "install", "--yes", "--no-install-recommends"]
+        run("docker", "exec", name, "apt-get", "update")
+        run(*install, f"/{product.deb.name}")
+        assert "not found" not in run("docker", "exec", name, "sh", "-c", "ldd /usr/bin/tileray-worker /usr/lib/tileray/*.so")
+        assert run("dpkg-deb", "--field", product.deb, "Recommends").strip() == "povray-includes"
+        run(*install, "povray-includes")
+        check_renders_as_its_owner(name, "/usr", folder, short_render)
+        run("docker", "exec", name, "sh", "-c", "dpkg --purge tileray && test ! -e /usr/lib/tileray")
+
+
+def test_the_tarball_runs_on_an_older_system(old_debian: str, product: Product, folder: Path, short_render: Render) -> None:
+    with machine(old_debian, product.tarball, folder, "--network=none", f"--user={folder.stat().st_uid}") as name:
+        run("docker", "exec", name, "tar", "-xf", f"/{product.tarball.name}")
+        check_renders_as_its_owner(name, f"/scenes/{product.tarball.name.removesuffix('.tar.gz')}", folder, short_render)
