@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 import pytest
-from support import HERE, Word, attempt, need, run
+from support import ROOT, Word, attempt, need, run
 
 
 def need_docker() -> None:
@@ -23,7 +23,7 @@ def debian_image(release: str) -> str:
     if attempt("docker", "pull", public).returncode == 0:
         return public
     need("debootstrap", root=True)
-    run(HERE / "make-debian", "image", release, stand_in)
+    run(ROOT / "scripts/make-debian", "image", release, stand_in)
     return stand_in
 
 

@@ -3,12 +3,11 @@
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from support import CACHE, HERE, ROOT, SCENES, Word, fresh_clone, need, run, worker
+from support import CACHE, ROOT, SCENES, Word, fresh_clone, need, run, worker
 
 
 @pytest.fixture(scope="module")
@@ -16,12 +15,11 @@ def sysroot() -> Path:
     need("qemu-aarch64", "mmdebstrap", root=True)
     if os.uname().machine != "x86_64":
         pytest.skip("needs an x86 machine to compare with")
-    to_build = (ROOT / "scripts/install-dependencies").read_text().split("test=(")[0]
-    packages = sorted({"libstdc++-12-dev", *re.findall(r"\S+-dev\b", to_build)} - {"dpkg-dev"})
+    packages = sorted(run(ROOT / "scripts/make-debian", "libraries").split())
     path = CACHE / f"arm64-{hashlib.sha256(str(packages).encode()).hexdigest()[:8]}"
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        run(HERE / "make-debian", "sysroot", path, *packages)
+        run(ROOT / "scripts/make-debian", "sysroot", path)
     return path
 
 
