@@ -54,7 +54,8 @@ def render_locally(tileray: Path, scratch: Path, width: int) -> Render:
     arguments = ["variety.pov", str(width), str(width * 3 // 4), "--antialias"]
     run(tileray, *arguments, f"--output={scratch}/local.ppm", cwd=SCENES)
     picture = (scratch / "local.ppm").read_bytes()
-    assert len(set(picture)) > 200
+    levels = len(set(picture))
+    assert levels > 200
     return Render([*arguments, "--report=report.json"], picture)
 
 
