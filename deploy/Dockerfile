@@ -12,7 +12,7 @@ RUN install-dependencies build
 FROM tools AS build
 ARG PRESET=release
 # A compiler cache at the top of the checkout, if there is one, is used.
-ENV CCACHE_DIR=/src/.ccache
+ENV CCACHE_DIR=/src/.ccache LANG=C.UTF-8
 WORKDIR /src
 COPY . .
 RUN cmake --preset "$PRESET" -DBUILD_TESTING=OFF \

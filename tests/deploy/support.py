@@ -37,8 +37,10 @@ class Render:
 
 def environment(extra: Mapping[str, Word] | None = None) -> dict[str, str]:
     """Ours, less the settings of any cluster or job that the tester has."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("TILERAY_", "SLURM_", "COMPOSE_"))}
-    return kept | {"XDG_CONFIG_HOME": "/nonexistent"} | {name: str(value) for name, value in (extra or {}).items()}
+    dropped = ("TILERAY_", "SLURM_", "COMPOSE_", "LC_")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+    # ccache hashes the locale, and this is the Dockerfile's.
+    return kept | {"LANG": "C.UTF-8"} | {name: str(value) for name, value in (extra or {}).items()}
 
 
 def attempt(*command: Word, env: Mapping[str, Word] | None = None, **options: Any) -> "subprocess.CompletedProcess[str]":
