@@ -134,7 +134,7 @@ double JuliaFractal::Radius() const {
   if (formula > Formula::kQuaternionCube) return 4;
   double squares = 0;
   for (const double part : parameter) squares += part * part;
-  return Min(1 + Sqrt(squares), 2.0);
+  return Min(1 + Sqrt(squares) + 1e-7, 2.0);
 }
 
 Bounds JuliaFractal::Box() const {

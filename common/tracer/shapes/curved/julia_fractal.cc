@@ -101,12 +101,14 @@ class Fractal {
   explicit Fractal(const JuliaFractal& record)
       : record_(record),
         radius_(record.Radius()),
+        escape_(radius_ * radius_ +
+                (kFormula <= Formula::kQuaternionCube ? kTolerance : 0)),
         least_step_(1 / record.precision) {}
 
   Mask Inside(const Vec3<Double>& points, Mask lanes) const {
     Orbit<kFormula, Double> orbit(record_, points);
     for (uint32_t count = 1;; ++count) {
-      lanes &= orbit.SizeSquared() <= radius_ * radius_;
+      lanes &= orbit.SizeSquared() <= escape_;
       if (count == record_.iterations || (IsDue(count) && None(lanes))) break;
       orbit.Advance();
     }
@@ -142,7 +144,7 @@ class Fractal {
     Mask found(false);
     distance = 0;
     // A ray that leaves the surface starts within the tolerance of it.
-    Double near = Max(span.low / unit, 3 * kTolerance);
+    Double near = Max(span.low / unit - 1e-9, 3 * kTolerance);
     Double step;
     Mask inside = Sample(line, near, lanes, step);
     while (Any(lanes)) {
@@ -159,6 +161,7 @@ class Fractal {
         changed |= walking & differs;
         walking &= !differs;
       }
+      Mask spent(false);
       const Mask beyond = changed & (far * unit > stretch.after);
       const Mask certain = Mask(any_hit) & beyond & stretch.Holds(near * unit) &
                            stretch.Holds(far * unit);
@@ -170,8 +173,11 @@ class Fractal {
                             unit;
         distance = Select(unsure, root, distance);
         found |= unsure & stretch.Holds(root);
+        spent = unsure & (root <= kMinHitDistance) &
+                (stretch.after <= kMinHitDistance);
       }
-      lanes = changed & !found;
+      // POV-Ray looks no further than a crossing at the very start.
+      lanes = changed & !found & !spent;
       inside = !inside;
       near = far;
     }
@@ -203,22 +209,20 @@ class Fractal {
   TILERAY_INLINE Mask SampleByPotential(const Vec3<Double>& point, Mask lanes,
                                         Double& step) const {
     Orbit<kFormula, Double> orbit(record_, point);
+    constexpr bool kSquare = kFormula == Formula::kQuaternionSquare;
+    constexpr float kScale = std::numbers::ln2_v<float> / (kSquare ? 2 : 3);
     Float last_size = 1;  // Both are squares.
     Float growth = 1;
     for (uint32_t count = 1;; ++count) {
       const Double wide_size = orbit.SizeSquared();
       const Float size(wide_size);
       last_size = Select(lanes, size, last_size);
-      lanes &= wide_size <= radius_ * radius_;
+      lanes &= wide_size <= escape_;
       if (count == record_.iterations || (IsDue(count) && None(lanes))) break;
-      growth *= Select(
-          lanes,
-          kFormula == Formula::kQuaternionSquare ? 4 * size : 9 * size * size,
-          1);
+      growth *= Select(lanes, (kSquare ? 4 : 9) * size, 1);
       orbit.Advance();
     }
-    const Float reach =
-        FastLog2(last_size) * (std::numbers::ln2_v<float> / 2) / Sqrt(growth);
+    const Float reach = FastLog2(last_size) * kScale / Sqrt(growth);
     step = Select(lanes, step, Max(Double(reach), step));
     return lanes;
   }
@@ -234,7 +238,7 @@ class Fractal {
       const Dual size = orbit.SizeSquared();
       last = {Select(lanes, size.value, last.value),
               Select(lanes, size.rate, last.rate)};
-      lanes &= size.value <= radius_ * radius_;
+      lanes &= size.value <= escape_;
       if (count == record_.iterations || None(lanes)) break;
       orbit.Advance();
     }
@@ -258,6 +262,7 @@ class Fractal {
 
   const JuliaFractal& record_;
   double radius_;
+  double escape_;  // The square of the size at which an orbit has escaped.
   double least_step_;
 };
 

@@ -70,7 +70,7 @@ class Search {
   // A pinched shape has thin fins in the planes of the axes, and bends gently
   // between them.
   Mask Pinched(const Stretch& stretch, Mask lanes, Double& distance) const {
-    constexpr int kSamples = 6;
+    constexpr int kSamples = 3;
     Double knots[] = {0, 0, 0, span_.high};
     for (int axis = 0; axis < 3; ++axis) {
       knots[axis] = Clamp(-rays_.origin[axis] / rays_.direction[axis],
@@ -83,28 +83,44 @@ class Search {
 
     Mask found(false);
     distance = 0;
+    Double near = span_.low;
+    Tangent at_near = {1, -1};
+    const auto step_to = [&](const Double& far, const Tangent& at_far,
+                             Mask steps) {
+      const Mask far_inside = at_far.value < 0;
+      const Mask crosses =
+          steps & ((at_near.value < 0) ^ far_inside) & (far > stretch.after);
+      if (Any(crosses)) {
+        const Double root = Bisect(Select(far_inside, far, near),
+                                   Select(far_inside, near, far));
+        const Mask hit = crosses & stretch.Holds(root);
+        distance = Select(hit, root, distance);
+        found |= hit;
+      }
+      near = Select(steps, far, near);
+      at_near = {Select(steps, at_far.value, at_near.value),
+                 Select(steps, at_far.slope, at_near.slope)};
+      lanes &= (!found) & (near < stretch.before);
+    };
     Double start = span_.low;
-    Double near = start;
-    Mask near_inside(false);
     for (const Double& end : knots) {
       for (int sample = 1; sample <= kSamples && Any(lanes & (end > start));
            ++sample) {
         const Double far =
             start + (end - start) * (static_cast<double>(sample) / kSamples);
-        const Mask far_inside = TangentAt<Float>(far).value < 0;
-        const Mask steps = lanes & (end > start);
-        const Mask crosses =
-            steps & (near_inside ^ far_inside) & (far > stretch.after);
-        if (Any(crosses)) {
-          const Double root = Bisect(Select(far_inside, far, near),
-                                     Select(far_inside, near, far));
-          const Mask hit = crosses & stretch.Holds(root);
-          distance = Select(hit, root, distance);
-          found |= hit;
+        const Tangent at_far = TangentAt<Float>(far);
+        // The ray may cross twice between two samples.
+        const Mask inside = Max(at_near.value, at_far.value) < 0;
+        const Mask dips = (Min(at_near.value, at_far.value) >= 0) &
+                          (at_near.slope < 0) & (at_far.slope > 0) &
+                          (at_near.value + at_near.slope * (far - near) < 0);
+        const Mask turns =
+            lanes & (end > start) & (inside | dips) & (far > stretch.after);
+        if (Any(turns)) {
+          const Double turn = FindTurn(near, far, inside);
+          step_to(turn, TangentAt<Float>(turn), turns);
         }
-        near = Select(steps, far, near);
-        near_inside = Select(steps, far_inside, near_inside);
-        lanes &= (!found) & (near < stretch.before);
+        step_to(far, at_far, lanes & (end > start));
       }
       start = end;
     }
@@ -126,8 +142,19 @@ class Search {
     return Select(Abs(step) <= 4 * error, distance - step, distance);
   }
 
+  // Where the gauge is greatest, for the lanes of `greatest`, or else least.
+  Double FindTurn(Double near, Double far, Mask greatest) const {
+    for (int round = 0; round < 7; ++round) {
+      const Double middle = (near + far) * 0.5;
+      const Mask later = greatest ^ (TangentAt<Float>(middle).slope < 0);
+      near = Select(later, middle, near);
+      far = Select(later, far, middle);
+    }
+    return (near + far) * 0.5;
+  }
+
   Double Bisect(Double inside, Double outside) const {
-    for (int round = 0; round < 18; ++round) {
+    for (int round = 0; round < 16; ++round) {
       const Double middle = (inside + outside) * 0.5;
       const Mask within = TangentAt<Float>(middle).value < 0;
       inside = Select(within, middle, inside);

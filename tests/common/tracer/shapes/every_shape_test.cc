@@ -18,11 +18,14 @@ struct Specimen {
   const char* statement;
   double depth = 2e-6;  // How far from the surface a hit may be.
   double tilt = 2e-3;   // How far a normal may lean, in radians.
+  double step = 5e-4;   // Of finite differences.
   // Whether rays can get from inside to outside without a hit.
   bool leaks = false;
 };
 
-void PrintTo(const Specimen& specimen, std::ostream* out) { *out << specimen.name; }
+void PrintTo(const Specimen& specimen, std::ostream* out) {
+  *out << specimen.name;
+}
 
 const Specimen kSpecimens[] = {
     {"Sphere", "sphere { 0.1, 1 }"},
@@ -30,21 +33,28 @@ const Specimen kSpecimens[] = {
     {"Box", "box { -1, <0.5, 1, 0.8> }"},
     {"Cylinder", "cylinder { -1, 1, 0.6 }"},
     {"Cone", "cone { -y, 1, y, 0.2 }"},
-    {.name = "Disc", .statement = "disc { 0, <1, 2, 3>, 1, 0.3 }", .leaks = true},
+    {.name = "Disc",
+     .statement = "disc { 0, <1, 2, 3>, 1, 0.3 }",
+     .leaks = true},
     {"Triangle", "triangle { -x, y, <1, -1, 1> }"},
-    {"Mesh", "mesh2 { vertex_vectors { 4, -1, x, y, z } face_indices { 4, "
-             "<0,1,2>, <0,1,3>, <0,2,3>, <1,2,3> } inside_vector <1,2,3> }"},
+    {"Mesh",
+     "mesh2 { vertex_vectors { 4, -1, x, y, z } face_indices { 4, "
+     "<0,1,2>, <0,1,3>, <0,2,3>, <1,2,3> } inside_vector <1,2,3> }"},
     {"Torus", "torus { 1, 0.4 }"},
     {"Quadric", "quadric { <1, -2, 3>, <0.3, 0, 0.2>, <0, 0.1, 0>, -0.5 }"},
-    {"Polygon", "polygon { 9, <-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1>, "
-                "<0,0>, <0.5,0>, <0,0.5>, <0,0> }"},
-    {"Cubic", "polynomial { 3, xyz(3,0,0):1e4, xyz(1,2,0):-3e4, "
-              "xyz(0,0,1):-1e4 }"},
-    {"Quartic", "polynomial { 4, xyz(4,0,0):1e4, xyz(0,4,0):1e4, "
-                "xyz(0,0,4):1e4, xyz(2,0,0):-1e4, xyz(0,2,0):-1e4, "
-                "xyz(0,0,2):-1e4, xyz(0,0,0):3e3 }"},
-    {"NinthOrder", "polynomial { 9, xyz(9,0,0):1e4, xyz(0,8,0):1e4, "
-                   "xyz(2,3,2):4e4, xyz(0,0,2):1e4, xyz(0,0,0):-9e3 }"},
+    {"Polygon",
+     "polygon { 9, <-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1>, "
+     "<0,0>, <0.5,0>, <0,0.5>, <0,0> }"},
+    {"Cubic",
+     "polynomial { 3, xyz(3,0,0):1e4, xyz(1,2,0):-3e4, "
+     "xyz(0,0,1):-1e4 }"},
+    {"Quartic",
+     "polynomial { 4, xyz(4,0,0):1e4, xyz(0,4,0):1e4, "
+     "xyz(0,0,4):1e4, xyz(2,0,0):-1e4, xyz(0,2,0):-1e4, "
+     "xyz(0,0,2):-1e4, xyz(0,0,0):3e3 }"},
+    {"NinthOrder",
+     "polynomial { 9, xyz(9,0,0):1e4, xyz(0,8,0):1e4, "
+     "xyz(2,3,2):4e4, xyz(0,0,2):1e4, xyz(0,0,0):-9e3 }"},
     {"RoundedBox", "superellipsoid { <0.1, 0.3> }"},
     {"PinchedStar", "superellipsoid { <2.5, 2.5> scale 2 }"},
     {"PinchedSpindle", "superellipsoid { <0.5, 2.6> }"},
@@ -52,23 +62,31 @@ const Specimen kSpecimens[] = {
     {"TopHeavyOvus", "ovus { 0.6, 0.9 }"},
     {"LinearLathe",
      "lathe { 6, <0.4,-1>, <1,-1>, <1,0>, <0.7,0.2>, <1.2,1>, <0.4,-1> }"},
-    {"CubicLathe", "lathe { cubic_spline 7, <0.4,0>, <0.8,-1>, <1.3,0.2>, "
-                   "<0.9,1>, <0.4,0>, <0.8,-1>, <1.3,0.2> }"},
-    {"BezierLathe", "lathe { bezier_spline 4, <0,-1>, <2,-1>, <0.5,1>, <0,1> }"},
+    {"CubicLathe",
+     "lathe { cubic_spline 7, <0.4,0>, <0.8,-1>, <1.3,0.2>, "
+     "<0.9,1>, <0.4,0>, <0.8,-1>, <1.3,0.2> }"},
+    {"BezierLathe",
+     "lathe { bezier_spline 4, <0,-1>, <2,-1>, <0.5,1>, <0,1> }"},
     {"Sor", "sor { 6, <0,-2>, <0.5,-1>, <1,-0.4>, <0.4,0.3>, <0.7,1>, <1,2> }"},
-    {"LinearPrism", "prism { -1, 1, 9, <-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1>,"
-                    "<0,0>, <0.5,0>, <0,0.5>, <0,0> }"},
-    {"CubicPrism", "prism { cubic_spline -0.5, 0.5, 8, <0,0.2>, <-1,-1>, "
-                   "<1,-1>, <1,1>, <-1,1>, <0,0.2>, <-1,-1>, <1,-1> }"},
-    {"ConicPrism", "prism { quadratic_spline conic_sweep -1, 1.2, 6, <-1,1>, "
-                   "<-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1> }"},
+    {"LinearPrism",
+     "prism { -1, 1, 9, <-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1>,"
+     "<0,0>, <0.5,0>, <0,0.5>, <0,0> }"},
+    {"CubicPrism",
+     "prism { cubic_spline -0.5, 0.5, 8, <0,0.2>, <-1,-1>, "
+     "<1,-1>, <1,1>, <-1,1>, <0,0.2>, <-1,-1>, <1,-1> }"},
+    {"ConicPrism",
+     "prism { quadratic_spline conic_sweep -1, 1.2, 6, <-1,1>, "
+     "<-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1> }"},
     {"Text", "text { ttf \"timrom.ttf\" \"Q&a\" 0.4, 0 scale 2 translate -1 }"},
-    {"LinearSweep", "sphere_sweep { linear_spline 4, -1, 0.3, x, 0.6, y, 0.1, "
-                    "<0, 1.1, 0>, 0.5 }"},
-    {"CubicSweep", "sphere_sweep { cubic_spline 6, -2, 0.1, -1, 0.3, x, 0.5, "
-                   "y, 0.2, -x, 0.4, z, 0.3 }"},
-    {"BSplineSweep", "sphere_sweep { b_spline 6, -2, 0.1, -1, 0.3, 2 * x, 0.4, "
-                     "2 * y, 0.2, -x, 0.4, z, 0.3 }"},
+    {"LinearSweep",
+     "sphere_sweep { linear_spline 4, -1, 0.3, x, 0.6, y, 0.1, "
+     "<0, 1.1, 0>, 0.5 }"},
+    {"CubicSweep",
+     "sphere_sweep { cubic_spline 6, -2, 0.1, -1, 0.3, x, 0.5, "
+     "y, 0.2, -x, 0.4, z, 0.3 }"},
+    {"BSplineSweep",
+     "sphere_sweep { b_spline 6, -2, 0.1, -1, 0.3, 2 * x, 0.4, "
+     "2 * y, 0.2, -x, 0.4, z, 0.3 }"},
     {"Blob",
      "blob { threshold 0.5 sphere { -0.5, 1, 2 } cylinder { -x, x, 0.7, 1 } "
      "sphere { 0, 1, 1.5 scale <0.5, 1, 2> rotate 20 } "
@@ -85,11 +103,11 @@ const Specimen kSpecimens[] = {
     {"Isosurface",
      "isosurface { function { sqrt(x * x + y * y + z * z) - 1.1 + 0.2 * "
      "sin(4 * x) } max_gradient 2 accuracy 1e-5 }",
-     2e-5},
+     2e-5, 2e-3, 1e-2},
     {"RoundIsosurface",
      "isosurface { function { y - 0.3 * sin(3 * x) * z } max_gradient 2 "
      "accuracy 1e-5 contained_by { sphere { 0.1, 1 } } }",
-     2e-5},
+     2e-5, 2e-3, 1e-2},
     // Its normal is that of the next iteration's surface.
     {"JuliaFractal",
      "julia_fractal { <-0.1, 0.1, 0.2, 0> max_iteration 4 precision 300 }",
@@ -155,7 +173,8 @@ class EveryShapeTest : public testing::TestWithParam<Specimen> {
       SetLane(packet.origin, first_lane + i, rays[i].origin);
       SetLane(packet.direction, first_lane + i, rays[i].direction);
     }
-    const Mask lanes = Mask::First(first_lane + count) ^ Mask::First(first_lane);
+    const Mask lanes =
+        Mask::First(first_lane + count) ^ Mask::First(first_lane);
     const Geometry& geometry = *stage_.geometry;
     Hits hits;
     const Mask hit =
@@ -220,7 +239,7 @@ TEST_P(EveryShapeTest, HitsLieInTheBoundsAndOnTheSurface) {
 }
 
 TEST_P(EveryShapeTest, NormalsAgreeWithFiniteDifferences) {
-  const double step = 2000 * GetParam().depth < 0.01 ? 5e-4 : 1e-2;
+  const double step = GetParam().step;
   int checked = 0;
   for (const Ray& ray : RandomRays()) {
     const Answer hit = Trace(ray);
@@ -278,8 +297,8 @@ TEST_P(EveryShapeTest, AnswerDependsOnNeitherOtherLanesNorTheStretch) {
   std::vector<Ray> rays = scattered;
   for (int i = 0; i < kRays; ++i) {
     const Ray& leader = scattered[i / kLanes];
-    rays.push_back({leader.origin + scattered[i].direction * 0.02,
-                    leader.direction});
+    rays.push_back(
+        {leader.origin + scattered[i].direction * 0.02, leader.direction});
   }
   for (size_t first = 0; first < rays.size(); first += kLanes) {
     const std::span packet(&rays[first], kLanes);
@@ -311,8 +330,8 @@ TEST_P(EveryShapeTest, SurvivesRaysThatAreNoNumbers) {
   const double oddities[] = {std::numeric_limits<double>::quiet_NaN(),
                              std::numeric_limits<double>::infinity(), 1e300, 0};
   for (const double odd : oddities) {
-    for (const Ray& ray : {Ray{{odd, 0, 0}, {0, 0, 1}},
-                           Ray{{0.1, 0.2, 0.3}, {odd, odd, odd}}}) {
+    for (const Ray& ray :
+         {Ray{{odd, 0, 0}, {0, 0, 1}}, Ray{{0.1, 0.2, 0.3}, {odd, odd, odd}}}) {
       const Answer hit = Trace(ray);
       EXPECT_TRUE(!hit || (hit->distance > 0 && hit->distance <= kFar));
       Inside(ray.At(1));
