@@ -1,7 +1,7 @@
 // Each corner of a lattice cell has a row: a value and a gradient. The noise is
 // the sum of all 32 terms, each weighted by one factor for each axis.
 //
-// Lanes that share a cell look its rows up once and sum across lanes. Lanes
+// Lanes in one or two cells look the rows up once and sum across lanes. Lanes
 // that scatter are summed one by one, across a row's terms. Both ways do the
 // same operations in the same order, and so give the same bits.
 
@@ -20,7 +20,27 @@ namespace {
 constexpr int kRowSize = 4;
 
 // Where in a table of rows the corners' rows start, in the order 4x + 2y + z.
-using Corners = std::array<uint32_t, 8>;
+using Corners = std::array<size_t, 8>;
+
+// For each lane and axis, the low and the high index of its cell. They are kept
+// in memory, from where one lane's cost nothing to read.
+class CellIndices {
+ public:
+  TILERAY_INLINE CellIndices(const Vec3<UInt>& low, uint32_t period) {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis].Store(indices_[axis][0]);
+      ((low[axis] + 1) & (period - 1)).Store(indices_[axis][1]);
+    }
+  }
+
+  uint32_t At(int axis, int side, size_t lane) const {
+    return indices_[axis][side][lane];
+  }
+
+ private:
+  uint32_t indices_[3][2][kLanes];
+};
 
 // Of generators 1 and 2, and of vector noise.
 template <typename T>
@@ -43,19 +63,13 @@ class ValueLattice {
 
   const T* rows() const { return rows_.data(); }
 
-  TILERAY_INLINE Corners Find(uint32_t i, uint32_t j, uint32_t k) const {
-    const uint32_t next_j = (j + 1) % kPeriod;
-    const uint32_t next_k = (k + 1) % kPeriod;
+  TILERAY_INLINE Corners Find(const CellIndices& cell, size_t lane) const {
     Corners corners;
 #pragma unroll
-    for (int x = 0; x < 2; ++x) {
-      const uint32_t plane = kLatticeHash[x == 0 ? i : (i + 1) % kPeriod];
-#pragma unroll
-      for (int y = 0; y < 2; ++y) {
-        const uint32_t line = kLatticeHash[plane ^ (y == 0 ? j : next_j)];
-        corners[4 * x + 2 * y] = row_of_[line ^ k];
-        corners[4 * x + 2 * y + 1] = row_of_[line ^ next_k];
-      }
+    for (int c = 0; c < 8; ++c) {
+      const uint32_t plane = kLatticeHash[cell.At(0, c / 4, lane)];
+      const uint32_t line = kLatticeHash[plane ^ cell.At(1, c / 2 % 2, lane)];
+      corners[c] = row_of_[line ^ cell.At(2, c % 2, lane)];
     }
     return corners;
   }
@@ -84,13 +98,14 @@ class GradientLattice {
 
   const T* rows() const { return rows_.data(); }
 
-  TILERAY_INLINE Corners Find(uint32_t i, uint32_t j, uint32_t k) const {
+  TILERAY_INLINE Corners Find(const CellIndices& cell, size_t lane) const {
     Corners corners;
 #pragma unroll
     for (uint32_t c = 0; c < 8; ++c) {
-      const uint32_t plane = hash_[(i + c / 4) % kPeriod];
-      const uint32_t line = hash_[(plane + j + c / 2 % 2) % kPeriod];
-      corners[c] = (line + k + c % 2) % kPeriod * kRowSize;
+      const uint32_t plane = hash_[cell.At(0, c / 4, lane)];
+      const uint32_t line =
+          hash_[(plane + cell.At(1, c / 2 % 2, lane)) % kPeriod];
+      corners[c] = (line + cell.At(2, c % 2, lane)) % kPeriod * kRowSize;
     }
     return corners;
   }
@@ -166,11 +181,11 @@ TILERAY_INLINE V SumFace(const V& y0, const V& y1, const V& z0, const V& z1,
   return y0 * (z0 * row(0) + z1 * row(1)) + y1 * (z0 * row(2) + z1 * row(3));
 }
 
-template <int kComponents, typename T, typename Lattice>
-TILERAY_INLINE Sums<T, kComponents> SumOneCell(
-    const Lattice& lattice, const Vec3<uint32_t>& cell,
-    const Vec3<AxisWeights<T>>& weights) {
-  const Corners corners = lattice.Find(cell.x, cell.y, cell.z);
+// read(column, corner) gives each lane's entry of that column of the rows.
+template <int kComponents, typename T, typename Lattice, typename Read>
+TILERAY_INLINE Sums<T, kComponents> SumAcrossLanes(
+    const Lattice& lattice, const Vec3<AxisWeights<T>>& weights,
+    const Read& read) {
   Sums<T, kComponents> sums;
 #pragma unroll
   for (int component = 0; component < kComponents; ++component) {
@@ -183,7 +198,7 @@ TILERAY_INLINE Sums<T, kComponents> SumOneCell(
         return weights.x[2 * x + (index == 1 ? 1 : 0)] *
                SumFace(weights.y[y], weights.y[2 + y], weights.z[z],
                        weights.z[2 + z],
-                       [&](int c) { return column[corners[4 * x + c]]; });
+                       [&](int c) { return read(column, 4 * x + c); });
       };
       return face(0) + face(1);
     };
@@ -194,19 +209,16 @@ TILERAY_INLINE Sums<T, kComponents> SumOneCell(
 
 template <int kComponents, typename T, typename Lattice>
 TILERAY_INLINE Sums<T, kComponents> SumLaneByLane(
-    const Lattice& lattice, const Vec3<UInt>& cell,
+    const Lattice& lattice, const CellIndices& cells,
     const Vec3<AxisWeights<T>>& weights, Mask lanes) {
   using Faces = RawVector<T, 8>;
   const RowsOfColumns<T> along_x(weights.x);
   const RowsOfColumns<T> along_y(weights.y);
   const RowsOfColumns<T> along_z(weights.z);
-  uint32_t cells[3][kLanes];
-  for (int axis = 0; axis < 3; ++axis) cell[axis].Store(cells[axis]);
 
   Quad<T> terms[kComponents][kLanes] = {};
   for (const int lane : EachLane(lanes)) {
-    const Corners corners =
-        lattice.Find(cells[0][lane], cells[1][lane], cells[2][lane]);
+    const Corners corners = lattice.Find(cells, lane);
     const Quad<T> x = along_x[lane];
     const Quad<T> y = along_y[lane];
     const Quad<T> z = along_z[lane];
@@ -247,12 +259,29 @@ template <int kComponents, typename T, typename Lattice>
   const Vec3<AxisWeights<T>> weights = {Weigh(point.fraction.x),
                                         Weigh(point.fraction.y),
                                         Weigh(point.fraction.z)};
-  const Vec3<uint32_t> first = GetLane(cell, FirstLane(lanes));
-  if (None(lanes &
-           ((cell.x != first.x) | (cell.y != first.y) | (cell.z != first.z)))) {
-    return SumOneCell<kComponents, T>(lattice, first, weights);
+  const CellIndices cells(cell, Lattice::kPeriod);
+  const auto beside = [&](int lane) {
+    return (cell.x != cells.At(0, 0, lane)) | (cell.y != cells.At(1, 0, lane)) |
+           (cell.z != cells.At(2, 0, lane));
+  };
+  const int first = FirstLane(lanes);
+  const Mask others = lanes & beside(first);
+  if (None(others)) {
+    const Corners corners = lattice.Find(cells, first);
+    return SumAcrossLanes<kComponents, T>(
+        lattice, weights,
+        [&](const T* column, int c) { return Lanes<T>(column[corners[c]]); });
   }
-  return SumLaneByLane<kComponents, T>(lattice, cell, weights, lanes);
+  const int second = FirstLane(others);
+  if (Count(lanes) > 4 && None(others & beside(second))) {
+    const Corners here = lattice.Find(cells, first);
+    const Corners there = lattice.Find(cells, second);
+    return SumAcrossLanes<kComponents, T>(
+        lattice, weights, [&](const T* column, int c) {
+          return Select(others, Lanes<T>(column[there[c]]), column[here[c]]);
+        });
+  }
+  return SumLaneByLane<kComponents, T>(lattice, cells, weights, lanes);
 }
 
 // Calls visit(k, lambda^k * point) for each k < count.
