@@ -51,7 +51,7 @@ class Machine {
   Mask lanes_;
   Int loop_passes_ = 0;
   std::array<Double, kWideSlots> wide_;
-  std::array<Double, 40> few_registers_;
+  std::array<Double, 24> few_registers_;
   std::unique_ptr<Double[]> many_registers_;
   Double* registers_ = few_registers_.data();
 };

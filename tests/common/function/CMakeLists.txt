@@ -1,0 +1,1 @@
+tileray_test(function_test tracer test_scenes)

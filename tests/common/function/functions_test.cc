@@ -1,0 +1,79 @@
+#include "common/function/functions.h"
+
+#include <cstdint>
+#include <memory>
+#include <random>
+#include <vector>
+
+#include "common/scene/checker.h"
+#include "common/tracer/built_stage.h"
+#include "gtest/gtest.h"
+#include "tests/support/scenes.h"
+
+namespace tileray {
+namespace {
+
+using enum FunctionOp;
+
+TEST(FunctionsTest, ALaneDoesNotDependOnTheOthers) {
+  const std::shared_ptr<const Scene> scene = ParseText(R"(
+      #declare Hetero = function { internal(29) }
+      #declare Ridge = function { internal(58) }
+      #declare Ridged = function { internal(59) }
+      #declare Noise = function { internal(76) }
+      #declare Path = function { spline { natural_spline 0, 1, 2, 5, 4, 0 } }
+      isosurface { function {
+        sum(I, x, y * 2, Noise(x, y, z) + prod(J, 1, z, sin(I + J)))
+        + Noise(x, y, z) + Path(x).x + mod(x, y) + pow(x, z)
+        + Hetero(x, y, z, 0.5, 2, x, 0.3, y, z) + Ridge(x, y, z, 2, y, 0.5, 0, 0.4, x)
+        + Ridged(x, y, z, 0.5, 2, z, 0.9, 2, y) } })");
+  const BuiltStage stage(*scene);
+  std::mt19937 random(3);
+  const auto coordinate = [&](int) { return 0.1 + random() % 4000 / 1000.0; };
+  for (int round = 0; round < 50; ++round) {
+    const Vec3<Double> points = {Generate(coordinate), Generate(coordinate),
+                                 Generate(coordinate)};
+    const Double together = stage.functions->Evaluate({0}, points, Mask(true));
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Vec3<Double> point = GetLane(points, lane);
+      EXPECT_EQ(together[lane],
+                stage.functions->Evaluate({0}, point, Mask::First(1))[0]);
+    }
+  }
+}
+
+bool IsSound(const std::vector<Instruction>& code) {
+  // Nothing in this code links to another record.
+  class LoneChecker : public Checker {
+   public:
+    const Scene& scene() const override { return records; }
+    bool Require(bool holds, const char*) override { return is_sound &= holds; }
+    bool LinkRecords(TableId table, uint32_t, uint32_t) override {
+      return is_sound &= table == Instruction::kTable;
+    }
+    Scene records;
+    bool is_sound = true;
+  } checker;
+  const Function function = {.code = checker.records.AddAll<Instruction>(code),
+                             .parameter_count = 1,
+                             .register_count = 3};
+  function.Check(checker);
+  return checker.is_sound;
+}
+
+TEST(FunctionsTest, CodeThatCouldMisbehaveIsRefused) {
+  EXPECT_TRUE(IsSound({{.op = kLoop, .result = 1, .index = 2},
+                       {.op = kSin, .result = 2, .a = 1},
+                       {.op = kSum, .a = 2}}));
+  EXPECT_FALSE(IsSound({{.op = kCount}}));
+  EXPECT_FALSE(IsSound({{.op = kSin, .result = 3}}));
+  EXPECT_FALSE(IsSound({{.op = kSin, .a = 2}}));
+  EXPECT_FALSE(IsSound({{.op = kLoad}}));
+  EXPECT_FALSE(IsSound({{.op = kStore, .index = UINT32_MAX - 1}}));
+  EXPECT_FALSE(IsSound({{.op = kRidge}}));
+  EXPECT_FALSE(IsSound({{.op = kLoop, .index = 2}, {.op = kSum}}));
+  EXPECT_FALSE(IsSound({{.op = kPigment}}));
+}
+
+}  // namespace
+}  // namespace tileray

@@ -1,0 +1,1 @@
+tileray_test(language_test test_scenes)
