@@ -13,13 +13,10 @@ constexpr int kMaxOctaves = 64;
 // The noise of one octave after another.
 class OctaveWalk {
  public:
-  OctaveWalk(FractalArguments arguments, const Double& lacunarity,
-             uint32_t scene_generator)
+  OctaveWalk(FractalArguments arguments, const Double& lacunarity)
       : point_{arguments[0], arguments[1], arguments[2]},
-        lacunarity_(lacunarity) {
-    const UInt chosen = UInt(ToInt(arguments[8])) & 3;
-    generators_ = Select(chosen == 0, scene_generator, chosen);
-  }
+        lacunarity_(lacunarity),
+        generators_(Max(UInt(ToInt(arguments[8])) & 3, 1)) {}
 
   Double Next(Mask lanes) {
     Double noise = 0;
@@ -39,13 +36,12 @@ class OctaveWalk {
 
 }  // namespace
 
-Double HeteroFractal(FractalArguments arguments, uint32_t scene_generator,
-                     Mask lanes) {
+Double HeteroFractal(FractalArguments arguments, Mask lanes) {
   const Double falloff = Pow(arguments[4], -arguments[3]);
   const Double& octaves = arguments[5];
   const Double& offset = arguments[6];
   const Int power = Min(ToInt(arguments[7]), kMaxOctaves);
-  OctaveWalk walk(arguments, arguments[4], scene_generator);
+  OctaveWalk walk(arguments, arguments[4]);
   Double sum = walk.NextSigned(lanes) + offset;
   Double weight = 1;
   const Double fraction = octaves - Floor(octaves);
@@ -67,12 +63,13 @@ Double HeteroFractal(FractalArguments arguments, uint32_t scene_generator,
   return sum;
 }
 
-Double Ridge(FractalArguments arguments, uint32_t scene_generator, Mask lanes) {
-  const Double& octaves = arguments[4];
+Double Ridge(FractalArguments arguments, Mask lanes) {
+  const Double octaves =
+      Select(arguments[4] < 1, arguments[4] + 1, arguments[4]);
   const Double& offset = arguments[6];
   const Double& ridge = arguments[7];
   const Double reach = Max(ridge, 1 - ridge);
-  OctaveWalk walk(arguments, arguments[3], scene_generator);
+  OctaveWalk walk(arguments, arguments[3]);
   Double sum = 0;
   Double weights = 0;
   Double weight = 1;
@@ -88,10 +85,9 @@ Double Ridge(FractalArguments arguments, uint32_t scene_generator, Mask lanes) {
   return sum / weights / Max(offset, 1 - offset);
 }
 
-Double RidgedFractal(FractalArguments arguments, uint32_t scene_generator,
-                     Mask lanes) {
+Double RidgedFractal(FractalArguments arguments, Mask lanes) {
   const Double falloff = Pow(arguments[4], -arguments[3]);
-  OctaveWalk walk(arguments, arguments[4], scene_generator);
+  OctaveWalk walk(arguments, arguments[4]);
   Double sum = 0;
   Double weight = 1;
   Double gate = 1;

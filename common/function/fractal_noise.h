@@ -3,7 +3,6 @@
 #ifndef COMMON_FUNCTION_FRACTAL_NOISE_H_
 #define COMMON_FUNCTION_FRACTAL_NOISE_H_
 
-#include <cstdint>
 #include <span>
 
 #include "common/math/lanes.h"
@@ -15,12 +14,10 @@ namespace tileray {
 // x, y and z, and then the rest in the order of functions.inc.
 using FractalArguments = std::span<const Double, kWideSlots>;
 
-// f_hetero_mf, f_ridge and f_ridged_mf. Generator 0 is the scene's.
-Double HeteroFractal(FractalArguments arguments, uint32_t scene_generator,
-                     Mask lanes);
-Double Ridge(FractalArguments arguments, uint32_t scene_generator, Mask lanes);
-Double RidgedFractal(FractalArguments arguments, uint32_t scene_generator,
-                     Mask lanes);
+// f_hetero_mf, f_ridge and f_ridged_mf.
+Double HeteroFractal(FractalArguments arguments, Mask lanes);
+Double Ridge(FractalArguments arguments, Mask lanes);
+Double RidgedFractal(FractalArguments arguments, Mask lanes);
 
 // Of x, y, z, lambda, omega and octaves.
 Vec3<Double> Turbulence(FractalArguments arguments, Mask lanes);

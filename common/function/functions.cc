@@ -160,9 +160,9 @@ void Machine::RunCall(const Instruction& step) {
     case kPow: result = Pow(a, b); break;
     case kMod: result = Fmod(a, b); break;
     case kAtan2: result = Atan2(a, b); break;
-    case kHeteroFractal: result = HeteroFractal(wide_, generator, lanes_); break;
-    case kRidge: result = Ridge(wide_, generator, lanes_); break;
-    case kRidgedFractal: result = RidgedFractal(wide_, generator, lanes_); break;
+    case kHeteroFractal: result = HeteroFractal(wide_, lanes_); break;
+    case kRidge: result = Ridge(wide_, lanes_); break;
+    case kRidgedFractal: result = RidgedFractal(wide_, lanes_); break;
     // clang-format on
     case kNoise:
       result = Noise<double>({a, b, c},

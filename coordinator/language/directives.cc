@@ -22,7 +22,7 @@ void Interpreter::RunDirective() {
   // A file's tokens do not stay where they are.
   const Token* directive = in_block ? next_ : nullptr;
   const Place start = place();
-  Skip();
+  ++next_;
   switch (word) {
     case kDeclare:
     case kLocal:

@@ -71,6 +71,9 @@ bool EndsExpression(Keyword keyword) {
       vector.Get(out);
       next_ = after;
     }
+  } else if (token.keyword == kVectorLiteral && token.slots == 3) {
+    SetVector(out, {token.number, next_[1].number, next_[2].number});
+    next_ += 3;
   } else {
     ParseRareOperand(out, width, ending);
   }
@@ -131,7 +134,7 @@ void Interpreter::ParseRareOperand(Numeric& out, int width, Ending ending) {
       PeekedValue().Get(out);
       return Skip();
     case kLeftParen:
-      Skip();
+      ++next_;
       ParseConditional(out, Ending::kOpen);
       Expect(kRightParen);
       if (width > out.width && PeekAfterOperand(ending) != kDot) {
@@ -163,7 +166,7 @@ void Interpreter::ParseRareOperand(Numeric& out, int width, Ending ending) {
 }
 
 void Interpreter::ParseVectorItems(Numeric& out) {
-  Skip();
+  ++next_;
   int count = 0;
   Keyword next;
   do {
@@ -174,7 +177,7 @@ void Interpreter::ParseVectorItems(Numeric& out) {
     }
     out.v[count++] = item.v[0];
     if (next == kComma) {
-      Skip();
+      AcceptComma();
       next = Peek();
     }
   } while (next != kGreater && count < Numeric::kMaxWidth &&
@@ -215,9 +218,11 @@ void Interpreter::Divide(Numeric& out, Numeric& divisor) {
   if (by_zero) Warn("division by zero");
 }
 
-Keyword Interpreter::ParseComparison(Numeric& out, Ending ending) {
+[[gnu::always_inline]] inline Keyword Interpreter::ParseComparison(
+    Numeric& out, Ending ending) {
   if (!BeginsString(Peek())) {
-    return ContinueComparison(out, ParseSum(out, 1, ending), ending);
+    const Keyword next = ParseSum(out, 1, ending);
+    return IsComparison(next) ? ContinueComparison(out, next, ending) : next;
   }
   SetFloat(out, ParseStringComparison() ? 1 : 0);
   return PeekAfterOperand(ending);

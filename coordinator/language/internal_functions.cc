@@ -128,7 +128,7 @@ constexpr Formula kFormulas[] = {
     {75, 6, kCurve, "E=c-y*(b*b+x*x);"},
     {76, 0, kPlain, "E=N0;"},
     {78, 1, kPlain, "g=int(a)-4*floor(int(a)/4);"
-                    "E=select(g-1,N0,N1,select(g-3,N2,N3));"},
+                    "E=select(g-2,N1,N2,N3);"},
 };
 
 // Each is defined for the formulas that have its letter.

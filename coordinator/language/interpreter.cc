@@ -145,7 +145,7 @@ Symbol* Interpreter::ExpectName(std::string_view what) {
     return nullptr;
   }
   Symbol* symbol = next_->symbol;
-  Skip();
+  ++next_;
   return symbol;
 }
 

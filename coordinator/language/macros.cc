@@ -48,12 +48,12 @@ void Interpreter::CallMacro() {
   if (failed()) return;
   std::shared_ptr<const Macro> macro = next_->symbol->value->Share<Macro>();
   const Place call = place();
-  Skip();
+  ++next_;
   if (PeekQuietly() != kLeftParen) {
     return FailExpected(
         absl::StrCat("'(' after the macro '", macro->name->name, "'"));
   }
-  Skip();
+  ++next_;
   const size_t first = arguments_.size();
   while (Peek() != kRightParen && !failed()) {
     Binding* argument = ParseArgument();
@@ -68,7 +68,7 @@ void Interpreter::CallMacro() {
                               count, Peek() == kRightParen ? "" : " or more"));
   }
   if (!HasRoomForCall(call)) return;
-  Skip();
+  ++next_;
 
   Frame& frame = PushFrame(macro->block->file, call.offset);
   frame.scope_mark = symbols_.OpenScope();
@@ -89,7 +89,7 @@ Binding* Interpreter::AliasPeeked() {
     alias->value = held_;
     alias->own = held_owner_;
   }
-  Skip();
+  ++next_;
   return alias;
 }
 

@@ -71,7 +71,10 @@ class Parser {
   }
   bool Accept(Keyword keyword) {
     if (Peek() != keyword) return false;
-    Skip();
+    // Knowing the step spares the next token a wait for this one.
+    const bool is_one_slot =
+        keyword != Keyword::kVectorLiteral && keyword != Keyword::kEndOfInput;
+    next_ += is_one_slot ? 1 : next_->slots;
     return true;
   }
   bool Expect(Keyword keyword) {

@@ -189,7 +189,7 @@ TEST(StandardIncludesTest, EveryOneParses) {
   for (const auto& entry : fs::directory_iterator(folders[0])) {
     if (entry.path().extension() != ".inc") continue;
     const std::string name = entry.path().filename();
-    EXPECT_EQ(ParseError("#include \"colors.inc\" #include \"" + name + "\""),
+    EXPECT_EQ(ParseError("#include \"stdinc.inc\" #include \"" + name + "\""),
               "");
     ++count;
   }
