@@ -90,7 +90,10 @@ void Interpreter::RunPlainDirective(Keyword word, Place place) {
       return;
     }
     default:
-      return FailUnknownDirective(word, place);
+      // POV-Ray passes over a stray `#`.
+      if (PeekRaw().keyword == kName && !next_->symbol->value->IsDefined()) {
+        FailUnknownDirective(place);
+      }
   }
 }
 

@@ -94,10 +94,16 @@ std::vector<std::string> Interpreter::SearchFolders() const {
 std::optional<std::string> Interpreter::LookUp(
     std::string_view name, std::span<const std::string_view> extensions) {
   if (failed()) return std::nullopt;
+  std::pair<uint32_t, std::string> key(frames_.back().file, name);
+  for (const std::string_view extension : extensions)
+    key.second.append(1, 0) += extension;
+  if (const auto found = found_files_.find(key); found != found_files_.end()) {
+    return found->second;
+  }
   if (options_.before_lookup) options_.before_lookup(name);
-  absl::StatusOr<std::string> path =
-      FindInFolders(name, extensions, SearchFolders());
-  if (path.ok()) return *std::move(path);
+  const absl::StatusOr<std::string> path =
+      file_finder_.Find(name, extensions, SearchFolders());
+  if (path.ok()) return found_files_[key] = *path;
   if (!absl::IsNotFound(path.status())) {
     FailAtFileName(std::string(path.status().message()));
   }
@@ -145,8 +151,7 @@ void Interpreter::Include(std::string_view name, Place place) {
                                kMaxIncludeDepth));
   }
   if (!HasRoomForCall(place)) return;
-  std::string& path = found_includes_[{place.file, std::string(name)}];
-  if (path.empty()) path = FindFile(name, {".inc"}, "include").value_or("");
+  const std::string path = FindFile(name, {".inc"}, "include").value_or("");
   if (failed()) return;
   if (std::unique_ptr<Lexer> lexer = OpenLexer(path)) {
     PushLexer(std::move(lexer), sources_.AddFile(path), place.offset);
@@ -183,7 +188,8 @@ void Interpreter::OpenFileHandle() {
     // A new file may hide one that was found before.
     if (std::ranges::count(files_written_, file->path) == 0) {
       files_written_.push_back(file->path);
-      found_includes_.clear();
+      found_files_.clear();
+      file_finder_.ForgetListings();
     }
   }
   value = Value(kFileId, std::move(file));

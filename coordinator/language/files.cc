@@ -1,5 +1,7 @@
 #include "coordinator/language/files.h"
 
+#include <dirent.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
@@ -35,36 +37,6 @@ std::string Folded(std::string_view name) {
   return folded;
 }
 
-// An empty path if there is none.
-absl::StatusOr<fs::path> FindIgnoringCase(fs::path found,
-                                          const fs::path& name) {
-  std::error_code error;
-  for (const fs::path& part : name) {
-    if (fs::exists(found / part, error)) {
-      found /= part;
-      continue;
-    }
-    const std::string wanted = Folded(part.native());
-    std::vector<fs::path> matches;
-    for (fs::directory_iterator entry(found.empty() ? "." : found, error);
-         !error && entry != fs::directory_iterator(); entry.increment(error)) {
-      const fs::path candidate = entry->path().filename();
-      if (Folded(candidate.native()) == wanted) {
-        matches.push_back(found / candidate);
-      }
-    }
-    if (matches.empty()) return fs::path();
-    if (matches.size() > 1) {
-      std::ranges::sort(matches);
-      return absl::FailedPreconditionError(absl::StrCat(
-          "'", name.native(), "' could be '", matches[0].native(), "' or '",
-          matches[1].native(), "', which differ only in letter case"));
-    }
-    found = matches[0];
-  }
-  return fs::is_regular_file(found, error) ? found : fs::path();
-}
-
 bool IsHidden(const fs::path& part) { return part.native().starts_with('.'); }
 
 }  // namespace
@@ -89,7 +61,50 @@ std::string FileNameOf(const std::string& path) {
   return fs::path(path).filename();
 }
 
-absl::StatusOr<std::string> FindInFolders(
+const std::vector<std::string>& FileFinder::List(const std::string& folder) {
+  const auto [listing, is_new] = listings_.try_emplace(folder);
+  // Several times quicker than std::filesystem, in a folder full of frames.
+  if (DIR* stream =
+          is_new ? opendir(folder.empty() ? "." : folder.c_str()) : nullptr) {
+    while (const dirent* entry = readdir(stream)) {
+      listing->second.emplace_back(entry->d_name);
+    }
+    closedir(stream);
+  }
+  return listing->second;
+}
+
+absl::StatusOr<std::string> FileFinder::FindIgnoringCase(
+    const std::string& folder, const std::string& name) {
+  std::error_code error;
+  fs::path found = folder;
+  for (const fs::path& part : fs::path(name)) {
+    if (fs::exists(found / part, error)) {
+      found /= part;
+      continue;
+    }
+    const std::string wanted = Folded(part.native());
+    std::vector<std::string> matches;
+    for (const std::string& candidate : List(found)) {
+      const bool starts_alike = !absl::ascii_isascii(candidate[0]) ||
+                                absl::ascii_tolower(candidate[0]) == wanted[0];
+      if (starts_alike && Folded(candidate) == wanted) {
+        matches.push_back(found / candidate);
+      }
+    }
+    if (matches.empty()) return "";
+    if (matches.size() > 1) {
+      std::ranges::sort(matches);
+      return absl::FailedPreconditionError(
+          absl::StrCat("'", name, "' could be '", matches[0], "' or '",
+                       matches[1], "', which differ only in letter case"));
+    }
+    found = matches[0];
+  }
+  return fs::is_regular_file(found, error) ? found.native() : "";
+}
+
+absl::StatusOr<std::string> FileFinder::Find(
     std::string_view name, std::span<const std::string_view> extensions,
     std::span<const std::string> folders) {
   const fs::path path = WithSlashes(name);
@@ -107,10 +122,8 @@ absl::StatusOr<std::string> FindInFolders(
       if (fs::is_regular_file(exact, error)) return exact.native();
     }
     for (const fs::path& candidate : names) {
-      const absl::StatusOr<fs::path> found =
-          FindIgnoringCase(folder, candidate);
-      if (!found.ok()) return found.status();
-      if (!found->empty()) return found->native();
+      absl::StatusOr<std::string> found = FindIgnoringCase(folder, candidate);
+      if (!found.ok() || !found->empty()) return found;
     }
   }
   return absl::NotFoundError("");

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/types/span.h"
 #include "common/math/scalar_math.h"
 
 namespace tileray {
@@ -21,6 +22,18 @@ bool IsPowerOfTwo(double k) {
   return std::abs(std::frexp(k, &exponent)) == 0.5 && std::abs(exponent) < 100;
 }
 
+// Unlike Abseil's hash, the same in every run, and so is the code.
+uint64_t Fingerprint(const FunctionNode& node) {
+  uint64_t hash = static_cast<uint64_t>(node.op);
+  const auto mix = [&hash](uint64_t word) {
+    hash = (hash ^ hash >> 29) * 0x9E3779B97F4A7C15 + word;
+  };
+  mix(node.index);
+  mix(std::bit_cast<uint64_t>(node.k));
+  for (const NodeId operand : node.operands()) mix(operand);
+  return hash;
+}
+
 bool FillsWideSlots(FunctionOp op) {
   return op == kPigment || op == kSpline || op == kTurbulence;
 }
@@ -31,10 +44,8 @@ bool HasResource(FunctionOp op) {
 
 }  // namespace
 
-struct FunctionGraph::Index
-    : absl::flat_hash_map<std::tuple<FunctionOp, uint32_t, uint64_t,
-                                     std::array<NodeId, kWideSlots>>,
-                          NodeId> {};
+// By a node's hash. Two nodes that collide are merely not shared.
+struct FunctionGraph::Index : absl::flat_hash_map<uint64_t, NodeId> {};
 
 FunctionGraph::FunctionGraph(size_t parameter_count)
     : parameter_count_(parameter_count),
@@ -44,10 +55,16 @@ FunctionGraph::FunctionGraph(size_t parameter_count)
 FunctionGraph::~FunctionGraph() = default;
 
 NodeId FunctionGraph::Intern(const FunctionNode& node) {
-  const auto [entry, is_new] = index_->try_emplace(
-      {node.op, node.index, std::bit_cast<uint64_t>(node.k), node.operand_ids},
-      nodes_.size());
-  if (is_new) nodes_.push_back(node);
+  const auto identity = [](const FunctionNode& of) {
+    return std::tuple(of.op, of.index, std::bit_cast<uint64_t>(of.k),
+                      absl::MakeConstSpan(of.operands()));
+  };
+  const auto [entry, is_new] =
+      index_->try_emplace(Fingerprint(node), nodes_.size());
+  if (is_new || identity(nodes_[entry->second]) != identity(node)) {
+    entry->second = nodes_.size();
+    nodes_.push_back(node);
+  }
   return entry->second;
 }
 

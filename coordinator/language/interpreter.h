@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "common/math/scalar_math.h"
+#include "coordinator/language/files.h"
 #include "coordinator/language/held_values.h"
 #include "coordinator/language/language_options.h"
 #include "coordinator/language/lexer.h"
@@ -325,7 +326,7 @@ class Interpreter final : public Parser {
   void FailAtFileName(const std::string& message) {
     FailAt(file_name_place_.value_or(place()), message);
   }
-  void FailUnknownDirective(Keyword word, Place place);
+  void FailUnknownDirective(Place place);
 
   const LanguageOptions& options_;
   ParserHooks& hooks_;
@@ -348,8 +349,9 @@ class Interpreter final : public Parser {
   std::set<std::pair<uint32_t, uint32_t>> warned_places_;
 
   std::vector<std::string> library_folders_;
-  // By the including file and the name. Looking costs more than a small file.
-  std::map<std::pair<uint32_t, std::string>, std::string> found_includes_;
+  FileFinder file_finder_;
+  // By the naming file and the name. Looking costs more than a small include.
+  std::map<std::pair<uint32_t, std::string>, std::string> found_files_;
   // Where the latest file name was written, which the parser may have passed.
   std::optional<Place> file_name_place_;
   std::vector<std::string> files_read_;

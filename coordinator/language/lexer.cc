@@ -171,7 +171,8 @@ const Token* Lexer::NextBatch() {
     switch (kind) {
       case kName:
         at = ReadWord(at, *token);
-        if (after_hash() && token->keyword < kName) {
+        if (after_hash() &&
+            std::ranges::count(kDirectiveWords, token->keyword) > 0) {
           token[-1].directive.word = token->keyword;
           continue;
         }

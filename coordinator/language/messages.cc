@@ -18,12 +18,6 @@ using enum Keyword;
 constexpr size_t kMostWarnings = 100;
 constexpr size_t kCallersShownAtEachEnd = 8;
 
-constexpr Keyword kDirectiveWords[] = {
-    kBreak,  kCase,    kDebug,   kDeclare, kDefault, kElse, kElseif,
-    kEnd,    kError,   kFclose,  kFopen,   kFor,     kIf,   kIfdef,
-    kIfndef, kInclude, kLocal,   kMacro,   kRange,   kRead, kSwitch,
-    kUndef,  kVersion, kWarning, kWhile,   kWrite};
-
 // Edits that turn one word into the other; swapping neighbours is one.
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> older(b.size() + 1);
@@ -109,12 +103,8 @@ void Interpreter::FailExpected(std::string_view what) {
                     DescribeNextToken()));
 }
 
-void Interpreter::FailUnknownDirective(Keyword word, Place place) {
-  if (word == kName && PeekRaw().keyword != kName) {
-    return FailExpected("a directive after '#'");
-  }
-  const std::string name =
-      word == kName ? next_->symbol->name : KeywordName(word);
+void Interpreter::FailUnknownDirective(Place place) {
+  const std::string& name = next_->symbol->name;
   NearMiss near_miss(name);
   for (const Keyword directive : kDirectiveWords) {
     near_miss.Consider(KeywordName(directive));

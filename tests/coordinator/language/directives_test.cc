@@ -152,6 +152,11 @@ TEST(DeclareTest, ANameIsBoundBeforeTheNextDirectiveRuns) {
               ElementsAre(1, 2, 7));
 }
 
+TEST(VersionTest, AStrayHashIsPassedOver) {
+  EXPECT_THAT(Shown("#sphere { 0, 1 #} ##declare A = 2; #Show(A)"),
+              ElementsAre(2));
+}
+
 TEST(VersionTest, OldSyntax) {
   EXPECT_THAT(Shown(R"(Show(version) #version 1.0
       #declare P = <4 -5 6> #version 2.0 Show(P.y)
@@ -251,8 +256,8 @@ TEST(LimitTest, WhatIsPastALimitIsRefused) {
       "#declare S = \"ab\" #while (1) #declare S = concat(S, S) #end",
       "#debug str(1, 1e9, 0)",
       "#declare A = array[1]; #while (1) #declare A = array[1] { A } #end",
-      R"(#declare F = function { sin(x) }
-         #while (1) #declare F = function { F(x + 1, y, z) * F(x * 3, y, z) } #end)"};
+      R"(#declare F = function { #for (I, 1, 999) sin(x + I) + #end 0 }
+         #declare G = function { #for (I, 1, 1e9) F(y * I, 0, 0) + #end 0 })"};
   for (const std::string& scene : scenes) {
     EXPECT_THAT(ParseError(scene), HasSubstr("limit of"))
         << scene.substr(0, 60);

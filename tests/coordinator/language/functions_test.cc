@@ -93,11 +93,16 @@ TEST(FunctionTest, ConstantsAreFoldedAndNothingIsComputedTwice) {
 
 std::string RandomExpression(std::mt19937& random, int depth) {
   const char* leaves[] = {"x", "y", "z", "0", "1", "2", "0.3", "-1.5"};
-  const char* forms[] = {"(%1$s + %2$s)",         "(%1$s - %2$s)",
-                         "(%1$s * %2$s)",         "(%1$s * %2$s)",
-                         "min(%1$s, %2$s)",       "max(%1$s, %2$s)",
-                         "(-%1$s + cos(%2$s))",   "(%1$s / (3 + abs(%2$s)))",
-                         "(pow(%1$s, 2) - %2$s)", "select(y, %1$s, %2$s)"};
+  const char* forms[] = {"(%1$s + %2$s)",
+                         "(%1$s - %2$s)",
+                         "(%1$s * %2$s)",
+                         "(%1$s * %2$s)",
+                         "min(%1$s, %2$s)",
+                         "max(%1$s, %2$s)",
+                         "(-%1$s + sqrt(abs(%2$s)))",
+                         "(%1$s / (3 + abs(%2$s)))",
+                         "(pow(%1$s, 2) - %2$s)",
+                         "select(y, %1$s, %2$s)"};
   if (depth == 0) return leaves[random() % std::size(leaves)];
   const std::string a = RandomExpression(random, depth - 1);
   const std::string b = RandomExpression(random, random() % depth);
