@@ -2,6 +2,7 @@
 #define COMMON_TRACER_RAYS_H_
 
 #include "common/math/lanes.h"
+#include "common/math/transform.h"
 #include "common/math/vec.h"
 
 namespace tileray {
@@ -19,6 +20,9 @@ struct Rays {
 
   TILERAY_INLINE Vec3<Double> At(const Double& distance) const {
     return origin + direction * distance;
+  }
+  TILERAY_INLINE Rays Mapped(const Affine& map) const {
+    return {map.Point(origin), map.Direction(direction)};
   }
 };
 

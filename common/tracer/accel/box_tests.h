@@ -20,23 +20,22 @@ inline constexpr float kEndless = std::numeric_limits<float>::infinity();
 inline constexpr float kNever = std::numeric_limits<float>::quiet_NaN();
 
 struct SlabRays {
-  TILERAY_INLINE SlabRays(const Rays& rays, const Double& start)
-      : after(start) {
-    const Vec3<Float> origin = Convert<Float>(rays.origin);
-    const Float margin = MaxComponent(Abs(origin)) * kBoxMargin;
+  TILERAY_INLINE explicit SlabRays(const Rays& rays)
+      : origin(Convert<Float>(rays.origin)),
+        direction(Convert<Float>(rays.direction)),
+        margin(MaxComponent(Abs(origin)) * kBoxMargin) {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
       from[axis] = origin[axis] + margin;
       from[axis + 3] = origin[axis] - margin;
-      const Float step(rays.direction[axis]);
+      const Float step = direction[axis];
       inverse[axis] = 1 / Select(Abs(step) > 1e-18F, step, 1e-18F);
     }
   }
 
-  // The lanes that meet a box before `far`, and where they enter it.
-  TILERAY_INLINE Mask Meet(const float (&box)[6], Float far,
-                           Float& near) const {
-    near = after;
+  // Narrows `near` and `far` to a box, and says which lanes have anything left.
+  TILERAY_INLINE Mask Meet(const float (&box)[6], Float& near,
+                           Float& far) const {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
       const Float low = (box[axis] - from[axis]) * inverse[axis];
@@ -46,32 +45,36 @@ struct SlabRays {
     }
     return near <= far;
   }
-  TILERAY_INLINE Mask Meet(const BvhNode& node, int slot, Float far,
-                           Float& near) const {
-    const auto* planes = reinterpret_cast<const float*>(node.planes) + slot;
-    constexpr int kStep = BvhNode::kWidth;
-    return Meet({planes[0], planes[kStep], planes[2 * kStep], planes[3 * kStep],
-                 planes[4 * kStep], planes[5 * kStep]},
-                far, near);
+  TILERAY_INLINE Mask Meet(const BvhNode& node, int slot, Float& near,
+                           Float far) const {
+    return Meet({node.Plane(0, slot), node.Plane(1, slot), node.Plane(2, slot),
+                 node.Plane(3, slot), node.Plane(4, slot), node.Plane(5, slot)},
+                near, far);
   }
 
+  Vec3<Float> origin;
+  Vec3<Float> direction;
+  Float margin;
   Float from[6];  // The origin, moved so as to widen each of a box's planes.
   Float inverse[3];
-  Float after;
 };
 
 class SlabRay {
  public:
-  TILERAY_INLINE SlabRay(const SlabRays& rays, int lane)
-      : after_(rays.after[lane]) {
+  TILERAY_INLINE SlabRay(const SlabRays& rays, int lane, float after)
+      : after_(after) {
+    const float* from = reinterpret_cast<const float*>(rays.from) + lane;
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
-      const bool forwards = rays.inverse[axis][lane] >= 0;
-      entry_[axis] = forwards ? axis : axis + 3;
-      exit_[axis] = forwards ? axis + 3 : axis;
-      entry_from_[axis] = rays.from[entry_[axis]][lane];
-      exit_from_[axis] = rays.from[exit_[axis]][lane];
-      inverse_[axis] = rays.inverse[axis][lane];
+      const float inverse =
+          reinterpret_cast<const float*>(&rays.inverse[axis])[lane];
+      const int backwards =
+          3 * static_cast<int>(std::bit_cast<uint32_t>(inverse) >> 31);
+      entry_[axis] = axis + backwards;
+      exit_[axis] = axis + 3 - backwards;
+      entry_from_[axis] = from[entry_[axis] * kLanes];
+      exit_from_[axis] = from[exit_[axis] * kLanes];
+      inverse_[axis] = inverse;
     }
   }
 
@@ -99,6 +102,19 @@ class SlabRay {
   int entry_[3], exit_[3];
 };
 
+template <int kWidth>
+TILERAY_INLINE float Least(RawVector<float, kWidth> values) {
+  if constexpr (kWidth == 2) {
+    return Min<float>(values.x, values.y);
+  } else {
+    return Least<kWidth / 2>(values.lo < values.hi ? values.lo : values.hi);
+  }
+}
+// Leaves NaN out, so that one bad ray cannot blind the others.
+TILERAY_INLINE float Least(Float values, Mask lanes) {
+  return Least<kLanes>(Min(Select(lanes, values, kEndless), kEndless).raw);
+}
+
 // A packet as intervals of origins and directions.
 class Frustum {
  public:
@@ -122,14 +138,13 @@ class Frustum {
         it = {1, 1, kEndless, -kEndless, axis, axis};
       }
     }
-    after_ = Least(rays.after, lanes);
   }
 
-  TILERAY_INLINE uint32_t Meets(const BvhNode& node) const {
+  TILERAY_INLINE uint32_t Meets(const BvhNode& node, float after) const {
     using Slots = BvhNode::Slots;
     const auto least = [](Slots a, Slots b) { return a < b ? a : b; };
     const auto most = [](Slots a, Slots b) { return a > b ? a : b; };
-    Slots near = after_;
+    Slots near = after;
     Slots far = kEndless;
 #pragma unroll
     for (const Axis& it : axes_) {
@@ -148,21 +163,25 @@ class Frustum {
     int entry, exit;
   };
 
-  TILERAY_INLINE static float Least(Float values, Mask lanes) {
-    // Min leaves NaN out, so that one bad ray cannot blind the others.
-    return Least<kLanes>(Min(Select(lanes, values, kEndless), kEndless).raw);
-  }
-  template <int kWidth>
-  TILERAY_INLINE static float Least(RawVector<float, kWidth> values) {
-    if constexpr (kWidth == 2) {
-      return Min<float>(values.x, values.y);
-    } else {
-      return Least<kWidth / 2>(values.lo < values.hi ? values.lo : values.hi);
-    }
+  Axis axes_[3];
+};
+
+// A packet made ready for any number of trees in one frame.
+class BoxRays : public SlabRays {
+ public:
+  TILERAY_INLINE BoxRays(const Rays& rays, Mask lanes)
+      : SlabRays(rays), lanes_(lanes) {}
+
+  TILERAY_INLINE const Frustum& frustum() {
+    if (!has_frustum_) frustum_ = Frustum(*this, lanes_);
+    has_frustum_ = true;
+    return frustum_;
   }
 
-  Axis axes_[3];
-  float after_;
+ private:
+  Mask lanes_;
+  Frustum frustum_;
+  bool has_frustum_ = false;
 };
 
 }  // namespace tileray

@@ -36,22 +36,39 @@ class Bvh {
   }
 
   // Calls visit(part, some_lanes) for the parts that rays may meet in
-  // `stretch`, near ones first. The visitor may lower stretch.before and clear
-  // lanes of `lanes`, through references of its own, to cut the search short.
-  template <typename Visit>
-  void Traverse(const Rays& rays, const Stretch& stretch, const Mask& lanes,
+  // `stretch`. The visitor may lower stretch.before and clear lanes of `lanes`,
+  // through references of its own, to cut the search short.
+  template <bool kNearFirst = true, typename Visit>
+  void Traverse(BoxRays& rays, const Stretch& stretch, const Mask& lanes,
                 const Visit& visit) const;
+  template <bool kNearFirst = true, typename Visit>
+  TILERAY_INLINE void Traverse(const Rays& rays, const Stretch& stretch,
+                               const Mask& lanes, const Visit& visit) const {
+    BoxRays prepared(rays, lanes);
+    Traverse<kNearFirst>(prepared, stretch, lanes, visit);
+  }
+
+  // Likewise for the parts whose boxes pass test(node, slot), which gives a
+  // Mask.
+  template <typename Test, typename Visit>
+  void VisitWhere(const Test& test, const Mask& lanes,
+                  const Visit& visit) const;
 
   // Likewise for the parts whose boxes may hold the points.
   template <typename Visit>
-  void VisitAround(const Vec3<Double>& points, const Mask& lanes,
-                   const Visit& visit) const;
+  TILERAY_INLINE void VisitAround(const Vec3<Double>& points, const Mask& lanes,
+                                  const Visit& visit) const {
+    const Vec3<Float> rounded = Convert<Float>(points);
+    VisitWhere([&](const BvhNode& node,
+                   int slot) { return node.Holds(slot, rounded); },
+               lanes, visit);
+  }
 
  private:
   void Build(std::vector<PartBox>& parts, int threads);
 
-  template <typename Visit>
-  void TraverseAlone(uint32_t start, const SlabRays& slabs, int lane,
+  template <bool kNearFirst, typename Visit>
+  void TraverseAlone(uint32_t start, const SlabRays& rays, int lane,
                      const Stretch& stretch, const Mask& lanes,
                      const Visit& visit) const;
 
@@ -62,32 +79,30 @@ class Bvh {
   int lone_rays_ = 1;
 };
 
-template <typename Visit>
-void Bvh::Traverse(const Rays& rays, const Stretch& stretch, const Mask& lanes,
+template <bool kNearFirst, typename Visit>
+void Bvh::Traverse(BoxRays& rays, const Stretch& stretch, const Mask& lanes,
                    const Visit& visit) const {
-  if (root_ == BvhNode::kNothing || None(lanes)) return;
-  if (BvhNode::IsPart(root_)) {
-    visit(BvhNode::PartOf(root_), Mask(lanes));
-    return;
+  if (root_ == BvhNode::kNothing) return;
+  const auto reach = [&] {
+    return Select(lanes, Float(stretch.before), kNever);
+  };
+  const Float after(stretch.after);
+  Float far = reach();
+  const Frustum* frustum = nullptr;
+  float least_after = 0;
+  if (nodes_.size() > 1 && Count(lanes) > lone_rays_) {
+    frustum = &rays.frustum();
+    least_after = Least(after, lanes);
   }
 
-  const SlabRays slabs(rays, stretch.after);
-  const auto reach = [&] {
-    return Select(lanes, Float(stretch.before), -kEndless);
-  };
-  Float far = reach();
-  Frustum frustum;
-  const bool use_frustum = nodes_.size() > 1 && Count(lanes) > lone_rays_;
-  if (use_frustum) frustum = Frustum(slabs, lanes);
-
   struct Pending {
-    Float near;  // Endless for a lane that misses the box.
     float order;
     uint32_t child;
+    Float near;  // kNever for a lane that misses the box.
   };
   Pending stack[BvhNode::kMaxPending];
   int size = 0;
-  stack[size++] = {slabs.after, 0, root_};
+  stack[size++] = {0, root_, after};
   while (size > 0) {
     const uint32_t child = stack[--size].child;
     const Mask here = stack[size].near <= far;
@@ -99,7 +114,7 @@ void Bvh::Traverse(const Rays& rays, const Stretch& stretch, const Mask& lanes,
       far = reach();
     } else if (std::popcount(bits) <= lone_rays_) {
       for (const int lane : SetBits(bits)) {
-        TraverseAlone(child, slabs, lane, stretch, lanes, visit);
+        TraverseAlone<kNearFirst>(child, rays, lane, stretch, lanes, visit);
       }
       far = reach();
     } else {
@@ -107,26 +122,36 @@ void Bvh::Traverse(const Rays& rays, const Stretch& stretch, const Mask& lanes,
       const Float far_here = Select(here, far, -kEndless);
       const int bottom = size;
       for (const int slot :
-           SetBits(use_frustum ? frustum.Meets(node) : node.UsedSlots())) {
-        Float near;
-        const Mask meets = slabs.Meet(node, slot, far_here, near);
-        if (None(meets)) continue;
-        const float order = near[FirstLane(meets)];
-        int place = size++;
-        for (; place > bottom && stack[place - 1].order < order; --place) {
+           SetBits(frustum != nullptr ? frustum->Meets(node, least_after)
+                                      : node.UsedSlots())) {
+        Float near = after;
+        const Mask meets = here & rays.Meet(node, slot, near, far_here);
+        // Pushing regardless is faster than a branch that cannot be predicted.
+        stack[size].child = node.Child(slot);
+        stack[size].near = Select(meets, near, kNever);
+        size += Any(meets) ? 1 : 0;
+      }
+      if (!kNearFirst || size - bottom < 2) continue;
+      for (int next = bottom; next < size; ++next) {
+        Pending moved = stack[next];
+        moved.order = Least(moved.near, Mask(true));
+        int place = next;
+        for (; place > bottom && stack[place - 1].order < moved.order;
+             --place) {
           stack[place] = stack[place - 1];
         }
-        stack[place] = {Select(meets, near, kNever), order, node.child[slot]};
+        stack[place] = moved;
       }
     }
   }
 }
 
-template <typename Visit>
-void Bvh::TraverseAlone(uint32_t start, const SlabRays& slabs, int lane,
-                        const Stretch& stretch, const Mask& lanes,
-                        const Visit& visit) const {
-  const SlabRay ray(slabs, lane);
+template <bool kNearFirst, typename Visit>
+[[gnu::noinline]] void Bvh::TraverseAlone(uint32_t start, const SlabRays& rays,
+                                          int lane, const Stretch& stretch,
+                                          const Mask& lanes,
+                                          const Visit& visit) const {
+  const SlabRay ray(rays, lane, static_cast<float>(stretch.after[lane]));
   auto far = static_cast<float>(stretch.before[lane]);
 
   struct Pending {
@@ -139,7 +164,7 @@ void Bvh::TraverseAlone(uint32_t start, const SlabRays& slabs, int lane,
   while (true) {
     if (BvhNode::IsPart(child)) {
       visit(BvhNode::PartOf(child), Int::Index() == lane);
-      if (!lanes[lane]) return;
+      if ((lanes.Bits() >> lane & 1) == 0) return;
       far = static_cast<float>(stretch.before[lane]);
     } else {
       const BvhNode& node = nodes_[child];
@@ -148,16 +173,18 @@ void Bvh::TraverseAlone(uint32_t start, const SlabRays& slabs, int lane,
       if (slots != 0) {
         // The nearest child stays in hand; the others wait in order.
         int slot = std::countr_zero(slots);
-        Pending nearest = {near[slot], node.child[slot]};
+        Pending nearest = {near[slot], node.Child(slot)};
         const int bottom = size;
         while ((slots &= slots - 1) != 0) {
           slot = std::countr_zero(slots);
-          Pending other = {near[slot], node.child[slot]};
-          if (other.near < nearest.near) std::swap(other, nearest);
+          Pending other = {near[slot], node.Child(slot)};
           int place = size++;
-          for (; place > bottom && stack[place - 1].near < other.near;
-               --place) {
-            stack[place] = stack[place - 1];
+          if constexpr (kNearFirst) {
+            if (other.near < nearest.near) std::swap(other, nearest);
+            for (; place > bottom && stack[place - 1].near < other.near;
+                 --place) {
+              stack[place] = stack[place - 1];
+            }
           }
           stack[place] = other;
         }
@@ -172,11 +199,10 @@ void Bvh::TraverseAlone(uint32_t start, const SlabRays& slabs, int lane,
   }
 }
 
-template <typename Visit>
-void Bvh::VisitAround(const Vec3<Double>& points, const Mask& lanes,
-                      const Visit& visit) const {
+template <typename Test, typename Visit>
+void Bvh::VisitWhere(const Test& test, const Mask& lanes,
+                     const Visit& visit) const {
   if (root_ == BvhNode::kNothing) return;
-  const Vec3<Float> rounded = Convert<Float>(points);
   struct Pending {
     uint32_t bits;
     uint32_t child;
@@ -193,16 +219,8 @@ void Bvh::VisitAround(const Vec3<Double>& points, const Mask& lanes,
       continue;
     }
     const BvhNode& node = nodes_[child];
-    uint32_t slots = node.UsedSlots();
-    if (std::has_single_bit(bits)) {
-      slots &= node.SlotsAround(GetLane(rounded, std::countr_zero(bits)));
-      for (const int slot : SetBits(slots)) {
-        stack[size++] = {bits, node.child[slot]};
-      }
-      continue;
-    }
-    for (const int slot : SetBits(slots)) {
-      stack[size] = {bits & node.Holds(slot, rounded).Bits(), node.child[slot]};
+    for (const int slot : SetBits(node.UsedSlots())) {
+      stack[size] = {bits & test(node, slot).Bits(), node.Child(slot)};
       size += stack[size].bits != 0 ? 1 : 0;
     }
   }

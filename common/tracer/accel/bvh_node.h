@@ -57,15 +57,18 @@ struct BvhNode {
   }
   TILERAY_INLINE uint32_t UsedSlots() const { return Bits(child != kNothing); }
 
-  TILERAY_INLINE Mask Holds(int slot, const Vec3<Float>& point) const {
-    return (point.x >= planes[0][slot]) & (point.x <= planes[3][slot]) &
-           (point.y >= planes[1][slot]) & (point.y <= planes[4][slot]) &
-           (point.z >= planes[2][slot]) & (point.z <= planes[5][slot]);
+  // Through pointers, since indexing a vector copies all of it first.
+  float Plane(int plane, int slot) const {
+    return reinterpret_cast<const float*>(&planes[plane])[slot];
   }
-  TILERAY_INLINE uint32_t SlotsAround(const Vec3f& point) const {
-    return Bits((point.x >= planes[0]) & (point.x <= planes[3]) &
-                (point.y >= planes[1]) & (point.y <= planes[4]) &
-                (point.z >= planes[2]) & (point.z <= planes[5]));
+  uint32_t Child(int slot) const {
+    return reinterpret_cast<const uint32_t*>(&child)[slot];
+  }
+
+  TILERAY_INLINE Mask Holds(int slot, const Vec3<Float>& point) const {
+    return (point.x >= Plane(0, slot)) & (point.x <= Plane(3, slot)) &
+           (point.y >= Plane(1, slot)) & (point.y <= Plane(4, slot)) &
+           (point.z >= Plane(2, slot)) & (point.z <= Plane(5, slot));
   }
 
   Slots planes[6];  // Low x, y, z, then high x, y, z.

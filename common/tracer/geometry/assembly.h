@@ -2,34 +2,43 @@
 #define COMMON_TRACER_GEOMETRY_ASSEMBLY_H_
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "common/scene/objects.h"
 #include "common/tracer/accel/bvh.h"
+#include "common/tracer/geometry/capsule.h"
+#include "common/tracer/geometry/convex_region.h"
 #include "common/tracer/geometry/geometry.h"
 
 namespace tileray {
 
-// The members of a group, or of the whole scene, with a tree over them.
-// Members are named by their place in `members`.
+// The members of a group, or of the whole scene, ready for rays and points.
 struct Geometry::Assembly {
-  // Calls visit(member, lanes) as Bvh::Traverse does.
-  template <typename Visit>
-  void AlongRays(const Rays& rays, const Stretch& stretch, const Mask& lanes,
-                 const Visit& visit) const {
+  // Calls visit(member, lanes) as Bvh::Traverse does, with a place in
+  // `members`.
+  template <bool kNearFirst = true, typename Visit>
+  TILERAY_INLINE void AlongRays(BoxRays& rays, const Stretch& stretch,
+                                const Mask& lanes, const Visit& visit) const {
     for (const uint32_t member : unboxed) {
       if (None(lanes)) return;
       visit(member, Mask(lanes));
     }
-    tree.Traverse(rays, stretch, lanes, visit);
+    tree.Traverse<kNearFirst>(
+        rays, stretch, lanes, [&](uint32_t member, Mask near) {
+          if (!capsules.empty() && capsules[member].exists()) {
+            near &= capsules[member].Meets(rays, Float(stretch.after));
+            if (None(near)) return;
+          }
+          visit(member, near);
+        });
   }
 
   // Calls visit(member, lanes) for the members that may decide whether a point
   // is in the group: that may hold it, or in an intersection may not.
   template <typename Visit>
-  void AroundPoints(const Vec3<Double>& points, const Mask& lanes,
-                    const Visit& visit) const {
+  TILERAY_INLINE void AroundPoints(const Vec3<Double>& points,
+                                   const Mask& lanes,
+                                   const Visit& visit) const {
     for (const uint32_t member : always_asked) {
       if (None(lanes)) return;
       visit(member, Mask(lanes));
@@ -40,14 +49,31 @@ struct Geometry::Assembly {
     });
   }
 
-  std::span<const Member> members;
+  bool intersects() const {
+    return operation == Group::Operation::kIntersection;
+  }
+
   Group::Operation operation;
   Extent extent;
+  // What the convex members of an intersection have in common; in a merge, what
+  // the members whose outside is convex all leave out.
+  ConvexRegion core;
+  // The other members, with those of small groups of the same operation.
+  std::vector<Id<Object>> members;
 
   Bvh tree;
+  std::vector<Capsule> capsules;
   std::vector<uint32_t> unboxed;
   std::vector<uint32_t> always_asked;
   std::vector<uint8_t> asked_by_box;
+};
+
+// An object's Limits, likewise.
+struct Geometry::Fence {
+  bool has_box;
+  float box[6];
+  ConvexRegion convex_clips;
+  std::vector<Id<Object>> other_clips;
 };
 
 }  // namespace tileray

@@ -19,6 +19,8 @@
 
 namespace tileray {
 
+class ConvexRegion;
+
 struct Hits : ShapeHits {
   UInt object = kNoIndex;  // The leaf that was hit, if any.
 };
@@ -52,6 +54,9 @@ class Geometry {
 
   void Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                Occlusion& occlusion) const;
+
+  // The lanes for which Occlude might find something on some line of the shaft.
+  Mask MayBlock(const Shaft& shaft, Mask lanes) const;
 
   Mask Inside(Id<Object> object, const Vec3<Double>& points, Mask lanes) const;
 
@@ -103,6 +108,7 @@ class Geometry {
     Bounds outside;
   };
   struct Assembly;
+  struct Fence;
   struct Search;
 
   // prepare.cc
@@ -111,19 +117,30 @@ class Geometry {
   Extent ExtentOf(Id<Object> id) const;
   Extent LeafExtent(Id<Object> id) const;
   std::unique_ptr<Assembly> Assemble(const Group& group) const;
+  void Enlist(Id<Object> id, Assembly& group, int& budget) const;
+  bool AddToRegion(Id<Object> id, bool outside, ConvexRegion& region) const;
+  void PlantTree(Assembly& group) const;
+  Fence MakeFence(const Limits& limits) const;
   void NoteCutFaces(Id<Object> id, Id<Object> solid);
 
   // search.cc
   void SearchObject(Id<Object> id, Search& search, Mask lanes) const;
-  void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
-  void SearchGroup(const Assembly& group, Search& search, Mask lanes) const;
   void SearchLimited(Id<Object> id, Search& search, Mask lanes) const;
+  void SearchUnlimited(Id<Object> id, Search& search, Mask lanes) const;
+  void SearchGroup(const Assembly& group, Search& search, Mask lanes) const;
+  void SearchMembers(const Assembly& group, Search& search, Mask lanes) const;
+  void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
 
+  // shafts.cc
+  Mask MayBlock(const Assembly& group, const Shaft& shaft, Mask lanes) const;
+
   // inside.cc
-  Mask InsideClips(const Limits& limits, const Vec3<Double>& points,
-                   Mask lanes) const;
-  Mask InsideMembers(const Assembly& group, const Vec3<Double>& points,
+  Mask InsideAll(std::span<const Id<Object>> objects,
+                 const Vec3<Double>& points, Mask lanes) const;
+  // The points in all members of an intersection, or in none of another group,
+  // leaving aside its core and the member `except`.
+  Mask KeptByMembers(const Assembly& group, const Vec3<Double>& points,
                      Mask lanes, uint32_t except) const;
   void CollectLenders(Id<Object> id, const Vec3<Double>& points, Mask lanes,
                       std::vector<Holder>& lenders) const;
@@ -136,6 +153,7 @@ class Geometry {
   uint16_t all_flags_ = 0;
   std::vector<std::unique_ptr<Assembly>> groups_;
   std::unique_ptr<Assembly> world_;
+  std::vector<Fence> fences_;
   // For each object, the outermost solid that it is part of. Empty unless the
   // scene has cut faces with no texture.
   std::vector<Id<Object>> cut_from_;

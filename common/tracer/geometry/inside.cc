@@ -13,7 +13,10 @@ Mask Geometry::Inside(Id<Object> id, const Vec3<Double>& points,
   const Object& object = objects_[id.index];
   Mask inside;
   if (object.shape_table == Group::kTable) {
-    inside = InsideMembers(*groups_[object.shape], points, lanes, kNoIndex);
+    const Assembly& group = *groups_[object.shape];
+    inside =
+        KeptByMembers(group, points, group.core.Holds(points, lanes), kNoIndex);
+    if (!group.intersects()) inside ^= lanes;
   } else if ((traits_[id.index] & kSheet) != 0) {
     return Mask(false);
   } else {
@@ -25,40 +28,41 @@ Mask Geometry::Inside(Id<Object> id, const Vec3<Double>& points,
                                          placement, lanes);
     if ((object.flags & Object::kInverted) != 0) inside ^= lanes;
   }
-  return object.limits ? InsideClips(scene_[object.limits], points, inside)
-                       : inside;
+  if (!object.limits) return inside;
+  const Fence& fence = fences_[object.limits.index];
+  return InsideAll(fence.other_clips, points,
+                   fence.convex_clips.Holds(points, inside));
 }
 
-Mask Geometry::InsideClips(const Limits& limits, const Vec3<Double>& points,
-                           Mask lanes) const {
-  for (const Member& clip : scene_[limits.clipped_by]) {
+Mask Geometry::InsideAll(std::span<const Id<Object>> objects,
+                         const Vec3<Double>& points, Mask lanes) const {
+  for (const Id<Object> object : objects) {
     if (None(lanes)) break;
-    lanes = Inside(clip.object, points, lanes);
+    lanes = Inside(object, points, lanes);
   }
   return lanes;
 }
 
-Mask Geometry::InsideMembers(const Assembly& group, const Vec3<Double>& points,
+Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
                              Mask lanes, uint32_t except) const {
-  const bool intersects = group.operation == Group::Operation::kIntersection;
-  Mask undecided = lanes;
-  group.AroundPoints(points, undecided, [&](uint32_t member, Mask near) {
+  group.AroundPoints(points, lanes, [&](uint32_t member, Mask near) {
     if (member == except) return;
-    const Mask inside = Inside(group.members[member].object, points, near);
-    undecided ^= intersects ? near ^ inside : inside;
+    const Mask inside = Inside(group.members[member], points, near);
+    lanes ^= group.intersects() ? near ^ inside : inside;
   });
-  return intersects ? undecided : lanes ^ undecided;
+  return lanes;
 }
 
 void Geometry::FindHolders(const Vec3<Double>& points, Mask lanes,
                            std::vector<Holder>& holders) const {
   holders.clear();
   world_->AroundPoints(points, lanes, [&](uint32_t member, Mask near) {
-    const Id<Object> id = world_->members[member].object;
+    const Id<Object> id = world_->members[member];
     const Mask inside = Inside(id, points, near);
     if (Any(inside)) holders.push_back({id, inside});
   });
-  std::ranges::sort(holders, {}, [](const Holder& it) { return it.object.index; });
+  std::ranges::sort(holders, {},
+                    [](const Holder& it) { return it.object.index; });
 }
 
 void Geometry::FindLenders(Id<Object> object, const Vec3<Double>& points,

@@ -1,4 +1,4 @@
-// Works out where each object is, and builds the trees.
+// Works out what each object is, and where.
 
 #include <algorithm>
 #include <memory>
@@ -11,11 +11,6 @@
 
 namespace tileray {
 namespace {
-
-Bounds Hull(Bounds a, const Bounds& b) {
-  a.Add(b);
-  return a;
-}
 
 // The box of the points p with Dot(normal, p) <= distance.
 Bounds HalfSpace(const Vec3d& normal, double distance) {
@@ -35,7 +30,8 @@ Geometry::Geometry(const Stage& stage)
       scene_(stage.scene),
       objects_(scene_.All<Object>()),
       traits_(objects_.size()),
-      groups_(scene_.All<Group>().size()) {}
+      groups_(scene_.All<Group>().size()),
+      fences_(scene_.All<Limits>().size()) {}
 
 Geometry::~Geometry() = default;
 
@@ -50,7 +46,7 @@ void Geometry::Build() {
   }
   for (uint32_t index = 0; index < objects_.size(); ++index) Prepare({index});
   world_ = Assemble({.members = stage_.world.objects});
-  for (const Member& member : world_->members) NoteCutFaces(member.object, {});
+  for (const Id<Object> member : world_->members) NoteCutFaces(member, {});
 }
 
 void Geometry::Prepare(Id<Object> id) {
@@ -61,6 +57,7 @@ void Geometry::Prepare(Id<Object> id) {
     for (const Range<Member> list : {limits->clipped_by, limits->bounded_by}) {
       for (const Member& member : scene_[list]) Prepare(member.object);
     }
+    fences_[object.limits.index] = MakeFence(*limits);
   }
   if (object.shape_table != Group::kTable) {
     traits_[id.index] = kPrepared | LeafTraits(object);
@@ -136,53 +133,12 @@ Geometry::Extent Geometry::ExtentOf(Id<Object> id) const {
   return extent;
 }
 
-std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
-    const Group& group) const {
-  auto assembly = std::make_unique<Assembly>();
-  Assembly& it = *assembly;
-  it.members = scene_[group.members];
-  it.operation = group.operation;
-  it.asked_by_box.resize(it.members.size());
-
-  // An intersection is a union with inside and outside exchanged.
-  const bool intersects = group.operation == Group::Operation::kIntersection;
-  const auto widening = intersects ? &Extent::outside : &Extent::inside;
-  const auto narrowing = intersects ? &Extent::inside : &Extent::outside;
-  Bounds within = Bounds::Everything();
-  if (intersects) {
-    for (const Member& member : it.members) {
-      within = within.Overlap(ExtentOf(member.object).inside);
-    }
-  }
-  it.extent.*narrowing = Bounds::Everything();
-
-  const auto box_of = [&](uint32_t member) -> Bounds {
-    const Extent extent = ExtentOf(it.members[member].object);
-    const Bounds surface = extent.surface.Overlap(within);
-    it.extent.surface.Add(surface);
-    (it.extent.*widening).Add(extent.*widening);
-    it.extent.*narrowing = (it.extent.*narrowing).Overlap(extent.*narrowing);
-
-    const Bounds both = Hull(extent.surface, extent.*widening);
-    if (both.IsFinite()) {
-      it.asked_by_box[member] = 1;
-      return both.Overlap(within);
-    }
-    it.always_asked.push_back(member);
-    if (surface.IsFinite()) return surface;
-    it.unboxed.push_back(member);
-    return {};
-  };
-  it.tree = Bvh(it.members.size(), box_of, stage_.threads);
-  return assembly;
-}
-
 void Geometry::NoteCutFaces(Id<Object> id, Id<Object> solid) {
   const Object& object = scene_[id];
   if (object.shape_table == Group::kTable) {
-    const Assembly& group = *groups_[object.shape];
+    const Group& group = scene_[Id<Group>{object.shape}];
     if (!solid && group.operation != Group::Operation::kUnion) solid = id;
-    for (const Member& member : group.members) {
+    for (const Member& member : scene_[group.members]) {
       NoteCutFaces(member.object, solid);
     }
   } else if (solid && !scene_[object.surface].outside.texture) {

@@ -21,6 +21,12 @@ struct Geometry::Search {
     best->u = Select(lanes, found.u, best->u);
     best->v = Select(lanes, found.v, best->v);
   }
+  // The same for an end of a passage through a ConvexRegion.
+  TILERAY_INLINE void OfferEnd(const Double& distance, const UInt& name,
+                               Mask lanes) {
+    constexpr uint32_t kBits = ConvexRegion::kPartBits;
+    Offer({distance, name & ((1 << kBits) - 1)}, name >> kBits, lanes);
+  }
 
   // Completes `best`, and says which lanes hit.
   TILERAY_INLINE Mask Finish() const {
@@ -28,11 +34,27 @@ struct Geometry::Search {
     return best->object != kNoIndex;
   }
 
+  // Offers what `look` finds from `entry` to `exit`, and says where it did.
+  template <typename Look>
+  TILERAY_INLINE Mask Within(const Double& entry, const Double& exit,
+                             Mask lanes, const Look& look) {
+    // Faces that lie in the ends are within, despite rounding.
+    const Stretch narrow = {Max(entry * (1 - 1e-13) - kEpsilon, stretch.after),
+                            Min(exit * (1 + 1e-13) + kEpsilon, stretch.before)};
+    Hits hits;
+    Search inner = {
+        narrow, lanes, rays, boxes, best == nullptr ? nullptr : &hits, hidden};
+    look(inner, lanes);
+    lanes = best == nullptr ? lanes ^ inner.live : inner.Finish();
+    if (Any(lanes)) Offer(hits, hits.object, lanes);
+    return lanes;
+  }
+
   // Offers the first hits of `look` whose points `keep` accepts.
   template <typename Look, typename Keep>
   TILERAY_INLINE void Filter(Mask lanes, const Look& look, const Keep& keep) {
     Hits hits;
-    Search next = {stretch, lanes, rays, &hits, hidden};
+    Search next = {stretch, lanes, rays, boxes, &hits, hidden};
     while (true) {
       look(next, lanes);
       lanes = next.Finish();
@@ -49,6 +71,7 @@ struct Geometry::Search {
   Stretch stretch;
   Mask live;  // A search for any hit clears the lanes that have one.
   const Rays& rays;
+  BoxRays& boxes;
   Hits* best;  // Null if any hit will do.
   HiddenFlags hidden;
 };
@@ -63,8 +86,7 @@ void Geometry::SearchLeaf(Id<Object> id, Search& search, Mask lanes) const {
   Rays local;
   const Rays* rays = &search.rays;
   if (object.transform) {
-    const Affine& to_local = scene_[object.transform].to_local;
-    local = {to_local.Point(rays->origin), to_local.Direction(rays->direction)};
+    local = rays->Mapped(scene_[object.transform].to_local);
     rays = &local;
   }
   const Shapes& kind = shapes(object);
@@ -77,77 +99,126 @@ void Geometry::SearchLeaf(Id<Object> id, Search& search, Mask lanes) const {
   if (Any(lanes)) search.Offer(hits, id.index, lanes);
 }
 
-TILERAY_INLINE void Geometry::SearchObject(Id<Object> id, Search& search,
-                                           Mask lanes) const {
+TILERAY_INLINE void Geometry::SearchUnlimited(Id<Object> id, Search& search,
+                                              Mask lanes) const {
   const Object& object = objects_[id.index];
-  if (object.limits) {
-    SearchLimited(id, search, lanes);
-  } else if (object.shape_table == Group::kTable) {
+  if (object.shape_table == Group::kTable) {
     SearchGroup(*groups_[object.shape], search, lanes);
   } else {
     SearchLeaf(id, search, lanes);
   }
 }
 
-void Geometry::SearchGroup(const Assembly& group, Search& search,
-                           Mask lanes) const {
-  const bool merges = group.operation == Group::Operation::kMerge;
-  const bool intersects = group.operation == Group::Operation::kIntersection;
+TILERAY_INLINE void Geometry::SearchObject(Id<Object> id, Search& search,
+                                           Mask lanes) const {
+  if (objects_[id.index].limits) {
+    SearchLimited(id, search, lanes);
+  } else {
+    SearchUnlimited(id, search, lanes);
+  }
+}
+
+void Geometry::SearchMembers(const Assembly& group, Search& search,
+                             Mask lanes) const {
+  const bool keeps_all =
+      group.operation == Group::Operation::kUnion || group.members.size() == 1;
   group.AlongRays(
-      search.rays, search.stretch, lanes, [&](uint32_t member, Mask near) {
-        const Id<Object> id = group.members[member].object;
-        if (!intersects && IsHidden(id, search.hidden)) return;
-        if (merges || intersects) {
+      search.boxes, search.stretch, lanes, [&](uint32_t member, Mask near) {
+        const Id<Object> id = group.members[member];
+        if (!group.intersects() && IsHidden(id, search.hidden)) return;
+        if (keeps_all) {
+          SearchObject(id, search, near);
+        } else {
           search.Filter(
               near,
               [&](Search& next, Mask left) { SearchObject(id, next, left); },
               [&](const Vec3<Double>& points, Mask hit) {
-                const Mask inside = InsideMembers(group, points, hit, member);
-                return merges ? hit ^ inside : inside;
+                return KeptByMembers(group, points, hit, member);
               });
-        } else {
-          SearchObject(id, search, near);
         }
         if (search.best == nullptr) lanes &= search.live;
       });
 }
 
+void Geometry::SearchGroup(const Assembly& group, Search& search,
+                           Mask lanes) const {
+  if (group.core.is_everything()) {
+    SearchMembers(group, search, lanes);
+    return;
+  }
+  Passage core;
+  lanes = group.core.Pass(search.rays, search.stretch, lanes, core);
+  if (None(lanes)) return;
+  const auto offer_end = [&](const Double& distance, const UInt& name) {
+    Mask kept = lanes & search.stretch.Holds(distance) & (distance < kInfinity);
+    if (None(kept)) return;
+    if (!group.members.empty()) {
+      kept = KeptByMembers(group, search.rays.At(distance), kept, kNoIndex);
+    }
+    search.OfferEnd(distance, name, kept);
+    lanes ^= kept;
+  };
+
+  offer_end(core.entry, core.entry_part);
+  if (!group.members.empty() && Any(lanes)) {
+    lanes ^= search.Within(
+        core.entry, core.exit, lanes,
+        [&](Search& inner, Mask left) { SearchMembers(group, inner, left); });
+  }
+  offer_end(core.exit, core.exit_part);
+}
+
 void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
-  const Object& object = objects_[id.index];
-  const Limits& limits = scene_[object.limits];
-  for (const Member& bound : scene_[limits.bounded_by]) {
-    Search probe = {{0, kMissDistance}, lanes, search.rays, nullptr, 0};
+  const Id<Limits> limits = objects_[id.index].limits;
+  const Fence& fence = fences_[limits.index];
+  Passage within = {-kInfinity, kInfinity};
+  if (fence.has_box) {
+    Float near = 0;
+    Float far = kEndless;
+    lanes &= search.boxes.Meet(fence.box, near, far);
+    within = {Double(near), Double(far)};
+    lanes &= (within.exit > search.stretch.after) &
+             (within.entry <= search.stretch.before);
+    if (None(lanes)) return;
+  }
+  if (!fence.convex_clips.is_everything()) {
+    Passage clipped;
+    lanes =
+        fence.convex_clips.Pass(search.rays, search.stretch, lanes, clipped);
+    if (None(lanes)) return;
+    within = {Max(within.entry, clipped.entry), Min(within.exit, clipped.exit)};
+  }
+  for (const Member& bound : scene_[scene_[limits].bounded_by]) {
+    Search probe = {{0, kMissDistance}, lanes,   search.rays,
+                    search.boxes,       nullptr, 0};
     SearchObject(bound.object, probe, lanes);
     if (Any(probe.live)) {
-      lanes ^= probe.live ^ Inside(bound.object, search.rays.origin, probe.live);
+      lanes ^=
+          probe.live ^ Inside(bound.object, search.rays.origin, probe.live);
     }
     if (None(lanes)) return;
   }
 
   const auto look = [&](Search& next, Mask left) {
-    if (object.shape_table == Group::kTable) {
-      SearchGroup(*groups_[object.shape], next, left);
-    } else {
-      SearchLeaf(id, next, left);
-    }
+    SearchUnlimited(id, next, left);
   };
-  // The box came through floats, and faces may lie right on it.
-  const Vec3d slack =
-      Max(Abs(limits.box.low), Abs(limits.box.high)) * (kBoxMargin / 2);
-  search.Filter(lanes, look, [&](const Vec3<Double>& points, Mask hit) {
-    hit &= Min(MinComponent(points - (limits.box.low - slack)),
-               MinComponent((limits.box.high + slack) - points)) >= -kEpsilon;
-    return InsideClips(limits, points, hit);
-  });
+  search.Within(
+      within.entry, within.exit, lanes, [&](Search& inner, Mask left) {
+        if (fence.other_clips.empty()) return look(inner, left);
+        inner.Filter(left, look, [&](const Vec3<Double>& points, Mask hit) {
+          return InsideAll(fence.other_clips, points, hit);
+        });
+      });
 }
 
 Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                          HiddenFlags hidden, Hits& hits) const {
   hits.object = kNoIndex;
-  Search search = {stretch, lanes, rays, &hits, hidden};
-  world_->AlongRays(rays, search.stretch, lanes,
+  BoxRays boxes(rays, lanes);
+  Search search = {stretch, lanes, rays, boxes, &hits, hidden};
+  world_->AlongRays(boxes, search.stretch, lanes,
                     [&](uint32_t member, Mask near) {
-                      const Id<Object> id = world_->members[member].object;
+                      const Id<Object> id = world_->members[member];
                       if (IsHidden(id, hidden)) return;
                       if ((hidden & kHideOpaque) != 0 && IsOpaque(id)) return;
                       SearchObject(id, search, near);
@@ -158,7 +229,8 @@ Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
 Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
                          const Stretch& stretch, Mask lanes, Hits& hits) const {
   hits.object = kNoIndex;
-  Search search = {stretch, lanes, rays, &hits, 0};
+  BoxRays boxes(rays, lanes);
+  Search search = {stretch, lanes, rays, boxes, &hits, 0};
   SearchObject(object, search, lanes);
   return search.Finish();
 }
@@ -166,11 +238,13 @@ Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
   occlusion.first_veil.object = kNoIndex;
-  Search blocker = {stretch, lanes, rays, nullptr, Object::kNoShadow};
-  Search veil = {stretch, lanes, rays, &occlusion.first_veil, Object::kNoShadow};
-  world_->AlongRays(rays, stretch, blocker.live,
+  BoxRays boxes(rays, lanes);
+  Search blocker = {stretch, lanes, rays, boxes, nullptr, Object::kNoShadow};
+  Search veil = {stretch,          lanes, rays, boxes, &occlusion.first_veil,
+                 Object::kNoShadow};
+  world_->AlongRays(boxes, stretch, blocker.live,
                     [&](uint32_t member, Mask near) {
-                      const Id<Object> id = world_->members[member].object;
+                      const Id<Object> id = world_->members[member];
                       if (IsHidden(id, Object::kNoShadow)) return;
                       SearchObject(id, IsOpaque(id) ? blocker : veil, near);
                     });
@@ -188,7 +262,8 @@ ShapePoints Geometry::Locate(const Object& object, const Vec3<Double>& points,
 Vec3<Double> Geometry::Normal(const Object& object, const ShapePoints& at,
                               Mask lanes) const {
   Vec3<Double> normal = shapes(object).Normal(object.shape, at, lanes);
-  if (at.placement != nullptr) normal = at.placement->to_local.Transposed(normal);
+  if (at.placement != nullptr)
+    normal = at.placement->to_local.Transposed(normal);
   return (object.flags & Object::kInverted) != 0 ? -normal : normal;
 }
 

@@ -17,6 +17,20 @@ AreaLight::AreaLight(const LightQuery& query, const Incidence& center,
   axis2_ = Cross(toward, axis1_);
 }
 
+Vec3d AreaLight::Reach(const Light& light) {
+  const auto half = [&](uint32_t size) {
+    const bool jitters = (light.flags & Light::kJitter) != 0;
+    return size < 2 ? 0.002 : 0.502 + (jitters ? 0.5 / (size - 1) : 0);
+  };
+  if ((light.flags & Light::kOrient) == 0) {
+    return Abs(light.area_axis1) * half(light.area_size1) +
+           Abs(light.area_axis2) * half(light.area_size2);
+  }
+  const double radius = Length(light.area_axis1) *
+                        Max(half(light.area_size1), half(light.area_size2));
+  return {radius, radius, radius};
+}
+
 Vec3<Double> AreaLight::Point(uint32_t u, uint32_t v) const {
   Float p = static_cast<float>(u);
   Float q = static_cast<float>(v);

@@ -16,6 +16,8 @@ class AreaLight {
   AreaLight(const LightQuery& query, const Incidence& center, Purpose purpose);
 
   Vec3<Double> Point(uint32_t u, uint32_t v) const;
+  // How far any point may be from the light's position, along each axis.
+  static Vec3d Reach(const Light& light);
 
  private:
   const Light& light_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/paths/ray_packet.h"
 
 namespace tileray {
@@ -42,13 +43,30 @@ Vec3<Float> Lighting::Shadow(const LightQuery& query, const Incidence& center,
   if (!IsSampled(light) || light.kind == Light::Kind::kShadowless) {
     return shadow_rays_.Trace(query, center, lanes);
   }
+  const Mask doubtful = MayBeShadowed(query, lanes);
+  if (None(doubtful)) return kWhite;
   const size_t points = size_t{light.area_size1} * light.area_size2;
   if (grid_.size() < points) grid_.resize(points);
   grid_lanes_.assign(points, 0);
   const AreaQuery area = {
       query, {query, center, Purpose::kAreaLight}, brightness};
-  return PatchShadow(area, {0, light.area_size1 - 1, 0, light.area_size2 - 1},
-                     0, lanes);
+  const Vec3<Float> passed = PatchShadow(
+      area, {0, light.area_size1 - 1, 0, light.area_size2 - 1}, 0, doubtful);
+  return Select(doubtful, passed, kWhite);
+}
+
+Mask Lighting::MayBeShadowed(const LightQuery& query, Mask lanes) const {
+  const Light& light = query.light;
+  if (IsParallel(light) || light.projected_through ||
+      (light.flags & Light::kMediaAttenuation) != 0) {
+    return lanes;
+  }
+  const Vec3d reach = AreaLight::Reach(light);
+  const Double longest = Length(light.position - query.points) + Length(reach);
+  // Half of the tolerance is left for rounding.
+  const Shaft shaft(query.points, Bounds::Around(light.position, reach),
+                    Min(kShadowTolerance / 2 / longest, Double(1)));
+  return stage_.geometry->MayBlock(shaft, lanes);
 }
 
 TILERAY_INLINE const Vec3<Float>& Lighting::GridShadow(const AreaQuery& area,

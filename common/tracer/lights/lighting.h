@@ -37,6 +37,8 @@ class Lighting {
  private:
   struct Patch;
   struct AreaQuery;
+  // The other lanes see all of an area light, and need no samples of it.
+  Mask MayBeShadowed(const LightQuery& query, Mask lanes) const;
   Vec3<Float> PatchShadow(const AreaQuery& area, const Patch& patch,
                           uint32_t depth, Mask lanes);
   const Vec3<Float>& GridShadow(const AreaQuery& area, uint32_t u, uint32_t v,

@@ -9,9 +9,6 @@
 namespace tileray {
 namespace {
 
-// Nothing this close to the point, the light or the last surface casts a
-// shadow.
-constexpr double kShadowTolerance = 1e-3;
 // Light dimmed to this is followed no further.
 constexpr float kDark = 1e-5F;
 

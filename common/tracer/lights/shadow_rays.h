@@ -11,6 +11,10 @@
 
 namespace tileray {
 
+// Nothing this close to the point, the light or the last surface casts a
+// shadow.
+inline constexpr double kShadowTolerance = 1e-3;
+
 // Follows straight lines to a light, through whatever lets it pass.
 class ShadowRays {
  public:

@@ -8,12 +8,12 @@ namespace {
 
 // A hit's part is twice the axis that its face is square to, plus 1 on the
 // high side.
-class Boxes final : public TableOfShapes<Box> {
+class Boxes final : public ConvexShapes<Boxes, Box> {
  public:
-  using TableOfShapes::TableOfShapes;
+  explicit Boxes(const Stage& stage) : ConvexShapes(stage) {}
 
-  Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
-                 Mask lanes, ShapeHits& hits) const override {
+  TILERAY_INLINE Mask Pass(uint32_t shape, const Rays& rays, Mask lanes,
+                           Passage& passage) const override {
     const Box& box = record(shape);
     Double entry = -kInfinity;
     Double exit = kInfinity;
@@ -34,10 +34,8 @@ class Boxes final : public TableOfShapes<Box> {
       entry = Max(in, entry);
       exit = Min(out, exit);
     }
-    const Mask enters = entry > stretch.after;
-    hits.distance = Select(enters, entry, exit);
-    hits.part = Select(enters, entry_face, exit_face);
-    return lanes & (entry <= exit) & stretch.Holds(hits.distance);
+    passage = {entry, exit, entry_face, exit_face};
+    return lanes & (entry <= exit);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
@@ -62,7 +60,8 @@ class Boxes final : public TableOfShapes<Box> {
     const auto [x, y, z] = (at.point - box.low) / (box.high - box.low);
     Double u = Select(at.part == 4, 4 - x, 1 + x);
     u = Select(at.part == 0, z, Select(at.part == 1, 3 - z, u));
-    const Double v = Select(at.part == 2, z, Select(at.part == 3, 3 - z, 1 + y));
+    const Double v =
+        Select(at.part == 2, z, Select(at.part == 3, 3 - z, 1 + y));
     return Vec2<Double>{u / 4, v / 3};
   }
 

@@ -12,54 +12,85 @@ double Slope(const Cone& cone) {
   return (cone.cap_radius - cone.base_radius) / cone.length;
 }
 
+// Calls cross(distance, part, real) for the places where the rays' lines may
+// cross the surface, unless it returns no lanes.
+template <typename Cross>
+TILERAY_INLINE Mask ForEachCrossing(const Cone& cone, const Rays& rays,
+                                    Mask lanes, const Cross& cross) {
+  const Vec3<Double> from = rays.origin - cone.base;
+  const Double height = Dot(from, cone.axis);
+  const Double climb = Dot(rays.direction, cone.axis);
+  const Vec3<Double> offset = from - cone.axis * height;
+  const Vec3<Double> drift = rays.direction - cone.axis * climb;
+
+  // The ray is within the endless cone where a t^2 + 2 b t + c <= 0.
+  const double slope = Slope(cone);
+  const Double radius = cone.base_radius + height * slope;
+  const Double growth = climb * slope;
+  const Double a = Dot(drift, drift) - growth * growth;
+  const Double b = Dot(offset, drift) - growth * radius;
+  const Double c = Dot(offset, offset) - radius * radius;
+  const Double discriminant = b * b - a * c;
+  lanes &= discriminant >= 0;
+  if (None(lanes)) return lanes;
+
+  const Double root = Sqrt(Abs(discriminant));
+  const Double q = -b - Select(b < 0, -root, root);
+  const auto side = [&](const Double& t) {
+    const Double along = height + climb * t;
+    cross(t, kSide, (along >= 0) & (along <= cone.length));
+  };
+  side(q / a);
+  side(c / q);
+  if (cone.open == 0) {
+    const Double inverse = 1 / climb;
+    const auto end = [&](const Double& t, Part part) {
+      cross(t, part, (a * t + b + b) * t + c <= 0);
+    };
+    end(-height * inverse, kBase);
+    end((cone.length - height) * inverse, kCap);
+  }
+  return lanes;
+}
+
 class Cones final : public TableOfShapes<Cone> {
  public:
   using TableOfShapes::TableOfShapes;
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    const Cone& cone = record(shape);
-    const Vec3<Double> from = rays.origin - cone.base;
-    const Double height = Dot(from, cone.axis);
-    const Double climb = Dot(rays.direction, cone.axis);
-    const Vec3<Double> offset = from - cone.axis * height;
-    const Vec3<Double> drift = rays.direction - cone.axis * climb;
-
-    // The ray is within the endless cone where a t^2 + 2 b t + c <= 0.
-    const double slope = Slope(cone);
-    const Double radius = cone.base_radius + height * slope;
-    const Double growth = climb * slope;
-    const Double a = Dot(drift, drift) - growth * growth;
-    const Double b = Dot(offset, drift) - growth * radius;
-    const Double c = Dot(offset, offset) - radius * radius;
-    const Double discriminant = b * b - a * c;
-    lanes &= discriminant >= 0;
-    if (None(lanes)) return lanes;
-
     Double best = kInfinity;
-    UInt part = kSide;
-    const Double root = Sqrt(Abs(discriminant));
-    const Double q = -b - Select(b < 0, -root, root);
-#pragma unroll
-    for (const Double& t : {q / a, c / q}) {
-      const Double along = height + climb * t;
-      best = Select((t > stretch.after) & (along >= 0) & (along <= cone.length),
-                    Min(t, best), best);
-    }
-    if (cone.open == 0) {
-      const Double inverse = 1 / climb;
-#pragma unroll
-      for (const Part end : {kBase, kCap}) {
-        const Double t = ((end == kBase ? 0 : cone.length) - height) * inverse;
-        const Mask nearer = (t > stretch.after) & (t < best) &
-                            ((a * t + b + b) * t + c <= 0);
-        best = Select(nearer, t, best);
-        part = Select(nearer, UInt(end), part);
-      }
-    }
+    UInt best_part = kSide;
+    lanes = ForEachCrossing(
+        record(shape), rays, lanes, [&](const Double& t, Part part, Mask real) {
+          const Mask nearer = real & (t > stretch.after) & (t < best);
+          best = Select(nearer, t, best);
+          best_part = Select(nearer, UInt(part), best_part);
+        });
     hits.distance = best;
-    hits.part = part;
+    hits.part = best_part;
     return lanes & (best <= Min(stretch.before, Double(Bounds::kFar)));
+  }
+
+  bool IsConvex(uint32_t shape) const override {
+    const Cone& cone = record(shape);
+    return cone.open == 0 && cone.base_radius * cone.cap_radius >= 0;
+  }
+
+  Mask Pass(uint32_t shape, const Rays& rays, Mask lanes,
+            Passage& passage) const override {
+    Passage found = {kInfinity, -kInfinity, kSide, kSide};
+    lanes = ForEachCrossing(
+        record(shape), rays, lanes, [&](const Double& t, Part part, Mask real) {
+          real &= Abs(t) < kInfinity;
+          const Mask first = real & (t < found.entry);
+          const Mask last = real & (t > found.exit);
+          found = {Select(first, t, found.entry), Select(last, t, found.exit),
+                   Select(first, UInt(part), found.entry_part),
+                   Select(last, UInt(part), found.exit_part)};
+        });
+    passage = found;
+    return lanes & (found.entry <= found.exit);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
@@ -82,7 +113,8 @@ class Cones final : public TableOfShapes<Cone> {
     const Double height = Dot(from, cone.axis);
     const double slope = Slope(cone);
     const Vec3<Double> side =
-        from - cone.axis * (height + (cone.base_radius + height * slope) * slope);
+        from -
+        cone.axis * (height + (cone.base_radius + height * slope) * slope);
     return Select(at.part == kSide, side,
                   cone.axis * Select(at.part == kCap, Double(1), -1));
   }

@@ -1,7 +1,8 @@
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/bvh.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
-#include "common/tracer/accel/bvh.h"
 #include "common/tracer/shapes/triangle.h"
 
 namespace tileray {
@@ -34,15 +35,15 @@ class Meshes final : public TableOfShapes<Mesh> {
                  Mask lanes, ShapeHits& hits) const override {
     Stretch left = stretch;
     hits.part = kNoIndex;
-    ForEachHit(shape, rays, left, lanes,
-               [&](uint32_t face, const TriangleHits& met) {
-                 const Mask better = met.lanes & ((met.distance < left.before) |
-                                                  (hits.part > face));
-                 left.before = Select(better, met.distance, left.before);
-                 hits.part = Select(better, UInt(face), hits.part);
-                 hits.u = Select(better, Float(met.u), hits.u);
-                 hits.v = Select(better, Float(met.v), hits.v);
-               });
+    ForEachHit(
+        shape, rays, left, lanes, [&](uint32_t face, const TriangleHits& met) {
+          const Mask better =
+              met.lanes & ((met.distance < left.before) | (hits.part > face));
+          left.before = Select(better, met.distance, left.before);
+          hits.part = Select(better, UInt(face), hits.part);
+          hits.u = Select(better, Float(met.u), hits.u);
+          hits.v = Select(better, Float(met.v), hits.v);
+        });
     hits.distance = left.before;
     return hits.part != kNoIndex;
   }
@@ -50,8 +51,24 @@ class Meshes final : public TableOfShapes<Mesh> {
   Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
               Mask lanes) const override {
     Mask clear = lanes;
-    ForEachHit(shape, rays, stretch, clear,
-               [&](uint32_t, const TriangleHits& met) { clear ^= met.lanes; });
+    ForEachHit</*kNearFirst=*/false>(
+        shape, rays, stretch, clear,
+        [&](uint32_t, const TriangleHits& met) { clear ^= met.lanes; });
+    return lanes ^ clear;
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    const Mesh& mesh = record(shape);
+    Mask clear = lanes;
+    trees_[shape].faces.VisitWhere(
+        [&](const BvhNode& node, int slot) { return shaft.Meets(node, slot); },
+        clear,
+        [&](uint32_t face, Mask near) {
+          const auto [a, b, c] =
+              CornerPoints(scene_[mesh.vertices], scene_[mesh.faces][face]);
+          const Vec3d normal = FlatNormal(a, b, c);
+          clear ^= near & shaft.Crosses(normal, Dot(normal, a));
+        });
     return lanes ^ clear;
   }
 
@@ -63,7 +80,8 @@ class Meshes final : public TableOfShapes<Mesh> {
               const Transform* placement, Mask lanes) const override {
     if (!IsSolid(shape)) return Mask(false);
     Vec3d direction = record(shape).inside_vector;
-    if (placement != nullptr) direction = placement->to_local.Direction(direction);
+    if (placement != nullptr)
+      direction = placement->to_local.Direction(direction);
     const Rays rays = {points, Normalize(direction)};
     // Stepping from hit to hit counts an edge once for its two faces.
     Stretch ahead = {1e-6, kMissDistance};
@@ -166,12 +184,12 @@ class Meshes final : public TableOfShapes<Mesh> {
     return corners.x == kNoIndex ? nullptr : &corners;
   }
 
-  template <typename OnHit>
+  template <bool kNearFirst = true, typename OnHit>
   void ForEachHit(uint32_t shape, const Rays& rays, const Stretch& stretch,
                   const Mask& lanes, const OnHit& on_hit) const {
     const std::span<const Corners> faces = scene_[record(shape).faces];
     const std::span<const Vec3f> vertices = scene_[record(shape).vertices];
-    trees_[shape].faces.Traverse(
+    trees_[shape].faces.Traverse<kNearFirst>(
         rays, stretch, lanes, [&](uint32_t face, Mask near) {
           const auto [a, b, c] = CornerPoints(vertices, faces[face]);
           TriangleHits met = IntersectTriangle(rays, a, b, c);

@@ -1,5 +1,6 @@
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
 
@@ -14,8 +15,13 @@ class Planes final : public TableOfShapes<Plane> {
                  Mask lanes, ShapeHits& hits) const override {
     const Plane& plane = record(shape);
     const Double approach = Dot(plane.normal, rays.direction);
-    hits.distance = (plane.distance - Dot(plane.normal, rays.origin)) / approach;
+    hits.distance =
+        (plane.distance - Dot(plane.normal, rays.origin)) / approach;
     return lanes & (Abs(approach) >= kEpsilon) & stretch.Holds(hits.distance);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes & shaft.Crosses(record(shape).normal, record(shape).distance);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

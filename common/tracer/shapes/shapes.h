@@ -19,6 +19,7 @@
 
 namespace tileray {
 
+class Shaft;
 struct Texture;
 
 struct ShapeHits {
@@ -27,6 +28,21 @@ struct ShapeHits {
   UInt part = 0;
   Float u = 0;
   Float v = 0;
+};
+
+// Where the lines of rays, endless both ways, are inside a convex solid.
+struct Passage {
+  Double entry, exit;
+  UInt entry_part, exit_part;  // Below 8.
+
+  // Its first end in `stretch`.
+  TILERAY_INLINE Mask FirstEnd(const Stretch& stretch, Mask lanes,
+                               ShapeHits& hits) const {
+    const Mask enters = entry > stretch.after;
+    hits.distance = Select(enters, entry, exit);
+    hits.part = Select(enters, entry_part, exit_part);
+    return lanes & stretch.Holds(hits.distance);
+  }
 };
 
 // Hits on one shape, whose detail is wanted.
@@ -64,6 +80,20 @@ class Shapes {
                       Mask lanes) const {
     ShapeHits hits;
     return Intersect(shape, rays, stretch, lanes, hits);
+  }
+
+  // The lanes for which Blocks might hold on some line of the shaft.
+  virtual Mask MayBlock(uint32_t /*shape*/, const Shaft& /*shaft*/,
+                        Mask lanes) const {
+    return lanes;
+  }
+
+  // A closed convex shape may say so, and must then answer Pass with the lanes
+  // whose lines go through it. Solids are cut from such shapes much faster.
+  virtual bool IsConvex(uint32_t /*shape*/) const { return false; }
+  virtual Mask Pass(uint32_t /*shape*/, const Rays& /*rays*/, Mask /*lanes*/,
+                    Passage& /*passage*/) const {
+    return Mask(false);
   }
 
   // False for a sheet, which holds no point even when inverted.

@@ -7,12 +7,12 @@
 namespace tileray {
 namespace {
 
-class Spheres final : public TableOfShapes<Sphere> {
+class Spheres final : public ConvexShapes<Spheres, Sphere> {
  public:
-  using TableOfShapes::TableOfShapes;
+  explicit Spheres(const Stage& stage) : ConvexShapes(stage) {}
 
-  Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
-                 Mask lanes, ShapeHits& hits) const override {
+  TILERAY_INLINE Mask Pass(uint32_t shape, const Rays& rays, Mask lanes,
+                           Passage& passage) const override {
     const Sphere& sphere = record(shape);
     const Vec3<Double> to_center = sphere.center - rays.origin;
     const Double speed_sq = Dot(rays.direction, rays.direction);
@@ -26,10 +26,8 @@ class Spheres final : public TableOfShapes<Sphere> {
     const Double closest = Dot(to_center, rays.direction);
     const Double chord = Sqrt(Abs(chord_sq));
     const Double scale = 1 / speed_sq;
-    const Double entry = (closest - chord) * scale;
-    hits.distance =
-        Select(entry > stretch.after, entry, (closest + chord) * scale);
-    return lanes & stretch.Holds(hits.distance);
+    passage = {(closest - chord) * scale, (closest + chord) * scale, 0, 0};
+    return lanes;
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

@@ -1,6 +1,7 @@
 #include "common/tracer/shapes/triangle.h"
 
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
 
@@ -22,6 +23,12 @@ class Triangles final : public TableOfShapes<Triangle> {
     return lanes & met.lanes & stretch.Holds(met.distance);
   }
 
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    const Triangle& it = record(shape);
+    const Vec3d normal = FlatNormal(it.a, it.b, it.c);
+    return lanes & shaft.Crosses(normal, Dot(normal, it.a));
+  }
+
   bool IsSolid(uint32_t /*shape*/) const override { return false; }
 
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
@@ -40,7 +47,8 @@ class Triangles final : public TableOfShapes<Triangle> {
   Bounds PlacedBounds(uint32_t shape, const Affine& map) const override {
     const Triangle& it = record(shape);
     Bounds bounds;
-    for (const Vec3d& corner : {it.a, it.b, it.c}) bounds.Add(map.Point(corner));
+    for (const Vec3d& corner : {it.a, it.b, it.c})
+      bounds.Add(map.Point(corner));
     return bounds;
   }
 

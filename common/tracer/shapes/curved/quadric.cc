@@ -1,4 +1,4 @@
-#include "common/math/lane_roots.h"
+#include "common/math/scalar_math.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 
 namespace tileray {
@@ -25,6 +25,25 @@ TILERAY_INLINE Vec3<Double> GradientAt(const Quadric& quadric,
                       mixed.y * p.x + mixed.z * p.y};
 }
 
+// The roots along each line, in order. `least_square` bounds the first of its
+// coefficients, which rounding must not take below zero in a convex quadric.
+TILERAY_INLINE Mask Roots(const Quadric& quadric, const Rays& rays,
+                          double least_square, Mask lanes, Passage& roots) {
+  const Double a = Max(Form(quadric, rays.direction), Double(least_square));
+  const Double b = Dot(GradientAt(quadric, rays.origin), rays.direction) * 0.5;
+  const Double c = ValueAt(quadric, rays.origin);
+  const Double discriminant = b * b - a * c;
+  const Mask along_inside = (a == 0) & (b == 0) & (c <= 0);
+  lanes &= (discriminant > 0) | along_inside;
+  if (None(lanes)) return lanes;
+  const Double root = Sqrt(Abs(discriminant));
+  const Double q = -b - Select(b < 0, -root, root);
+  const Double one = Select(along_inside, Double(-kInfinity), q / a);
+  const Double other = Select(along_inside, Double(kInfinity), c / q);
+  roots = {Min(one, other), Max(one, other), 0, 0};
+  return lanes;
+}
+
 class Quadrics final : public Shapes {
  public:
   explicit Quadrics(const Stage& stage)
@@ -32,15 +51,30 @@ class Quadrics final : public Shapes {
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    const Quadric& quadric = quadrics_[shape];
-    const Double terms[] = {
-        ValueAt(quadric, rays.origin),
-        Dot(GradientAt(quadric, rays.origin), rays.direction),
-        Form(quadric, rays.direction)};
-    hits.distance = 0;
-    return FirstRoot(terms,
-                     {0, 0, kMissDistance, stretch.after, stretch.before},
-                     lanes, hits.distance);
+    Passage roots;
+    lanes = Roots(quadrics_[shape], rays, -kInfinity, lanes, roots);
+    if (None(lanes)) return lanes;
+    lanes = roots.FirstEnd(stretch, lanes, hits);
+    return lanes & (hits.distance < kInfinity);
+  }
+
+  // Its terms of second order are never negative.
+  bool IsConvex(uint32_t shape) const override {
+    const auto [xx, yy, zz] = quadrics_[shape].squares;
+    const auto [xy, xz, yz] = quadrics_[shape].mixed / 2;
+    const double size = xx + yy + zz;
+    const double minors =
+        xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz;
+    const double determinant =
+        Dot(Vec3d{xx, xy, xz}, Cross(Vec3d{xy, yy, yz}, Vec3d{xz, yz, zz}));
+    constexpr double kRounding = 1e-15;
+    return size > 0 && minors >= -kRounding * size * size &&
+           determinant >= -kRounding * size * size * size;
+  }
+
+  Mask Pass(uint32_t shape, const Rays& rays, Mask lanes,
+            Passage& passage) const override {
+    return Roots(quadrics_[shape], rays, 0, lanes, passage);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

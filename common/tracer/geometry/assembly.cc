@@ -1,0 +1,137 @@
+// Sorts a group's members into its core and its tree.
+
+#include "common/tracer/geometry/assembly.h"
+
+#include <memory>
+#include <utility>
+
+#include "common/scene/basic_shapes.h"
+
+namespace tileray {
+namespace {
+
+// How many members a group takes over from groups of its own kind inside it.
+// With no limit, a deep chain of them would take quadratic time.
+constexpr int kMaxAdoptedMembers = 256;
+
+Capsule CapsuleOf(const Scene& scene, const Object& object) {
+  if (object.transform) return {};
+  if (object.shape_table == Sphere::kTable) {
+    const Sphere& sphere = scene[Id<Sphere>{object.shape}];
+    return {sphere.center, {0, 0, 0}, Abs(sphere.radius)};
+  }
+  if (object.shape_table == Cone::kTable) {
+    const Cone& cone = scene[Id<Cone>{object.shape}];
+    const double radius = Max(Abs(cone.base_radius), Abs(cone.cap_radius));
+    // A coin is nothing like a capsule.
+    if (cone.length > radius)
+      return {cone.base, cone.axis * cone.length, radius};
+  }
+  return {};
+}
+
+bool OnlyBoxes(const Limits* limits) {
+  return limits == nullptr ||
+         limits->clipped_by.count + limits->bounded_by.count == 0;
+}
+
+}  // namespace
+
+std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
+    const Group& group) const {
+  auto assembly = std::make_unique<Assembly>();
+  assembly->operation = group.operation;
+  assembly->members.reserve(group.members.count);
+
+  // An intersection is a union with inside and outside exchanged.
+  Extent& whole = assembly->extent;
+  const auto widening =
+      assembly->intersects() ? &Extent::outside : &Extent::inside;
+  const auto narrowing =
+      assembly->intersects() ? &Extent::inside : &Extent::outside;
+  whole.*narrowing = Bounds::Everything();
+  int budget = kMaxAdoptedMembers;
+  for (const Member& member : scene_[group.members]) {
+    const Extent extent = ExtentOf(member.object);
+    whole.surface.Add(extent.surface);
+    (whole.*widening).Add(extent.*widening);
+    whole.*narrowing = (whole.*narrowing).Overlap(extent.*narrowing);
+    Enlist(member.object, *assembly, budget);
+  }
+  if (assembly->intersects())
+    whole.surface = whole.surface.Overlap(whole.inside);
+  PlantTree(*assembly);
+  return assembly;
+}
+
+void Geometry::Enlist(Id<Object> id, Assembly& group, int& budget) const {
+  const Object& object = scene_[id];
+  constexpr uint16_t kHiding = Object::kNoShadow | Object::kNoImage |
+                               Object::kNoReflection | Object::kNoRadiosity;
+  if (group.operation != Group::Operation::kUnion &&
+      (group.intersects() || (object.flags & kHiding) == 0)) {
+    if (AddToRegion(id, /*outside=*/!group.intersects(), group.core)) return;
+    if (object.shape_table == Group::kTable &&
+        OnlyBoxes(scene_.Find(object.limits))) {
+      const Group& inner = scene_[Id<Group>{object.shape}];
+      if (inner.operation == group.operation &&
+          std::cmp_less(inner.members.count, budget)) {
+        budget -= inner.members.count + 1;
+        for (const Member& member : scene_[inner.members])
+          Enlist(member.object, group, budget);
+        return;
+      }
+    }
+  }
+  group.members.push_back(id);
+}
+
+bool Geometry::AddToRegion(Id<Object> id, bool outside,
+                           ConvexRegion& region) const {
+  const Object& object = scene_[id];
+  return object.shape_table != Group::kTable &&
+         OnlyBoxes(scene_.Find(object.limits)) &&
+         region.Add(scene_, id, shapes(object), outside);
+}
+
+void Geometry::PlantTree(Assembly& group) const {
+  const Bounds within =
+      group.intersects() ? group.extent.inside : Bounds::Everything();
+  group.asked_by_box.resize(group.members.size());
+  const auto box_of = [&](uint32_t member) -> Bounds {
+    const Id<Object> id = group.members[member];
+    if (const Capsule capsule = CapsuleOf(scene_, scene_[id]);
+        capsule.exists()) {
+      group.capsules.resize(group.members.size());
+      group.capsules[member] = capsule;
+    }
+    const Extent extent = ExtentOf(id);
+    Bounds both = extent.surface;
+    both.Add(group.intersects() ? extent.outside : extent.inside);
+    if (both.IsFinite()) {
+      group.asked_by_box[member] = 1;
+      return both.Overlap(within);
+    }
+    group.always_asked.push_back(member);
+    const Bounds surface = extent.surface.Overlap(within);
+    if (surface.IsFinite()) return surface;
+    group.unboxed.push_back(member);
+    return {};
+  };
+  group.tree = Bvh(group.members.size(), box_of, stage_.threads);
+}
+
+Geometry::Fence Geometry::MakeFence(const Limits& limits) const {
+  const PartBox box(limits.box, 0);
+  Fence fence = {
+      limits.box.IsFinite(),
+      {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z}};
+  for (const Member& clip : scene_[limits.clipped_by]) {
+    if (!AddToRegion(clip.object, /*outside=*/false, fence.convex_clips)) {
+      fence.other_clips.push_back(clip.object);
+    }
+  }
+  return fence;
+}
+
+}  // namespace tileray

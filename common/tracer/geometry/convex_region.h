@@ -1,0 +1,53 @@
+#ifndef COMMON_TRACER_GEOMETRY_CONVEX_REGION_H_
+#define COMMON_TRACER_GEOMETRY_CONVEX_REGION_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "common/math/lanes.h"
+#include "common/scene/objects.h"
+#include "common/scene/scene.h"
+#include "common/tracer/rays.h"
+#include "common/tracer/shapes/shapes.h"
+
+namespace tileray {
+
+// The common part of half-spaces and convex solids. A ray is in it for one
+// stretch, so finding its surface takes no test of points.
+class ConvexRegion {
+ public:
+  // In a Passage through a region, a part also names its object.
+  static constexpr uint32_t kPartBits = 3;
+
+  bool is_everything() const { return faces_.empty() && solids_.empty(); }
+
+  // Narrows the region to the inside of a leaf, or to its outside. False, and
+  // no change, if that is not convex.
+  bool Add(const Scene& scene, Id<Object> leaf, const Shapes& kind,
+           bool outside);
+
+  // The lanes that are in the region for some of `stretch`.
+  Mask Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
+            Passage& passage) const;
+  Mask Holds(const Vec3<Double>& points, Mask lanes) const;
+
+ private:
+  struct Face {
+    Vec3d normal;
+    double distance;
+    uint32_t name;
+  };
+  struct Solid {
+    const Shapes* kind;
+    const Transform* placement;
+    uint32_t shape;
+    uint32_t name;
+  };
+
+  std::vector<Face> faces_;
+  std::vector<Solid> solids_;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_GEOMETRY_CONVEX_REGION_H_

@@ -1,0 +1,39 @@
+// Whether anything at all lies between points and an area light.
+
+#include "common/tracer/accel/shaft.h"
+#include "common/tracer/geometry/assembly.h"
+#include "common/tracer/geometry/geometry.h"
+
+namespace tileray {
+
+Mask Geometry::MayBlock(const Shaft& shaft, Mask lanes) const {
+  return MayBlock(*world_, shaft, lanes);
+}
+
+Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
+                        Mask lanes) const {
+  if (!group.core.is_everything()) return lanes;
+  Mask clear = lanes;
+  const auto visit = [&](uint32_t member, Mask near) {
+    const Id<Object> id = group.members[member];
+    const Object& object = objects_[id.index];
+    if (!group.intersects() && (object.flags & Object::kNoShadow) != 0) return;
+    if (object.shape_table == Group::kTable) {
+      clear ^= MayBlock(*groups_[object.shape], shaft, near);
+    } else if (const Transform* placement = scene_.Find(object.transform)) {
+      clear ^= shapes(object).MayBlock(object.shape,
+                                       shaft.Mapped(placement->to_local), near);
+    } else {
+      clear ^= shapes(object).MayBlock(object.shape, shaft, near);
+    }
+  };
+  for (const uint32_t member : group.unboxed) {
+    if (Any(clear)) visit(member, clear);
+  }
+  group.tree.VisitWhere(
+      [&](const BvhNode& node, int slot) { return shaft.Meets(node, slot); },
+      clear, visit);
+  return lanes ^ clear;
+}
+
+}  // namespace tileray
