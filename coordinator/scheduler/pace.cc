@@ -7,7 +7,7 @@
 namespace tileray {
 namespace {
 
-constexpr double kUsualArea = kUsualTileSide * kUsualTileSide;
+constexpr double kUsualArea = kUsualTileArea;
 constexpr double kLargestArea = kUsualTileSide * kMaxTileSide;
 constexpr double kSmallestArea = 16 * 16;
 
@@ -16,7 +16,7 @@ constexpr double kUsualTileSeconds = 0.02;
 constexpr double kShortestTileSeconds = 0.002;
 
 // A tile is at most this part of what is left for each thread.
-constexpr double kPartOfRest = 0.5;
+constexpr double kPartOfRest = 0.45;
 
 // Believes a rise at once and a fall slowly, since a tile that is too large
 // costs more than one that is too small.
@@ -39,9 +39,10 @@ double Pace::ExpectedSeconds(const Work& work) const {
                        : seconds_per_unit_;
 }
 
-bool Pace::WantsMore(size_t loans, double waiting_seconds) const {
+bool Pace::WantsMore(size_t loans, double waiting_seconds, double newest_seconds) const {
   if (loans < threads_) return true;
-  if (!remote_) return false;
+  // A queue would gain long work nothing, and tie it to this worker too early.
+  if (!remote_ || newest_seconds > 200 * (round_trip_ + 0.0005)) return false;
   const size_t waiting = loans - threads_;
   if (waiting <= threads_ / 4) return true;
   if (waiting_seconds <= 0) return waiting < threads_;
@@ -52,6 +53,10 @@ bool Pace::WantsMore(size_t loans, double waiting_seconds) const {
 }
 
 uint64_t Pace::TileArea(const Outlook& outlook) const {
+  if (outlook.next_seconds_per_pixel > 0) {
+    const double seconds = std::max(kPartOfRest * outlook.seconds / outlook.threads, kShortestTileSeconds);
+    return static_cast<uint64_t>(std::clamp(seconds / outlook.next_seconds_per_pixel, kSmallestArea, kUsualArea));
+  }
   double area = kUsualArea;
   double least = kSmallestArea;
   double share = kPartOfRest * outlook.pixels / outlook.threads;

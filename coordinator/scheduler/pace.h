@@ -26,13 +26,17 @@ class Pace {
   double ExpectedSeconds(const Work& work) const;
 
   // Whether more would be needed to keep every thread busy for a round trip.
-  bool WantsMore(size_t loans, double waiting_seconds) const;
+  // The seconds are those expected of its queue, and of its newest loan.
+ bool WantsMore(size_t loans, double waiting_seconds, double newest_seconds) const;
 
   // What there is still to hand out in the whole farm.
   struct Outlook {
     uint64_t pixels = 0;
     double seconds_per_pixel = 0;  // The mean so far; 0 if unknown.
     size_t threads = 0;
+    // From a survey, if there is one: all that is left, and the next tile.
+    double seconds = 0;
+    double next_seconds_per_pixel = 0;
   };
   // The pixels of its next tile: enough to make a tile's overhead small, but
   // ever fewer towards the end, so that all threads finish together.

@@ -21,6 +21,16 @@ double Patience(size_t copies) {
 // With fewer threads than this, redoing a tile in parts gains a worker nothing.
 constexpr size_t kThreadsToHelpOneself = 4;
 
+// A survey begins when the last frame has so few tiles left for each thread
+// that their order matters. A few threads finish together without one.
+constexpr size_t kTilesToSurvey = 32;
+constexpr size_t kThreadsToSurvey = 8;
+
+// Work that may have killed a worker is repeated as warily as if it had this
+// many more copies.
+constexpr size_t kCopiesForSuspicion = 3;
+constexpr double kSecondsBeforeLaggardsHelp = 2;
+
 }  // namespace
 
 std::vector<Order> Scheduler::Plan(double now) {
@@ -62,10 +72,9 @@ std::vector<Order> Scheduler::Plan(double now) {
 }
 
 bool Scheduler::WantsMore(const Worker& worker) const {
-  if (!worker.loans.empty() && loans_.at(worker.loans.front()).alone) {
-    return false;
-  }
-  return worker.pace.WantsMore(worker.loans.size(), worker.waiting_seconds);
+  if (worker.loans.empty()) return true;
+  const Loan& newest = loans_.at(worker.loans.back());
+  return !newest.alone && worker.pace.WantsMore(worker.loans.size(), worker.waiting_seconds, newest.expected_seconds);
 }
 
 bool Scheduler::MayTake(WorkerId worker, const Job& job, double now) const {
@@ -113,8 +122,21 @@ bool Scheduler::LendFresh(WorkerId worker, double now) {
   if (job.tile_pixels != 0) {
     outlook.seconds_per_pixel = job.tile_seconds / job.tile_pixels;
   }
+  if (job.pool.InTiles() && !job.pool.has_fixed_tiles() && job.pool.survey() == nullptr &&
+      threads_ >= kThreadsToSurvey && outlook.pixels < kTilesToSurvey * kUsualTileArea * threads_ && rank == 1) {
+    job.pool.BeginSurvey();
+  }
+  if (Survey* survey = job.pool.survey()) {
+    if (const std::optional<Rect> scout = survey->TakeScout()) {
+      StartLoan({worker, best->second, {job.pool.pass(), 0, *scout}}, now);
+      return true;
+    }
+    // Other frames' work is taken to cost the same.
+    outlook.seconds = survey->SecondsLeft() * outlook.pixels / job.pool.pixels();
+    outlook.next_seconds_per_pixel = survey->NextSecondsPerPixel();
+  }
   const Work work = job.pool.Take(borrower.pace.TileArea(outlook));
-  Lend(worker, AddPiece({.job = best->second, .work = work}), now);
+  Lend(worker, AddPiece({.job = best->second, .work = work, .foretold_seconds = outlook.next_seconds_per_pixel * work.tile.Area()}), now);
   return true;
 }
 
@@ -131,7 +153,8 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
     }
     const double age =
         now - *newest.started - workers_.at(newest.worker).pace.round_trip();
-    if (age >= Patience(piece.loans.size()) && piece.not_before <= now) {
+    const size_t wariness = piece.victims.empty() ? 0 : kCopiesForSuspicion;
+ if (age >= Patience(piece.loans.size() + wariness)) {
       stragglers.emplace(false, age, id);
     }
   };
@@ -165,7 +188,10 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
 bool Scheduler::MayHelp(WorkerId helper, const Piece& piece, double now) const {
   const Worker& worker = workers_.at(helper);
   const Job& job = jobs_.at(piece.job);
-  if (!MayTake(helper, job, now) || job.declined.contains(helper)) return false;
+  if (job.declined.contains(helper)) return false;
+  // It may only have been frozen for a moment, so it helps in the end.
+  const std::optional<double> started = loans_.at(piece.loans.back()).started;
+  if (worker.lags && now - started.value_or(now) < kSecondsBeforeLaggardsHelp) return false;
   if (piece.victims.size() >= kVictimsToIsolate && !worker.loans.empty()) {
     return false;
   }
@@ -174,13 +200,17 @@ bool Scheduler::MayHelp(WorkerId helper, const Piece& piece, double now) const {
   if (!holds_it) return true;
   const bool is_a_part = loans_.at(piece.loans.back()).work != piece.work;
   return worker.pace.threads() >= kThreadsToHelpOneself &&
-         (is_a_part || (!job.pool.has_fixed_tiles() && Halve(piece.work.tile)));
+         (is_a_part || MaySplit(piece));
+}
+
+bool Scheduler::MaySplit(const Piece& piece) const {
+  return piece.victims.empty() && !jobs_.at(piece.job).pool.has_fixed_tiles() && Halve(piece.work.tile);
 }
 
 // Shrinks a piece to a quarter if it can, and returns the other parts.
 std::vector<Scheduler::PieceId> Scheduler::Split(PieceId id) {
   Piece& piece = pieces_.at(id);
-  if (jobs_.at(piece.job).pool.has_fixed_tiles()) return {};
+  if (!MaySplit(piece)) return {};
   std::vector<Rect> parts = {piece.work.tile};
   for (int round = 0; round < 2; ++round) {
     for (size_t i = 0, count = parts.size(); i < count; ++i) {
@@ -190,7 +220,8 @@ std::vector<Scheduler::PieceId> Scheduler::Split(PieceId id) {
       }
     }
   }
-  std::vector<PieceId> others;
+  piece.foretold_seconds /= parts.size();
+ std::vector<PieceId> others;
   for (size_t i = 1; i < parts.size(); ++i) {
     piece.work.tile = parts[i];
     others.push_back(AddPiece(piece));

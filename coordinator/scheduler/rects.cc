@@ -90,4 +90,14 @@ std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect) {
   return std::pair(first, second);
 }
 
+Rect Shrink(Rect rect, uint64_t area, const std::function<void(const Rect&)>& give_away) {
+  while (2 * rect.Area() > 3 * area) {
+    const auto halves = Halve(rect);
+    if (!halves) break;
+    rect = halves->first;
+    give_away(halves->second);
+  }
+  return rect;
+}
+
 }  // namespace tileray

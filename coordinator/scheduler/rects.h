@@ -3,6 +3,8 @@
 #ifndef COORDINATOR_SCHEDULER_RECTS_H_
 #define COORDINATOR_SCHEDULER_RECTS_H_
 
+#include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <utility>
@@ -20,6 +22,9 @@ std::vector<Rect> Subtract(const Rect& whole, std::span<const Rect> holes);
 // Cuts the longer side near its middle, at a multiple of 8, which suits packets
 // of rays. Nothing if both sides are 8 or less.
 std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect);
+
+// Halves `rect` until it has about `area` pixels, and gives away the rest.
+Rect Shrink(Rect rect, uint64_t area, const std::function<void(const Rect&)>& give_away);
 
 }  // namespace tileray
 

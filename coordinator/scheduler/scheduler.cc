@@ -12,6 +12,7 @@ namespace {
 // together with it, and to find that only its connection broke.
 constexpr double kSuspectRestSeconds = 0.25;
 constexpr double kDeclineSeconds = 5;
+constexpr double kLagFactor = 8;
 
 bool Overlap(const Work& a, const Work& b) {
   return a == b || Overlap(a.tile, b.tile);
@@ -24,14 +25,12 @@ void Scheduler::AddJob(JobId job, WorkPool pool) {
 }
 
 void Scheduler::RemoveJob(JobId job) {
-  if (jobs_.at(job).pieces != 0) {
-    std::vector<LoanId> loans;
-    for (const auto& [id, loan] : loans_) {
-      if (loan.job == job) loans.push_back(id);
-    }
-    for (const LoanId id : loans) EndLoan(id, latest_);
-    std::erase_if(pieces_, [&](const auto& p) { return p.second.job == job; });
+  std::vector<LoanId> loans;
+  for (const auto& [id, loan] : loans_) {
+    if (loan.job == job) loans.push_back(id);
   }
+  for (const LoanId id : loans) EndLoan(id, latest_);
+  std::erase_if(pieces_, [&](const auto& p) { return p.second.job == job; });
   for (auto& [id, worker] : workers_) {
     if (worker.job == job) SetJob(worker, std::nullopt);
   }
@@ -61,6 +60,7 @@ void Scheduler::SetRoundTrip(WorkerId worker, double seconds) {
 
 void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
   Worker& leaver = workers_.at(worker);
+ std::set<PieceId> suspects;
   while (!leaver.loans.empty()) {
     const LoanId id = leaver.loans.front();
     const Loan& loan = loans_.at(id);
@@ -68,7 +68,7 @@ void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
       Piece& piece = pieces_.at(piece_id);
       // Only a death with nothing else to explain it can convict.
       if (may_have_died &&
-          (loan.alone || piece.victims.size() < kVictimsToIsolate)) {
+          (loan.alone || piece.victims.size() < kVictimsToIsolate) && suspects.insert(piece_id).second) {
         piece.victims.push_back(worker);
         const double victims = piece.victims.size();
         piece.not_before = now + kSuspectRestSeconds * victims * victims;
@@ -128,7 +128,14 @@ std::optional<Order> Scheduler::FindLoan(WorkerId worker, LoanId loan) const {
 std::vector<Work> Scheduler::Complete(LoanId loan, double seconds, double now) {
   Loan& finished = loans_.at(loan);
   Job& job = jobs_.at(finished.job);
-  workers_.at(finished.worker).pace.Record(finished.work, seconds);
+  if (finished.pieces.empty()) {
+    job.pool.survey()->Report(finished.work.tile, seconds);
+    EndLoan(loan, now);
+    return {};
+  }
+  Worker& worker = workers_.at(finished.worker);
+  worker.pace.Record(finished.work, seconds);
+  worker.lags = false;
   if (finished.work.IsTile()) {
     job.tile_seconds += seconds;
     job.tile_pixels += finished.work.tile.Area();
@@ -143,9 +150,14 @@ std::vector<Work> Scheduler::Complete(LoanId loan, double seconds, double now) {
     area += piece.work.tile.Area();
     for (const LoanId rival : piece.loans) {
       if (rival == loan) continue;
-      std::vector<PieceId>& rest = loans_.at(rival).pieces;
-      std::erase(rest, id);
-      if (rest.empty()) Recall(rival, now);
+      Loan& loser = loans_.at(rival);
+      std::erase(loser.pieces, id);
+      loser.rival_seconds += seconds;
+      if (!loser.pieces.empty()) continue;
+      Worker& late = workers_.at(loser.worker);
+      const double age = now - loser.started.value_or(now) - late.pace.round_trip();
+      late.lags = loser.worker != finished.worker && age > kLagFactor * loser.rival_seconds;
+      Recall(rival, now);
     }
   }
   if (area == finished.work.tile.Area()) parts = {finished.work};
@@ -171,25 +183,31 @@ Scheduler::PieceId Scheduler::AddPiece(Piece piece) {
 }
 
 void Scheduler::Lend(WorkerId worker, PieceId piece, double now) {
-  Worker& borrower = workers_.at(worker);
   Piece& lent = pieces_.at(piece);
-  const LoanId id = next_id_++;
-  Loan& loan = loans_[id] = {
-      .worker = worker,
+  lent.loans.push_back(StartLoan({.worker = worker,
       .job = lent.job,
       .work = lent.work,
       .pieces = {piece},
-      .expected_seconds = borrower.pace.ExpectedSeconds(lent.work),
-      .alone = lent.victims.size() >= kVictimsToIsolate};
+ .expected_seconds = lent.foretold_seconds,
+      .alone = lent.victims.size() >= kVictimsToIsolate}, now));
+}
+
+LoanId Scheduler::StartLoan(Loan loan, double now) {
+  const LoanId id = next_id_++;
+  Worker& borrower = workers_.at(loan.worker);
+  if (loan.expected_seconds == 0) {
+loan.expected_seconds = borrower.pace.ExpectedSeconds(loan.work);
+}
   if (borrower.loans.size() < borrower.pace.threads()) {
     loan.started = now;
   } else {
     borrower.waiting_seconds += loan.expected_seconds;
   }
-  lent.loans.push_back(id);
   borrower.loans.push_back(id);
-  SetJob(borrower, lent.job);
-  orders_.push_back({Order::Kind::kLend, worker, id, lent.job, lent.work});
+  SetJob(borrower, loan.job);
+  orders_.push_back({Order::Kind::kLend, loan.worker, id, loan.job, loan.work});
+  loans_.emplace(id, std::move(loan));
+  return id;
 }
 
 void Scheduler::EndLoan(LoanId id, double now) {

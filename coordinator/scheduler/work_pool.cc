@@ -27,6 +27,18 @@ Work WorkPool::Take(uint64_t area) {
     return {.pass = pass_, .unit = unit};
   }
 
+  const Rect tile = survey_ ? survey_->Take(area) : CutNext(area);
+  pixels_ -= tile.Area();
+  return {.pass = pass_, .tile = tile};
+}
+
+void WorkPool::BeginSurvey() {
+  std::vector<Rect> cells;
+  while (!rects_.empty()) cells.push_back(CutNext(kUsualTileArea));
+  survey_.emplace(cells);
+}
+
+Rect WorkPool::CutNext(uint64_t area) {
   Rect tile = rects_.front();
   rects_.pop_front();
   const uint32_t height = has_fixed_tiles() ? tile_side_ : kUsualTileSide;
@@ -46,14 +58,8 @@ Work WorkPool::Take(uint64_t area) {
         {tile.left + width, tile.top, tile.width - width, tile.height});
     tile.width = width;
   }
-  while (!has_fixed_tiles() && 2 * tile.Area() > 3 * area) {
-    const auto halves = Halve(tile);
-    if (!halves) break;
-    tile = halves->first;
-    rects_.push_front(halves->second);
-  }
-  pixels_ -= tile.Area();
-  return {.pass = pass_, .tile = tile};
+  if (has_fixed_tiles()) return tile;
+  return Shrink(tile, area, [this](const Rect& rest) { rects_.push_front(rest); });
 }
 
 void WorkPool::SkipFinishedPasses() {

@@ -3,14 +3,17 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "common/crew/work.h"
+#include "coordinator/scheduler/survey.h"
 
 namespace tileray {
 
 // The tracer is at its best on tiles of at least this side.
 inline constexpr uint32_t kUsualTileSide = 64;
+inline constexpr uint64_t kUsualTileArea = kUsualTileSide * kUsualTileSide;
 
 // The work of one frame that has never been lent: the units of each shared
 // pass in turn, then the pixels.
@@ -22,7 +25,7 @@ class WorkPool {
            const std::vector<Rect>& pixels, uint32_t tile_side);
 
   // Whether the present pass has nothing more to give.
-  bool Empty() const { return InTiles() ? rects_.empty() : Units().empty(); }
+  bool Empty() const { return InTiles() ? pixels_ == 0 : Units().empty(); }
   bool InTiles() const { return pass_ == units_.size(); }
   uint64_t pixels() const { return pixels_; }
   bool has_fixed_tiles() const { return tile_side_ != 0; }
@@ -30,16 +33,24 @@ class WorkPool {
   // A unit, or a tile of about `area` pixels. The pool must not be empty.
   Work Take(uint64_t area);
 
+  // From now on, tiles come from a survey and not in reading order.
+  void BeginSurvey();
+  Survey* survey() { return survey_ ? &*survey_ : nullptr; }
+  uint32_t pass() const { return pass_; }
+
   // Once all that was taken is done: goes on to the next pass with work.
   void SkipFinishedPasses();
 
  private:
   const std::vector<uint32_t>& Units() const { return units_[pass_]; }
 
-  std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
+  Rect CutNext(uint64_t area);
+
+ std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
   uint32_t pass_ = 0;
   std::deque<Rect> rects_;
-  uint64_t pixels_ = 0;
+  std::optional<Survey> survey_;
+ uint64_t pixels_ = 0;
   uint32_t tile_side_;
 };
 

@@ -1,0 +1,67 @@
+#ifndef COORDINATOR_SCHEDULER_SURVEY_H_
+#define COORDINATOR_SCHEDULER_SURVEY_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "common/scene/render_settings.h"
+
+namespace tileray {
+
+// The last tiles of a picture, dearest first, so that cheap ones are left to
+// fill the gaps at the end. Costs are foretold by scouts: tiny tiles, one to a
+// block, that are traced only to be timed.
+class Survey {
+ public:
+  // No cell has more pixels than a usual tile.
+  explicit Survey(const std::vector<Rect>& cells);
+
+  std::optional<Rect> TakeScout();
+  void Report(const Rect& scout, double seconds);
+
+  bool Empty() const { return order_.empty(); }
+  // These give 0 until a scout is back.
+  double SecondsLeft() const;
+  double NextSecondsPerPixel() const;  // At worst.
+
+  // The dearest cell, or about `area` pixels of it.
+  Rect Take(uint64_t area);
+
+ private:
+  using Place = std::pair<int64_t, int64_t>;  // A block's row and column.
+  struct Block {
+    std::optional<double> seconds_per_pixel;
+    std::vector<size_t> cells;
+  };
+  struct Cell {
+    Rect rect;
+    // Both are 0 while no scout near it is back.
+    double likely_seconds = 0;
+    double worst_seconds = 0;
+    bool taken = false;
+  };
+
+  static Place PlaceOf(const Rect& rect);
+  void Foretell(Cell& cell) const;
+  double MeanSecondsPerPixel() const;
+  void Add(const Rect& rect);
+  void List(size_t index);
+  void Unlist(size_t index);
+
+  std::map<Place, Block> blocks_;
+  std::vector<Cell> cells_;
+  std::set<std::pair<double, size_t>> order_;  // By minus the worst seconds.
+  std::vector<Rect> scouts_;
+  double foretold_seconds_ = 0;
+  uint64_t unknown_pixels_ = 0;
+  double reported_sum_ = 0;
+  size_t reports_ = 0;
+};
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_SCHEDULER_SURVEY_H_

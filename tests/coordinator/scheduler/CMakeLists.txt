@@ -1,0 +1,3 @@
+add_library(simulation STATIC simulation/simulation.cc)
+target_link_libraries(simulation PUBLIC scheduler)
+tileray_test(scheduler_test simulation)

@@ -1,0 +1,256 @@
+#include "coordinator/scheduler/scheduler.h"
+
+#include <cmath>
+#include <random>
+
+#include "coordinator/scheduler/rects.h"
+#include "gtest/gtest.h"
+#include "tests/coordinator/scheduler/simulation/simulation.h"
+
+namespace tileray {
+namespace {
+
+constexpr Rect kPicture = {0, 0, 1024, 768};
+
+// The whole of kPicture takes `seconds`.
+auto EvenCost(double seconds) {
+  return [seconds](const Work& work) {
+    return work.IsTile() ? seconds * work.tile.Area() / kPicture.Area() : 0.01;
+  };
+}
+
+class Dice {
+ public:
+  explicit Dice(int seed) : engine_(seed) {}
+  uint32_t Below(uint32_t limit) { return engine_() % limit; }
+  double Upto(double limit) { return limit * Below(1000) / 1000; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+SimulatedWorker AnyWorker(Dice& dice) {
+  return {.threads = static_cast<int>(1 + dice.Below(6)),
+          .speed = dice.Below(5) == 0 ? 0.01 : 0.5 + dice.Upto(2),
+          .latency = dice.Upto(0.05),
+          .remote = dice.Below(6) != 0};
+}
+
+SimulatedJob AnyJob(Dice& dice) {
+  SimulatedJob job = {
+      .region = {dice.Below(9), dice.Below(9), 1 + dice.Below(200),
+                 1 + dice.Below(140)},
+      .tile_side = dice.Below(3) == 0 ? 13 + dice.Below(60) : 0};
+  for (uint32_t i = dice.Below(3); i > 0; --i) {
+    job.pass_units.push_back(dice.Below(12));
+  }
+  for (uint32_t i = dice.Below(4) == 0 ? dice.Below(5) : 0; i > 0; --i) {
+    job.done.push_back(
+        {dice.Below(150), dice.Below(100), dice.Below(120), dice.Below(90)});
+  }
+  return job;
+}
+
+void ScriptHistory(Simulation& farm, Dice& dice) {
+  constexpr WorkerId kWorkers = 6;
+  for (uint32_t i = 1 + dice.Below(3); i > 0; --i) {
+    farm.At(dice.Upto(1), [&farm, job = AnyJob(dice)] { farm.Submit(job); });
+  }
+  for (uint32_t i = dice.Below(40); i > 0; --i) {
+    const WorkerId id = dice.Below(kWorkers);
+    const double seconds = dice.Upto(1);
+    const SimulatedWorker worker = AnyWorker(dice);
+    farm.At(dice.Upto(2), [=, &farm, kind = dice.Below(40)] {
+      if (kind < 20) {
+        farm.Join(id, worker);
+      } else if (kind < 29) {
+        farm.Kill(id, seconds * seconds * seconds);
+      } else if (kind < 36) {
+        farm.Stall(id, kind == 35 ? 1e6 : seconds);
+      } else if (kind < 39) {
+        farm.DeclineOneJob(id);
+      } else {
+        farm.Cancel(1 + id % 3);
+      }
+    });
+  }
+  farm.At(2, [&farm] { farm.Join(kWorkers, {}); });
+}
+
+TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
+  constexpr int kHistories = 4000;
+  int finished = 0;
+  int deaths = 0;
+  int false_alarms = 0;
+  for (int seed = 0; seed < kHistories; ++seed) {
+    Dice dice(seed);
+    Simulation farm([](const Work& work) {
+      const uint32_t roughness = 1 + (work.tile.left + work.unit) % 7;
+      return 2e-5 * roughness * (work.IsTile() ? work.tile.Area() : 500);
+    });
+    ScriptHistory(farm, dice);
+    ASSERT_EQ(farm.Run(/*time_limit=*/300), "") << "seed " << seed;
+    finished += farm.finished_jobs;
+    deaths += farm.deaths;
+    ASSERT_LE(farm.poisons.empty() ? 0 : 3, farm.deaths) << "seed " << seed;
+ false_alarms += farm.poisons.size();
+  }
+  EXPECT_GT(finished, kHistories);
+  EXPECT_GT(deaths, kHistories);
+  // Three workers that die by chance with one tile in hand look like its
+  // victims. That is rare even with several deaths a second.
+  EXPECT_LT(false_alarms, kHistories / 200);
+}
+
+TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {
+  Simulation farm(EvenCost(10));
+  farm.Join(0, {});
+  farm.Join(1, {});
+  farm.Submit({kPicture});
+  farm.At(2.5, [&] { farm.Stall(1, 1e6); });
+  EXPECT_EQ(farm.Run(/*time_limit=*/7.5 + 0.3), "");
+}
+
+TEST(SchedulerTest, HundredfoldSlowerWorkersDoNotHoldUpTheEnd) {
+  Simulation farm(EvenCost(100));
+  for (WorkerId id = 0; id < 8; ++id) farm.Join(id, {.speed = id < 4 ? 0.01 : 1});
+  farm.Submit({kPicture});
+  EXPECT_EQ(farm.Run(/*time_limit=*/25 + 1), "");
+}
+
+TEST(SchedulerTest, LongRoundTripIsHidden) {
+  Simulation farm(EvenCost(5));
+  farm.Join(0, {.threads = 2, .latency = 0.05});
+  farm.Submit({kPicture});
+  EXPECT_EQ(farm.Run(/*time_limit=*/2.5 + 0.3), "");
+}
+
+TEST(SchedulerTest, SmallFramesLeaveNoGap) {
+  Simulation farm(EvenCost(1));
+  farm.Join(0, {.latency = 0.005});
+  farm.Join(1, {.latency = 0.005});
+  for (int frame = 0; frame < 64; ++frame) farm.Submit({{0, 0, 128, 96}});
+  EXPECT_EQ(farm.Run(/*time_limit=*/0.5 * 1.1), "");
+}
+
+TEST(SchedulerTest, HundredsOfUnequalWorkersFinishTogether) {
+  // A patch that costs thirty times the rest, low in the picture.
+  constexpr Rect kLarge = {0, 0, 3840, 2160};
+  constexpr Rect kPatch = {1200, 900, 1400, 1100};
+  const auto cost = [&](const Rect& tile) {
+    double outside = 0;
+    for (const Rect& part : Subtract(tile, {&kPatch, 1})) outside += part.Area();
+    const double apron = (tile.width + 2.0) * (tile.height + 2) / tile.Area();
+    return 5e-5 * apron * (outside + 30 * (tile.Area() - outside));
+  };
+  Simulation farm([&](const Work& work) { return cost(work.tile); });
+  double speed = 0;
+  for (WorkerId id = 0; id < 256; ++id) {
+    const SimulatedWorker worker = {.speed = std::exp2(id % 17 / 8.0 - 1),
+                                    .latency = 0.001};
+    farm.Join(id, worker);
+    speed += worker.speed;
+  }
+  farm.Submit({kLarge});
+  ASSERT_EQ(farm.Run(/*time_limit=*/100), "");
+  const double ideal = cost(kLarge) * (66.0 * 66 / 64 / 64) / speed;
+  EXPECT_GT(ideal / farm.now(), 0.87);
+}
+
+TEST(SchedulerTest, WorkThatTakesMinutesIsNeitherDroppedNorSpreadFar) {
+  Simulation farm([](const Work&) { return 300; });
+  for (WorkerId id = 0; id < 50; ++id) farm.Join(id, {});
+  farm.Submit({.region = {0, 0, 64, 64}, .tile_side = 64});
+  EXPECT_EQ(farm.Run(/*time_limit=*/301), "");
+  EXPECT_LE(farm.loans, 6);
+}
+
+TEST(SchedulerTest, TileThatKillsInSilenceIsFoundAfterThreeDeaths) {
+  constexpr Rect kDeadly = {500, 100, 1, 1};
+  Simulation farm(EvenCost(100));
+  farm.kills = [&](const Work& work) { return Overlap(work.tile, kDeadly); };
+  for (WorkerId id = 0; id < 8; ++id) farm.Join(id, {.threads = 2});
+  farm.Submit({kPicture});
+  ASSERT_EQ(farm.Run(/*time_limit=*/20), "");
+  ASSERT_EQ(farm.poisons.size(), 1);
+  EXPECT_TRUE(Overlap(farm.poisons[0].work.tile, kDeadly));
+  EXPECT_EQ(farm.deaths, 3);
+}
+
+TEST(SchedulerTest, StoppingAllWorkersAtOnceBlamesNoTile) {
+  Simulation farm(EvenCost(10));
+  for (WorkerId id = 0; id < 20; ++id) {
+    farm.Join(id, {});
+    farm.At(0.45 + id * 0.005, [&farm, id] { farm.Kill(id, 0); });
+  }
+  farm.At(3, [&] { farm.Join(20, {}); });
+  farm.Submit({kPicture});
+  EXPECT_EQ(farm.Run(/*time_limit=*/20), "");
+  EXPECT_EQ(farm.finished_jobs, 1);
+}
+
+class OneTileTest : public testing::Test {
+ protected:
+  OneTileTest() { scheduler_.AddJob(1, {{}, {{0, 0, 64, 64}}, 64}); }
+
+  LoanId LendTo(WorkerId worker) {
+    scheduler_.Join(worker, Pace(1, /*remote=*/true));
+    const std::vector<Order> orders = scheduler_.Plan(now_ += 10);
+    EXPECT_EQ(orders.size(), 1);
+    return orders.empty() ? 0 : orders[0].loan;
+  }
+
+  Scheduler scheduler_;
+  double now_ = 0;
+};
+
+TEST_F(OneTileTest, FirstResultWinsAndTheOtherLoanIsRecalled) {
+  const LoanId slow = LendTo(0);
+  const LoanId fast = LendTo(1);
+  EXPECT_FALSE(scheduler_.FindLoan(0, fast));
+  EXPECT_EQ(scheduler_.Complete(fast, 1, now_).size(), 1);
+  EXPECT_FALSE(scheduler_.FindLoan(0, slow));
+  EXPECT_TRUE(scheduler_.Finished(1));
+  const std::vector<Order> orders = scheduler_.Plan(now_);
+  ASSERT_EQ(orders.size(), 1);
+  EXPECT_EQ(orders[0].kind, Order::Kind::kRecall);
+  EXPECT_EQ(orders[0].loan, slow);
+}
+
+TEST_F(OneTileTest, BrokenConnectionsAreNoDeaths) {
+  for (int i = 0; i < 10; ++i) {
+    LendTo(0);
+    scheduler_.Leave(0, /*may_have_died=*/true, now_);
+    scheduler_.Acquit(0);
+  }
+  LendTo(0);
+  EXPECT_TRUE(scheduler_.TakePoisons().empty());
+}
+
+TEST_F(OneTileTest, SecondNamedCrashConvicts) {
+  const LoanId first = LendTo(0);
+  const LoanId second = LendTo(1);
+  LendTo(2);
+  scheduler_.Blame(0, first);
+  EXPECT_TRUE(scheduler_.TakePoisons().empty());
+  scheduler_.Blame(1, second);
+  EXPECT_EQ(scheduler_.TakePoisons().size(), 1);
+}
+
+TEST(RectsTest, SubtractJoinsWhatLiesBelowEachOther) {
+  const std::vector<Rect> holes = {{0, 0, 10, 5}, {0, 5, 10, 5}, {90, 90, 50, 50}};
+  const std::vector<Rect> rest = {
+      {10, 0, 90, 10}, {0, 10, 100, 80}, {0, 90, 90, 10}};
+  EXPECT_EQ(Subtract({0, 0, 100, 100}, holes), rest);
+}
+
+TEST(WorkPoolTest, TilesKeepSidesThatAreMultiplesOfEight) {
+  WorkPool pool({}, {{0, 0, 800, 600}}, 0);
+  for (uint64_t area = 100; !pool.Empty(); area = area * 7 % 20011) {
+    const Rect tile = pool.Take(area).tile;
+    EXPECT_EQ((tile.left | tile.top | tile.width | tile.height) % 8, 0);
+  }
+}
+
+}  // namespace
+}  // namespace tileray

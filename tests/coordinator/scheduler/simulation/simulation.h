@@ -1,0 +1,100 @@
+#ifndef TESTS_COORDINATOR_SCHEDULER_SIMULATION_SIMULATION_H_
+#define TESTS_COORDINATOR_SCHEDULER_SIMULATION_SIMULATION_H_
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "coordinator/scheduler/scheduler.h"
+
+namespace tileray {
+
+struct SimulatedWorker {
+  int threads = 1;
+  double speed = 1;
+  double latency = 0;  // One way.
+  bool remote = true;
+};
+
+struct SimulatedJob {
+  Rect region;
+  std::vector<Rect> done;
+  std::vector<uint32_t> pass_units;
+  uint32_t tile_side = 0;
+};
+
+// Runs a Scheduler against imaginary workers on an imaginary clock, and checks
+// each of its promises on the way.
+class Simulation {
+ public:
+  // Seconds on a thread of speed 1.
+  explicit Simulation(std::function<double(const Work&)> cost);
+
+  void At(double time, std::function<void()> event);
+  double now() const { return now_; }
+
+  // Events.
+  void Submit(const SimulatedJob& job);
+  void Cancel(JobId job);
+  void Join(WorkerId id, const SimulatedWorker& worker);
+  // The scheduler hears of it later. Results that are on their way may come
+  // later still.
+  void Kill(WorkerId id, double noticed_after);
+  void Stall(WorkerId id, double seconds);
+  void DeclineOneJob(WorkerId id);
+
+  // Runs until all that was submitted has ended. Returns what went wrong.
+  std::string Run(double time_limit);
+
+  // Work for which this is true kills its worker, without a word.
+  std::function<bool(const Work&)> kills = [](const Work&) { return false; };
+  std::vector<Poison> poisons;
+  int deaths = 0;
+  int loans = 0;
+  int finished_jobs = 0;
+
+ private:
+  struct Machine {
+    SimulatedWorker is;
+    uint64_t life = 0;
+    bool alive = false;
+    bool known = false;  // To the scheduler.
+    double stalled_until = 0;
+    std::deque<Order> waiting;
+    std::map<LoanId, JobId> running;
+  };
+  struct Ledger {
+    Rect region;
+    std::vector<uint8_t> written;  // For each pixel.
+    std::vector<std::set<uint32_t>> missing_units;
+  };
+
+  void Send(WorkerId id, std::function<void(Machine&)> message);
+  void Receive(Machine& machine, const Order& order);
+  void StartWork(WorkerId id);
+  void FinishWork(const Order& order, uint64_t life, double seconds);
+  void Deliver(const Order& order, double seconds);
+  void Write(Ledger& ledger, const Work& work);
+  void CheckLoan(const Order& order);
+  void Plan();
+  void Require(bool holds, const char* what);
+
+  std::function<double(const Work&)> cost_;
+  Scheduler scheduler_;
+  std::multimap<double, std::function<void()>> events_;
+  std::map<WorkerId, Machine> machines_;
+  std::map<JobId, Ledger> ledgers_;
+  JobId next_job_ = 1;
+  double now_ = 0;
+  double last_scripted_ = 0;
+  bool running_ = false;
+  std::string failure_;
+};
+
+}  // namespace tileray
+
+#endif  // TESTS_COORDINATOR_SCHEDULER_SIMULATION_SIMULATION_H_
