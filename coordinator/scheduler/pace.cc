@@ -39,7 +39,8 @@ double Pace::ExpectedSeconds(const Work& work) const {
                        : seconds_per_unit_;
 }
 
-bool Pace::WantsMore(size_t loans, double waiting_seconds, double newest_seconds) const {
+bool Pace::WantsMore(size_t loans, double waiting_seconds,
+                     double newest_seconds) const {
   if (loans < threads_) return true;
   // A queue would gain long work nothing, and tie it to this worker too early.
   if (!remote_ || newest_seconds > 200 * (round_trip_ + 0.0005)) return false;
@@ -54,8 +55,10 @@ bool Pace::WantsMore(size_t loans, double waiting_seconds, double newest_seconds
 
 uint64_t Pace::TileArea(const Outlook& outlook) const {
   if (outlook.next_seconds_per_pixel > 0) {
-    const double seconds = std::max(kPartOfRest * outlook.seconds / outlook.threads, kShortestTileSeconds);
-    return static_cast<uint64_t>(std::clamp(seconds / outlook.next_seconds_per_pixel, kSmallestArea, kUsualArea));
+    const double seconds = std::max(
+        kPartOfRest * outlook.seconds / outlook.threads, kShortestTileSeconds);
+    return static_cast<uint64_t>(std::clamp(
+        seconds / outlook.next_seconds_per_pixel, kSmallestArea, kUsualArea));
   }
   double area = kUsualArea;
   double least = kSmallestArea;

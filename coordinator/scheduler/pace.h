@@ -27,7 +27,8 @@ class Pace {
 
   // Whether more would be needed to keep every thread busy for a round trip.
   // The seconds are those expected of its queue, and of its newest loan.
- bool WantsMore(size_t loans, double waiting_seconds, double newest_seconds) const;
+  bool WantsMore(size_t loans, double waiting_seconds,
+                 double newest_seconds) const;
 
   // What there is still to hand out in the whole farm.
   struct Outlook {

@@ -74,7 +74,9 @@ std::vector<Order> Scheduler::Plan(double now) {
 bool Scheduler::WantsMore(const Worker& worker) const {
   if (worker.loans.empty()) return true;
   const Loan& newest = loans_.at(worker.loans.back());
-  return !newest.alone && worker.pace.WantsMore(worker.loans.size(), worker.waiting_seconds, newest.expected_seconds);
+  return !newest.alone &&
+         worker.pace.WantsMore(worker.loans.size(), worker.waiting_seconds,
+                               newest.expected_seconds);
 }
 
 bool Scheduler::MayTake(WorkerId worker, const Job& job, double now) const {
@@ -122,8 +124,10 @@ bool Scheduler::LendFresh(WorkerId worker, double now) {
   if (job.tile_pixels != 0) {
     outlook.seconds_per_pixel = job.tile_seconds / job.tile_pixels;
   }
-  if (job.pool.InTiles() && !job.pool.has_fixed_tiles() && job.pool.survey() == nullptr &&
-      threads_ >= kThreadsToSurvey && outlook.pixels < kTilesToSurvey * kUsualTileArea * threads_ && rank == 1) {
+  if (job.pool.InTiles() && !job.pool.has_fixed_tiles() &&
+      job.pool.survey() == nullptr && threads_ >= kThreadsToSurvey &&
+      outlook.pixels < kTilesToSurvey * kUsualTileArea * threads_ &&
+      rank == 1) {
     job.pool.BeginSurvey();
   }
   if (Survey* survey = job.pool.survey()) {
@@ -132,11 +136,17 @@ bool Scheduler::LendFresh(WorkerId worker, double now) {
       return true;
     }
     // Other frames' work is taken to cost the same.
-    outlook.seconds = survey->SecondsLeft() * outlook.pixels / job.pool.pixels();
+    outlook.seconds =
+        survey->SecondsLeft() * outlook.pixels / job.pool.pixels();
     outlook.next_seconds_per_pixel = survey->NextSecondsPerPixel();
   }
   const Work work = job.pool.Take(borrower.pace.TileArea(outlook));
-  Lend(worker, AddPiece({.job = best->second, .work = work, .foretold_seconds = outlook.next_seconds_per_pixel * work.tile.Area()}), now);
+  Lend(worker,
+       AddPiece({.job = best->second,
+                 .work = work,
+                 .foretold_seconds =
+                     outlook.next_seconds_per_pixel * work.tile.Area()}),
+       now);
   return true;
 }
 
@@ -154,7 +164,7 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
     const double age =
         now - *newest.started - workers_.at(newest.worker).pace.round_trip();
     const size_t wariness = piece.victims.empty() ? 0 : kCopiesForSuspicion;
- if (age >= Patience(piece.loans.size() + wariness)) {
+    if (age >= Patience(piece.loans.size() + wariness)) {
       stragglers.emplace(false, age, id);
     }
   };
@@ -191,7 +201,8 @@ bool Scheduler::MayHelp(WorkerId helper, const Piece& piece, double now) const {
   if (job.declined.contains(helper)) return false;
   // It may only have been frozen for a moment, so it helps in the end.
   const std::optional<double> started = loans_.at(piece.loans.back()).started;
-  if (worker.lags && now - started.value_or(now) < kSecondsBeforeLaggardsHelp) return false;
+  if (worker.lags && now - started.value_or(now) < kSecondsBeforeLaggardsHelp)
+    return false;
   if (piece.victims.size() >= kVictimsToIsolate && !worker.loans.empty()) {
     return false;
   }
@@ -204,7 +215,8 @@ bool Scheduler::MayHelp(WorkerId helper, const Piece& piece, double now) const {
 }
 
 bool Scheduler::MaySplit(const Piece& piece) const {
-  return piece.victims.empty() && !jobs_.at(piece.job).pool.has_fixed_tiles() && Halve(piece.work.tile);
+  return piece.victims.empty() && !jobs_.at(piece.job).pool.has_fixed_tiles() &&
+         Halve(piece.work.tile);
 }
 
 // Shrinks a piece to a quarter if it can, and returns the other parts.
@@ -221,7 +233,7 @@ std::vector<Scheduler::PieceId> Scheduler::Split(PieceId id) {
     }
   }
   piece.foretold_seconds /= parts.size();
- std::vector<PieceId> others;
+  std::vector<PieceId> others;
   for (size_t i = 1; i < parts.size(); ++i) {
     piece.work.tile = parts[i];
     others.push_back(AddPiece(piece));

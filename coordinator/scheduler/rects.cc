@@ -90,7 +90,8 @@ std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect) {
   return std::pair(first, second);
 }
 
-Rect Shrink(Rect rect, uint64_t area, const std::function<void(const Rect&)>& give_away) {
+Rect Shrink(Rect rect, uint64_t area,
+            const std::function<void(const Rect&)>& give_away) {
   while (2 * rect.Area() > 3 * area) {
     const auto halves = Halve(rect);
     if (!halves) break;

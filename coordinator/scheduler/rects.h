@@ -24,7 +24,8 @@ std::vector<Rect> Subtract(const Rect& whole, std::span<const Rect> holes);
 std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect);
 
 // Halves `rect` until it has about `area` pixels, and gives away the rest.
-Rect Shrink(Rect rect, uint64_t area, const std::function<void(const Rect&)>& give_away);
+Rect Shrink(Rect rect, uint64_t area,
+            const std::function<void(const Rect&)>& give_away);
 
 }  // namespace tileray
 

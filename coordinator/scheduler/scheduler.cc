@@ -60,7 +60,7 @@ void Scheduler::SetRoundTrip(WorkerId worker, double seconds) {
 
 void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
   Worker& leaver = workers_.at(worker);
- std::set<PieceId> suspects;
+  std::set<PieceId> suspects;
   while (!leaver.loans.empty()) {
     const LoanId id = leaver.loans.front();
     const Loan& loan = loans_.at(id);
@@ -68,7 +68,8 @@ void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
       Piece& piece = pieces_.at(piece_id);
       // Only a death with nothing else to explain it can convict.
       if (may_have_died &&
-          (loan.alone || piece.victims.size() < kVictimsToIsolate) && suspects.insert(piece_id).second) {
+          (loan.alone || piece.victims.size() < kVictimsToIsolate) &&
+          suspects.insert(piece_id).second) {
         piece.victims.push_back(worker);
         const double victims = piece.victims.size();
         piece.not_before = now + kSuspectRestSeconds * victims * victims;
@@ -155,8 +156,10 @@ std::vector<Work> Scheduler::Complete(LoanId loan, double seconds, double now) {
       loser.rival_seconds += seconds;
       if (!loser.pieces.empty()) continue;
       Worker& late = workers_.at(loser.worker);
-      const double age = now - loser.started.value_or(now) - late.pace.round_trip();
-      late.lags = loser.worker != finished.worker && age > kLagFactor * loser.rival_seconds;
+      const double age =
+          now - loser.started.value_or(now) - late.pace.round_trip();
+      late.lags = loser.worker != finished.worker &&
+                  age > kLagFactor * loser.rival_seconds;
       Recall(rival, now);
     }
   }
@@ -184,20 +187,22 @@ Scheduler::PieceId Scheduler::AddPiece(Piece piece) {
 
 void Scheduler::Lend(WorkerId worker, PieceId piece, double now) {
   Piece& lent = pieces_.at(piece);
-  lent.loans.push_back(StartLoan({.worker = worker,
-      .job = lent.job,
-      .work = lent.work,
-      .pieces = {piece},
- .expected_seconds = lent.foretold_seconds,
-      .alone = lent.victims.size() >= kVictimsToIsolate}, now));
+  lent.loans.push_back(
+      StartLoan({.worker = worker,
+                 .job = lent.job,
+                 .work = lent.work,
+                 .pieces = {piece},
+                 .expected_seconds = lent.foretold_seconds,
+                 .alone = lent.victims.size() >= kVictimsToIsolate},
+                now));
 }
 
 LoanId Scheduler::StartLoan(Loan loan, double now) {
   const LoanId id = next_id_++;
   Worker& borrower = workers_.at(loan.worker);
   if (loan.expected_seconds == 0) {
-loan.expected_seconds = borrower.pace.ExpectedSeconds(loan.work);
-}
+    loan.expected_seconds = borrower.pace.ExpectedSeconds(loan.work);
+  }
   if (borrower.loans.size() < borrower.pace.threads()) {
     loan.started = now;
   } else {

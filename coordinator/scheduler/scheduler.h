@@ -83,8 +83,8 @@ class Scheduler {
   struct Piece {
     JobId job = 0;
     Work work;
- double foretold_seconds = 0;  // By a survey.
- std::vector<LoanId> loans;      // That cover it, oldest first.
+    double foretold_seconds = 0;    // By a survey.
+    std::vector<LoanId> loans;      // That cover it, oldest first.
     std::vector<WorkerId> victims;  // That died while they held it.
     double not_before = 0;          // Of a piece that was handed back.
   };
@@ -93,7 +93,7 @@ class Scheduler {
     JobId job = 0;
     Work work;
     std::vector<PieceId> pieces;  // Of it, that are not done. A scout has none.
- double rival_seconds = 0;  // What others took for the pieces that they won.
+    double rival_seconds = 0;  // What others took for the pieces that they won.
     double expected_seconds = 0;
     // When a thread became free for it; nothing while it waits in the queue.
     std::optional<double> started;
@@ -103,8 +103,8 @@ class Scheduler {
     Pace pace;
     std::deque<LoanId> loans;  // In the order in which it starts them.
     double waiting_seconds = 0;
-    std::optional<JobId> job; // The one that it was last lent.
- bool lags = false;  // It lost its last race by far, so it is no help.
+    std::optional<JobId> job;  // The one that it was last lent.
+    bool lags = false;  // It lost its last race by far, so it is no help.
   };
   struct Job {
     WorkPool pool;
@@ -120,7 +120,7 @@ class Scheduler {
   // scheduler.cc: keeping the books.
   PieceId AddPiece(Piece piece);
   void Lend(WorkerId worker, PieceId piece, double now);
- LoanId StartLoan(Loan loan, double now);
+  LoanId StartLoan(Loan loan, double now);
   void EndLoan(LoanId id, double now);
   void Recall(LoanId id, double now);
   void SetJob(Worker& worker, std::optional<JobId> job);
@@ -133,7 +133,7 @@ class Scheduler {
   void HelpStragglers(std::vector<WorkerId> idle, double now);
   bool MayHelp(WorkerId helper, const Piece& piece, double now) const;
   bool MaySplit(const Piece& piece) const;
- std::vector<PieceId> Split(PieceId id);
+  std::vector<PieceId> Split(PieceId id);
   void FindPoisons(double now);
 
   // A piece with this many victims is lent alone, and with one more is poison.

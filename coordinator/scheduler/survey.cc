@@ -49,7 +49,8 @@ void Survey::Report(const Rect& scout, double seconds) {
   ++reports_;
   for (const int down : {-1, 0, 1}) {
     for (const int right : {-1, 0, 1}) {
-      const auto near = blocks_.find({place.first + down, place.second + right});
+      const auto near =
+          blocks_.find({place.first + down, place.second + right});
       if (near == blocks_.end()) continue;
       for (const size_t index : near->second.cells) {
         if (cells_[index].taken) continue;
@@ -68,7 +69,7 @@ double Survey::SecondsLeft() const {
 double Survey::NextSecondsPerPixel() const {
   const Cell& next = cells_[order_.begin()->second];
   return next.worst_seconds > 0 ? next.worst_seconds / next.rect.Area()
-                          : MeanSecondsPerPixel();
+                                : MeanSecondsPerPixel();
 }
 
 Rect Survey::Take(uint64_t area) {
@@ -91,19 +92,20 @@ void Survey::Foretell(Cell& cell) const {
   const double column = (rect.left + rect.width / 2.0) / kBlockSide - 0.5;
   double sum = 0;
   double weights = 0;
- double worst = 0;
+  double worst = 0;
   for (const double y : {std::floor(row), std::floor(row) + 1}) {
     for (const double x : {std::floor(column), std::floor(column) + 1}) {
       const auto block = blocks_.find(Place(y, x));
       if (block == blocks_.end() || !block->second.seconds_per_pixel) continue;
-      const double weight = (1 - std::abs(y - row)) * (1 - std::abs(x - column));
+      const double weight =
+          (1 - std::abs(y - row)) * (1 - std::abs(x - column));
       sum += weight * *block->second.seconds_per_pixel;
       weights += weight;
- worst = std::max(worst, *block->second.seconds_per_pixel);
+      worst = std::max(worst, *block->second.seconds_per_pixel);
     }
   }
   cell.likely_seconds = weights > 0 ? sum / weights * rect.Area() : 0;
- cell.worst_seconds = worst * rect.Area();
+  cell.worst_seconds = worst * rect.Area();
 }
 
 double Survey::MeanSecondsPerPixel() const {

@@ -59,7 +59,8 @@ Rect WorkPool::CutNext(uint64_t area) {
     tile.width = width;
   }
   if (has_fixed_tiles()) return tile;
-  return Shrink(tile, area, [this](const Rect& rest) { rects_.push_front(rest); });
+  return Shrink(tile, area,
+                [this](const Rect& rest) { rects_.push_front(rest); });
 }
 
 void WorkPool::SkipFinishedPasses() {

@@ -46,11 +46,11 @@ class WorkPool {
 
   Rect CutNext(uint64_t area);
 
- std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
+  std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
   uint32_t pass_ = 0;
   std::deque<Rect> rects_;
   std::optional<Survey> survey_;
- uint64_t pixels_ = 0;
+  uint64_t pixels_ = 0;
   uint32_t tile_side_;
 };
 

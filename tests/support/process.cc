@@ -12,8 +12,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace tileray {
 namespace {
@@ -65,30 +63,6 @@ std::vector<std::string> WorkerCommand(const std::string& program,
 
 std::string BuiltProgram(const std::string& name) {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
-}
-
-TempFolder::TempFolder()
-    : path_(std::filesystem::temp_directory_path() / "tileray-test-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) std::abort();
-}
-
-TempFolder::~TempFolder() {
-  std::error_code unused;
-  std::filesystem::remove_all(path_, unused);
-}
-
-std::string TempFolder::Write(const std::string& name,
-                              const std::string& text) const {
-  std::string path = *this / name;
-  std::ofstream(path + ".new", std::ios::binary) << text;
-  std::filesystem::rename(path + ".new", path);
-  return path;
-}
-
-std::string TempFolder::Read(const std::string& name) const {
-  std::ostringstream text;
-  text << std::ifstream(*this / name, std::ios::binary).rdbuf();
-  return std::move(text).str();
 }
 
 Process::Process(const std::vector<std::string>& command,

@@ -18,26 +18,6 @@ namespace tileray {
 // The path of a program in the build's bin folder.
 std::string BuiltProgram(const std::string& name);
 
-// A new folder, removed with its contents.
-class TempFolder {
- public:
-  TempFolder();
-  TempFolder(const TempFolder&) = delete;
-  ~TempFolder();
-
-  const std::string& path() const { return path_; }
-  std::string operator/(const std::string& name) const {
-    return path_ + "/" + name;
-  }
-  // Replaces the file in one step, and returns its path.
-  std::string Write(const std::string& name, const std::string& text) const;
-  // Empty if there is no such file.
-  std::string Read(const std::string& name) const;
-
- private:
-  std::string path_;
-};
-
 struct ProcessOptions {
   std::string folder;  // To run in.
   std::map<std::string, std::string> environment;

@@ -93,7 +93,7 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
     finished += farm.finished_jobs;
     deaths += farm.deaths;
     ASSERT_LE(farm.poisons.empty() ? 0 : 3, farm.deaths) << "seed " << seed;
- false_alarms += farm.poisons.size();
+    false_alarms += farm.poisons.size();
   }
   EXPECT_GT(finished, kHistories);
   EXPECT_GT(deaths, kHistories);
@@ -113,7 +113,8 @@ TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {
 
 TEST(SchedulerTest, HundredfoldSlowerWorkersDoNotHoldUpTheEnd) {
   Simulation farm(EvenCost(100));
-  for (WorkerId id = 0; id < 8; ++id) farm.Join(id, {.speed = id < 4 ? 0.01 : 1});
+  for (WorkerId id = 0; id < 8; ++id)
+    farm.Join(id, {.speed = id < 4 ? 0.01 : 1});
   farm.Submit({kPicture});
   EXPECT_EQ(farm.Run(/*time_limit=*/25 + 1), "");
 }
@@ -139,7 +140,8 @@ TEST(SchedulerTest, HundredsOfUnequalWorkersFinishTogether) {
   constexpr Rect kPatch = {1200, 900, 1400, 1100};
   const auto cost = [&](const Rect& tile) {
     double outside = 0;
-    for (const Rect& part : Subtract(tile, {&kPatch, 1})) outside += part.Area();
+    for (const Rect& part : Subtract(tile, {&kPatch, 1}))
+      outside += part.Area();
     const double apron = (tile.width + 2.0) * (tile.height + 2) / tile.Area();
     return 5e-5 * apron * (outside + 30 * (tile.Area() - outside));
   };
@@ -238,7 +240,8 @@ TEST_F(OneTileTest, SecondNamedCrashConvicts) {
 }
 
 TEST(RectsTest, SubtractJoinsWhatLiesBelowEachOther) {
-  const std::vector<Rect> holes = {{0, 0, 10, 5}, {0, 5, 10, 5}, {90, 90, 50, 50}};
+  const std::vector<Rect> holes = {
+      {0, 0, 10, 5}, {0, 5, 10, 5}, {90, 90, 50, 50}};
   const std::vector<Rect> rest = {
       {10, 0, 90, 10}, {0, 10, 100, 80}, {0, 90, 90, 10}};
   EXPECT_EQ(Subtract({0, 0, 100, 100}, holes), rest);

@@ -33,7 +33,8 @@ void Simulation::Submit(const SimulatedJob& job) {
   for (const uint32_t count : job.pass_units) {
     std::vector<uint32_t>& pass = units.emplace_back(count);
     std::iota(pass.begin(), pass.end(), 0);
-    if (needs_pixels) ledger.missing_units.emplace_back(pass.begin(), pass.end());
+    if (needs_pixels)
+      ledger.missing_units.emplace_back(pass.begin(), pass.end());
   }
   scheduler_.AddJob(id, {units, Subtract(job.region, job.done), job.tile_side});
 }
@@ -182,8 +183,9 @@ void Simulation::CheckLoan(const Order& order) {
   Require(machines_[order.worker].known, "a loan to a worker that left");
   Require(Subtract(order.work.tile, {&ledger.region, 1}).empty(),
           "a tile outside the region");
-  Require(order.work.IsTile() == (order.work.pass == ledger.missing_units.size()),
-          "work of the wrong pass");
+  Require(
+      order.work.IsTile() == (order.work.pass == ledger.missing_units.size()),
+      "work of the wrong pass");
   for (uint32_t pass = 0; pass < order.work.pass; ++pass) {
     Require(ledger.missing_units[pass].empty(), "a pass began too early");
   }
