@@ -41,7 +41,8 @@ std::future<absl::StatusOr<proto::Description>> DescribeWorker(
     Dialer& dialer, const HostPort& address) {
   const auto question = std::make_shared<Question>(dialer);
   auto answer = question->Answer();
-  dialer.Ask(address, kTimeoutSeconds, question);
+  dialer.Ask(address, "/tileray.proto.Worker/Describe", kTimeoutSeconds,
+             question);
   return answer;
 }
 

@@ -70,16 +70,6 @@ std::string TargetOf(const HostPort& address) {
 }  // namespace
 
 struct Dialer::State {
-  void Start(const HostPort& address, const char* method,
-             std::optional<double> timeout_seconds,
-             std::shared_ptr<StreamHandler> handler) {
-    const auto call = std::make_shared<DialledCall>(*loop);
-    loop->Add(call);
-    call->Start(
-        grpc::CreateCustomChannel(TargetOf(address), credentials, arguments),
-        method, timeout_seconds, queue, std::move(handler));
-  }
-
   bool has_key = false;
   std::shared_ptr<grpc::ChannelCredentials> credentials;
   grpc::ChannelArguments arguments;
@@ -115,22 +105,22 @@ absl::Status Dialer::Permits(const HostPort& address) const {
 
 void Dialer::Dial(const HostPort& address,
                   std::shared_ptr<StreamHandler> handler) {
-  if (const absl::Status permitted = Permits(address); !permitted.ok()) {
-    handler->OnClosed(permitted);
-    return;
-  }
-  state_->Start(address, "/tileray.proto.Worker/Render", std::nullopt,
-                std::move(handler));
+  Ask(address, "/tileray.proto.Worker/Render", std::nullopt,
+      std::move(handler));
 }
 
-void Dialer::Ask(const HostPort& address, double timeout_seconds,
+void Dialer::Ask(const HostPort& address, const char* method,
+                 std::optional<double> timeout_seconds,
                  std::shared_ptr<StreamHandler> handler) {
   if (const absl::Status permitted = Permits(address); !permitted.ok()) {
     handler->OnClosed(permitted);
     return;
   }
-  state_->Start(address, "/tileray.proto.Worker/Describe", timeout_seconds,
-                std::move(handler));
+  const auto call = std::make_shared<DialledCall>(*state_->loop);
+  state_->loop->Add(call);
+  call->Start(grpc::CreateCustomChannel(TargetOf(address), state_->credentials,
+                                        state_->arguments),
+              method, timeout_seconds, state_->queue, std::move(handler));
 }
 
 bool IsSilence(const absl::Status& status) {

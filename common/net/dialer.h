@@ -24,8 +24,10 @@ class Dialer {
 
   // Opens the Render stream on a connection of its own. `address` is numeric.
   void Dial(const HostPort& address, std::shared_ptr<StreamHandler> handler);
-  // Calls Describe; the handler sends the request.
-  void Ask(const HostPort& address, double timeout_seconds,
+  // Calls a method such as "/package.Service/Method". With a timeout, the first
+  // message that the handler sends is also its last.
+  void Ask(const HostPort& address, const char* method,
+           std::optional<double> timeout_seconds,
            std::shared_ptr<StreamHandler> handler);
 
   // What a stream's end means, for people. It may quote the peer.

@@ -1,0 +1,227 @@
+// Prints the cluster's figures as a Markdown table. Run it on a quiet machine,
+// through scripts/benchmark-cluster.
+//
+//   cluster_benchmark SPHEREFLAKE.pov KNOT.pov [pair|many|feed|start|knot]...
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <functional>
+#include <numeric>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "common/crew/machine.h"
+#include "tests/cluster/benchmark/recording.h"
+#include "tests/cluster/benchmark/stand_ins.h"
+#include "tests/cluster/rig/relay.h"
+#include "tests/support/process.h"
+#include "tests/support/scratch_folder.h"
+
+namespace tileray {
+namespace {
+
+using Words = std::vector<std::string>;
+
+struct Timing {
+  double wall = 0;  // From start to exit.
+  double cpu = 0;   // Of the coordinator.
+};
+
+class Benchmark {
+ public:
+  Benchmark(std::string sphereflake, std::string knot)
+      : sphereflake_(std::move(sphereflake)),
+        knot_(std::move(knot)),
+        trivial_(folder_.Write("trivial.pov",
+                               "light_source { -9 * z rgb 1 }\n"
+                               "sphere { 3 * z, 1 pigment { rgb 1 } }\n")) {}
+
+  bool all_met() const { return all_met_; }
+
+  void TwoRealWorkers() {
+    // Sized so that one thread takes about 6 s.
+    const auto flake = [&](double width) -> Words {
+      return {sphereflake_, absl::StrCat(std::lround(width)),
+              absl::StrCat(std::lround(width * 0.75)), "--antialias",
+              "--threads=1"};
+    };
+    double width = 800;
+    for (const double seconds : {2.0, 6.0}) {
+      width *= std::sqrt(seconds / Render(flake(width), "").cpu);
+    }
+    const Words scene = flake(width);
+
+    // The best of two rounds, each of which runs every case.
+    std::array<double, 6> best;
+    best.fill(INFINITY);
+    auto& [local, one, two, delayed, killed, frozen] = best;
+    const auto keep = [](double& least, double seconds) {
+      least = std::min(least, seconds);
+    };
+    for (int round = 0; round < 2; ++round) {
+      keep(local, Render(scene, "").wall);
+      keep(one, Render(scene, WorkerProcess().address()).wall);
+      const WorkerProcess far;
+      const Relay relay(far.address(), {.delay_seconds = 0.025});
+      keep(delayed, Render(scene, relay.address()).wall);
+      keep(two, OnTwo(scene, 0, 0));
+      keep(killed, OnTwo(scene, SIGKILL, two / 2) + two / 2);
+      keep(frozen, OnTwo(scene, SIGSTOP, two / 2) + two / 2);
+    }
+
+    Row(absl::StrFormat("Two one-thread workers against one (%.2f s, %.2f s)",
+                        two, one),
+        "%.1f%% efficient", 100 * one / two / 2, "93%", one / two / 2 >= 0.93);
+    Row(absl::StrFormat("One worker against a thread in-process (%.2f s)",
+                        local),
+        "%+.1f%% wall time", 100 * (one / local - 1), "+5%",
+        one <= 1.05 * local);
+    Row("50 ms round trip to the worker", "%+.1f%% wall time",
+        100 * (delayed / one - 1), "+10%", delayed <= 1.1 * one);
+    // Ideally two workers do one's work until the fault, and the survivor the
+    // rest, so that the time to the fault and the whole time add up to one's.
+    Row("One of two workers killed half-way", "%+.2f s on the ideal",
+        killed - one, "+1 s", killed - one <= 1);
+    Row("One of two workers frozen half-way", "%+.2f s on the ideal",
+        frozen - one, "+1 s", frozen - one <= 1);
+  }
+
+  void ManyStandIns() {
+    constexpr double kIdealSeconds = 10;
+    const Recording recording(sphereflake_, 3840, 2160);
+    std::vector<double> speeds(256);
+    for (size_t i = 0; i < speeds.size(); ++i) {
+      speeds[i] = std::exp2(i * 7 % 17 / 8.0 - 1);  // From 0.5 to 2.
+    }
+    const double scale = kIdealSeconds *
+                         std::reduce(speeds.begin(), speeds.end()) /
+                         recording.TotalSeconds();
+    const StandIns stand_ins(
+        {speeds, recording.loading_seconds(),
+         [&](const Rect& tile) { return scale * recording.Seconds(tile); },
+         [&](const Rect& tile) { return recording.Pixels(tile); }});
+    const Timing time = Render({sphereflake_, "3840", "2160", "--antialias"},
+                               stand_ins.addresses());
+    if (!folder_.Read("out.ppm").ends_with(recording.picture())) {
+      Fail("the stand-ins' picture is wrong");
+    }
+    Row(absl::StrFormat("256 stand-ins of speeds 0.5 to 2 (%.2f s, of which "
+                        "%.2f s coordinator's CPU)",
+                        time.wall, time.cpu),
+        "%.1f%% efficient", 100 * kIdealSeconds / time.wall, "90%",
+        kIdealSeconds / time.wall >= 0.9);
+  }
+
+  void FeedTheCoordinator() {
+    const StandIns stand_ins(
+        {{1, 1, 1, 1},
+         0,
+         [](const Rect&) { return 0.0; },
+         [](const Rect& tile) { return std::string(3 * tile.Area(), 'x'); }});
+    const double millions =
+        16000 * 12000 / 1e6 /
+        Render({trivial_, "16000", "12000"}, stand_ins.addresses()).cpu;
+    Row("The coordinator alone, fed by workers that do nothing, as PPM",
+        "%.0fM pixels for each second of CPU", millions, "100M",
+        millions >= 100);
+  }
+
+  void StartToExit() {
+    const std::string key = "--key=" + folder_ / "key";
+    Process({BuiltProgram("tileray"), "keygen", key}).Wait();
+    for (const std::string& flag : {std::string("--key="), key}) {
+      const WorkerProcess worker({flag});
+      std::array<double, 15> times;
+      for (double& time : times) {
+        time = Render({trivial_, "160", "120", flag}, worker.address()).wall;
+      }
+      std::ranges::sort(times);
+      const double median = times[times.size() / 2];
+      Row(absl::StrCat("A trivial scene through a waiting worker, ",
+                       flag == key ? "in TLS" : "with no key"),
+          "%.0f ms", 1000 * median, "50 ms", median <= 0.05);
+    }
+  }
+
+  void KnotBytes() {
+    Render({knot_, "64", "48", "--report=report.json"},
+           WorkerProcess().address());
+    const std::string report = folder_.Read("report.json");
+    const size_t colon = report.find(':', report.find("\"scene_bytes\""));
+    Row("What `knot` sends to each worker", "%.1f MB",
+        std::strtod(&report[colon + 1], nullptr) / 1e6, "", true);
+  }
+
+ private:
+  Timing Render(
+      Words words, const std::string& workers,
+      const std::function<void()>& meanwhile = [] {}) {
+    std::filesystem::remove(folder_ / "out.ppm");
+    words.insert(words.begin(), BuiltProgram("tileray"));
+    words.insert(words.end(), {"--output=out.ppm", "--workers=" + workers});
+    const double start = SteadySeconds();
+    Process render(words, {folder_.path()});
+    meanwhile();
+    if (render.Wait() != 0) Fail(render.err());
+    return {SteadySeconds() - start, render.cpu_seconds()};
+  }
+
+  double OnTwo(const Words& scene, int signal, double after) {
+    const WorkerProcess first;
+    const WorkerProcess second;
+    const auto strike = [&] {
+      std::this_thread::sleep_for(std::chrono::duration<double>(after));
+      second.Signal(signal);
+    };
+    return Render(scene, first.address() + "," + second.address(), strike).wall;
+  }
+
+  void Row(const std::string& name, const absl::FormatSpec<double>& format,
+           double figure, const char* bar, bool met) {
+    absl::PrintF("| %s | %s | %s%s |\n", name, absl::StrFormat(format, figure),
+                 bar, met ? "" : " (missed)");
+    std::fflush(stdout);
+    all_met_ &= met;
+  }
+
+  [[noreturn]] void Fail(const std::string& why) {
+    std::fprintf(stderr, "%s\n", why.c_str());
+    std::filesystem::remove_all(folder_.path());
+    std::_Exit(1);
+  }
+
+  const ScratchFolder folder_;
+  const std::string sphereflake_;
+  const std::string knot_;
+  const std::string trivial_;
+  bool all_met_ = true;
+};
+
+}  // namespace
+}  // namespace tileray
+
+int main(int argc, char** argv) {
+  using tileray::Benchmark;
+  if (argc < 3) return 2;
+  Benchmark benchmark(std::filesystem::absolute(argv[1]),
+                      std::filesystem::absolute(argv[2]));
+  const tileray::Words chosen(argv + 3, argv + argc);
+  std::puts("| Case | Measured | Bar |\n|---|---|---|");
+  for (const auto& [name, run] : {std::pair("pair", &Benchmark::TwoRealWorkers),
+                                  {"many", &Benchmark::ManyStandIns},
+                                  {"feed", &Benchmark::FeedTheCoordinator},
+                                  {"start", &Benchmark::StartToExit},
+                                  {"knot", &Benchmark::KnotBytes}}) {
+    if (chosen.empty() || std::ranges::count(chosen, name) != 0) {
+      (benchmark.*run)();
+    }
+  }
+  return benchmark.all_met() ? 0 : 1;
+}

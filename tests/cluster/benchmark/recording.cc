@@ -1,0 +1,128 @@
+#include "tests/cluster/benchmark/recording.h"
+
+#include <algorithm>
+#include <atomic>
+#include <ctime>
+#include <deque>
+#include <numeric>
+
+#include "common/crew/machine.h"
+#include "common/crew/thread.h"
+#include "common/module/loader.h"
+#include "common/wire/scene_assembler.h"
+#include "common/wire/scene_packer.h"
+#include "coordinator/statements/parse_scene.h"
+
+namespace tileray {
+namespace {
+
+// The picture's sides must be multiples of this.
+constexpr uint32_t kCell = 16;
+
+double ThreadSeconds() {
+  timespec time = {};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+double ApronFactor(double width, double height) {
+  return (width + 2) * (height + 2) / (width * height);
+}
+
+double SecondsToReceive(const std::shared_ptr<const Scene>& scene) {
+  const std::atomic<bool> cancelled = false;
+  const ScenePacker packer(scene);
+  SceneAssembler assembler =
+      SceneAssembler::FromManifest(packer.Manifest(1)).value();
+  ChunkCache cache(0);
+  assembler.Begin(cache, cancelled).IgnoreError();
+  double seconds = 0;
+  while (!assembler.Complete()) {
+    for (const uint32_t index : assembler.NextRequests()) {
+      const std::string packed = packer.Pack(index);
+      seconds -= ThreadSeconds();
+      assembler.Add(index, packed, cache).IgnoreError();
+      seconds += ThreadSeconds();
+    }
+  }
+  seconds -= ThreadSeconds();
+  assembler.Finish(cancelled).IgnoreError();
+  return seconds + ThreadSeconds();
+}
+
+}  // namespace
+
+Recording::Recording(const std::string& scene_path, uint32_t width,
+                     uint32_t height)
+    : settings_{.width = width,
+                .height = height,
+                .antialiasing = Antialiasing::kMethod1},
+      columns_(width / kCell),
+      picture_(size_t{3} * width * height, '\0'),
+      cell_seconds_(columns_ * (height / kCell)) {
+  ParseOptions options;
+  options.scene_path = scene_path;
+  const std::shared_ptr<const Scene> scene = ParseScene(options).value().scene;
+  loading_seconds_ = SecondsToReceive(scene);
+  const TracerModule& module = *LoadTracerModule().value();
+  loading_seconds_ -= ThreadSeconds();
+  const std::unique_ptr<Tracer> tracer = module.NewTracer(*scene, settings_, 1);
+  loading_seconds_ += ThreadSeconds();
+
+  std::atomic<uint32_t> next = 0;
+  const auto record_cells = [&] {
+    const std::atomic<bool> cancelled = false;
+    const std::unique_ptr<Painter> painter = tracer->NewPainter();
+    std::string pixels(3 * kCell * kCell, '\0');
+    for (uint32_t i = next++; i < cell_seconds_.size(); i = next++) {
+      const Rect cell = {i % columns_ * kCell, i / columns_ * kCell, kCell,
+                         kCell};
+      const double start = ThreadSeconds();
+      painter->PaintTile(cell, std::as_writable_bytes(std::span(pixels)),
+                         cancelled);
+      cell_seconds_[i] = ThreadSeconds() - start;
+      for (size_t y = 0; y < kCell; ++y) {
+        std::copy_n(&pixels[3 * kCell * y], 3 * kCell,
+                    &picture_[3 * ((cell.top + y) * width + cell.left)]);
+      }
+    }
+  };
+  std::deque<Thread> threads;
+  for (int i = DefaultThreadCount(); i > 0; --i) {
+    threads.emplace_back(record_cells);
+  }
+}
+
+std::string Recording::Pixels(const Rect& tile) const {
+  std::string pixels;
+  for (size_t y = tile.top; y < tile.top + tile.height; ++y) {
+    pixels.append(picture_, 3 * (y * settings_.width + tile.left),
+                  3 * tile.width);
+  }
+  return pixels;
+}
+
+double Recording::Seconds(const Rect& tile) const {
+  const auto shared = [](uint32_t start, uint32_t length, uint32_t cell) {
+    return std::min(start + length, (cell + 1) * kCell) -
+           std::max(start, cell * kCell);
+  };
+  double seconds = 0;
+  for (uint32_t y = tile.top / kCell; y * kCell < tile.top + tile.height; ++y) {
+    for (uint32_t x = tile.left / kCell; x * kCell < tile.left + tile.width;
+         ++x) {
+      seconds += cell_seconds_[y * columns_ + x] *
+                 shared(tile.left, tile.width, x) *
+                 shared(tile.top, tile.height, y) / (kCell * kCell);
+    }
+  }
+  return seconds * ApronFactor(tile.width, tile.height) /
+         ApronFactor(kCell, kCell);
+}
+
+double Recording::TotalSeconds() const {
+  return std::reduce(cell_seconds_.begin(), cell_seconds_.end()) *
+         ApronFactor(64, 64) / ApronFactor(kCell, kCell);
+}
+
+}  // namespace tileray

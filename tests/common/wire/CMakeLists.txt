@@ -1,0 +1,1 @@
+tileray_test(wire_test wire)

@@ -1,0 +1,1 @@
+tileray_test(farm_test farm)

@@ -1,0 +1,215 @@
+// The farm on its own threads. Needs no gRPC, so it suits ThreadSanitizer.
+
+#include <deque>
+#include <future>
+#include <latch>
+
+#include "common/crew/machine.h"
+#include "coordinator/cluster/foreman.h"
+#include "coordinator/cluster/local_link.h"
+#include "coordinator/cluster/worker_list.h"
+#include "gmock/gmock.h"
+#include "tests/coordinator/cluster/toy_tracer.h"
+#include "tests/support/scratch_folder.h"
+
+namespace tileray {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr RenderSettings kSettings = {.width = 331, .height = 207};
+
+class FarmTest : public testing::Test {
+ protected:
+  Farm& Start(int threads, uint32_t tile_size = 0) {
+    farm_.emplace(FarmOptions{.tile_size = tile_size},
+                  /*expects_workers=*/false, PlanToyPasses);
+    farm_->Keep(std::make_shared<LocalLink>(*farm_, tracer_, threads));
+    return *farm_;
+  }
+
+  const std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
+  const std::vector<std::byte> expected_ = ToyModule::Picture(kSettings);
+  ToyModule tracer_;
+  std::optional<Foreman> farm_;
+};
+
+TEST_F(FarmTest, FramesInFlightEachGetTheirPassesAndPixels) {
+  std::deque<MemorySink> sinks(5, MemorySink(kSettings));
+  Farm& farm = Start(/*threads=*/9);
+  for (MemorySink& sink : sinks) farm.Submit(sink.NewFrame(scene_));
+  for (FrameId id = 1; id <= sinks.size(); ++id) farm.Wait(id);
+  for (const MemorySink& sink : sinks) {
+    EXPECT_THAT(sink.ends, ElementsAre(absl::OkStatus()));
+    EXPECT_EQ(sink.units.size(), 49);
+    EXPECT_TRUE(sink.picture == expected_);
+  }
+  EXPECT_EQ(farm.Workers().at(0).pixels, 5 * 331 * 207);
+}
+
+TEST_F(FarmTest, SinkErrorEndsTheFrameAndAResumeDoesOnlyTheRest) {
+  MemorySink sink(kSettings);
+  sink.room = 4;
+  Farm& farm = Start(/*threads=*/3, /*tile_size=*/50);
+  farm.Wait(farm.Submit(sink.NewFrame(scene_)));
+  EXPECT_THAT(sink.ends, ElementsAre(absl::DataLossError("full")));
+  EXPECT_EQ(sink.tiles.size(), 4);
+
+  sink.room = SIZE_MAX;
+  Frame rest = sink.NewFrame(scene_);
+  rest.done_tiles = sink.tiles;
+  rest.done_units.assign(sink.units.begin() + 6, sink.units.end());
+  sink.units.clear();
+  farm.Wait(farm.Submit(rest));
+  EXPECT_TRUE(sink.ends.back().ok()) << sink.ends.back();
+  EXPECT_EQ(sink.units.size(), 6);
+  EXPECT_TRUE(sink.picture == expected_);
+}
+
+TEST_F(FarmTest, FinishedFrameNeedsNoWork) {
+  MemorySink sink(kSettings);
+  Frame frame = sink.NewFrame(scene_);
+  frame.done_tiles = {frame.region};
+  Farm& farm = Start(/*threads=*/1);
+  farm.Wait(farm.Submit(frame));
+  EXPECT_THAT(sink.ends, ElementsAre(absl::OkStatus()));
+  EXPECT_EQ(sink.units.size() + sink.tiles.size(), 0);
+}
+
+TEST_F(FarmTest, CancelReachesTheTracerAndItsRubbishIsDropped) {
+  std::latch begun(1);
+  std::latch cancelled(1);
+  std::promise<bool> saw_it;
+  tracer_.before = [&](uint32_t, const std::atomic<bool>& flag) {
+    begun.count_down();
+    cancelled.wait();
+    saw_it.set_value(flag);
+  };
+  MemorySink sink(kSettings);
+  Farm& farm = Start(/*threads=*/1);
+  const FrameId frame = farm.Submit(sink.NewFrame(scene_));
+  begun.wait();
+  farm.Cancel(frame);
+  cancelled.count_down();
+  EXPECT_TRUE(saw_it.get_future().get());
+  farm_.reset();
+  ASSERT_EQ(sink.ends.size(), 1);
+  EXPECT_TRUE(absl::IsCancelled(sink.ends[0]));
+  EXPECT_EQ(sink.units.size(), 0);
+}
+
+TEST_F(FarmTest, RunningOutOfMemoryFailsTheFrame) {
+  tracer_.before = [](uint32_t, const auto&) { throw std::bad_alloc(); };
+  MemorySink sink(kSettings);
+  Farm& farm = Start(/*threads=*/2);
+  farm.Wait(farm.Submit(sink.NewFrame(scene_)));
+  ASSERT_EQ(sink.ends.size(), 1);
+  EXPECT_TRUE(absl::IsResourceExhausted(sink.ends[0]));
+}
+
+// Always has a task waiting, and stops the race when it has had `goal` results.
+class GreedyClient final : public CrewClient {
+ public:
+  explicit GreedyClient(Crew& crew) : crew_(crew) {}
+
+  void Begin(const std::shared_ptr<const Scene>& scene, int tasks) {
+    crew_.OpenJob(this, 1, kSettings);
+    for (int id = 0; id < tasks; ++id) {
+      crew_.AddTask(this, 1, id, {.tile = {0, 0, 64, 64}});
+    }
+    crew_.SetScene(this, 1, scene);
+  }
+  void OnResult(TaskResult /*result*/) override {
+    ++results;
+    results.notify_all();
+  }
+  void OnPrepared(uint64_t /*job*/, const absl::Status& /*status*/) override {}
+
+  std::atomic<int> results = 0;
+
+ private:
+  Crew& crew_;
+};
+
+TEST_F(FarmTest, CrewServesANewcomerBeforeALongQueueIsDone) {
+  // The first client's tasks hold both threads until the second has queued,
+  // and all but one of them for as long as they are wanted.
+  std::latch queued(1);
+  std::latch both_busy(2);
+  std::atomic<int> begun = 0;
+  std::latch over(1);
+  tracer_.before = [&](uint32_t, const std::atomic<bool>&) {
+    const int turn = begun++;
+    if (turn < 2) both_busy.count_down();
+    if (turn == 0) over.wait();
+    if (turn == 1) queued.wait();
+    if (turn > 6) over.wait();
+  };
+  Crew crew(tracer_, 2);
+  const auto first = std::make_shared<GreedyClient>(crew);
+  const auto second = std::make_shared<GreedyClient>(crew);
+  crew.Admit(first);
+  crew.Admit(second);
+  first->Begin(scene_, 100);
+  both_busy.wait();
+  second->Begin(scene_, 5);
+  queued.count_down();
+  for (int seen = 0; seen < 5; seen = second->results)
+    second->results.wait(seen);
+  EXPECT_EQ(first->results, 1);
+  over.count_down();
+}
+
+TEST(WorkerListTest, ReadsEveryFormOfAddress) {
+  const ScratchFolder folder;
+  const std::string file = folder.Write(
+      "my hosts", "\xEF\xBB\xBF# the lab\r\nn1 n2:9  # fast\r\n\r\nlocal");
+  const auto list =
+      ParseWorkerList("a, ::1 [::2]:5,[::3],10.0.0.1:80,@" + file);
+  ASSERT_TRUE(list.ok()) << list.status();
+  EXPECT_TRUE(list->local);
+  std::vector<std::string> hosts;
+  for (const HostPort& host : list->hosts) hosts.push_back(host.ToString());
+  EXPECT_THAT(hosts,
+              ElementsAre("a:7700", "[::1]:7700", "[::2]:5", "[::3]:7700",
+                          "10.0.0.1:80", "n1:7700", "n2:9"));
+  EXPECT_TRUE(ParseWorkerList("")->local);
+  EXPECT_FALSE(ParseWorkerList("a")->local);
+}
+
+TEST(WorkerListTest, NamesMistakes) {
+  const ScratchFolder folder;
+  for (const char* text : {"a:", "a:70000", "a:0", "http://a", "[::1", "@/"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(ParseWorkerList(text).status()))
+        << text;
+  }
+  EXPECT_THAT(std::string(ParseWorkerList("@" + folder.Write("hosts", "a\nb:c"))
+                              .status()
+                              .message()),
+              testing::HasSubstr("hosts:2:"));
+}
+
+TEST(CgroupTest, TightestLimitOfAnyAncestorCounts) {
+  const ScratchFolder root;
+  root.Write("proc/self/cgroup", "0::/pod/box\n");
+  root.Write("sys/fs/cgroup/pod/cpu.max", "150000 100000\n");
+  root.Write("sys/fs/cgroup/pod/memory.max", "max\n");
+  root.Write("sys/fs/cgroup/pod/box/cpu.max", "max 100000\n");
+  root.Write("sys/fs/cgroup/pod/box/memory.max", "4096\n");
+  const CgroupLimits limits = ReadCgroupLimits(root.path());
+  EXPECT_EQ(limits.cpus, 1.5);
+  EXPECT_EQ(limits.memory_bytes, 4096);
+}
+
+TEST(CgroupTest, ReadsVersionOneInsideAContainer) {
+  const ScratchFolder root;
+  root.Write("proc/self/cgroup", "4:cpuset:/x\n3:cpu,cpuacct:/docker/abc\n");
+  root.Write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
+  root.Write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  const CgroupLimits limits = ReadCgroupLimits(root.path());
+  EXPECT_EQ(limits.cpus, 3);
+  EXPECT_EQ(limits.memory_bytes, std::nullopt);
+}
+
+}  // namespace
+}  // namespace tileray
