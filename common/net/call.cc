@@ -4,6 +4,7 @@
 #include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/support/proto_buffer_reader.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
 
@@ -66,6 +67,11 @@ void StartGrpc() {
   std::call_once(once, [] {
     if (std::getenv("GRPC_VERBOSITY") == nullptr) {
       gpr_set_log_function([](gpr_log_func_args*) {});
+    }
+    // Each worker takes a file descriptor, and the soft limit is often 1024.
+    if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+      files.rlim_cur = files.rlim_max;
+      setrlimit(RLIMIT_NOFILE, &files);
     }
     grpc_init();  // Never undone: shutting down takes longer than a render may.
   });

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <ctime>
 #include <deque>
-#include <numeric>
 
 #include "common/crew/machine.h"
 #include "common/crew/thread.h"
@@ -25,8 +24,9 @@ double ThreadSeconds() {
   return time.tv_sec + time.tv_nsec / 1e9;
 }
 
-double ApronFactor(double width, double height) {
-  return (width + 2) * (height + 2) / (width * height);
+// The pixels round a tile, for each one in it.
+double ApronShare(const Rect& tile) {
+  return (2.0 * (tile.width + tile.height) + 4) / tile.Area();
 }
 
 double SecondsToReceive(const std::shared_ptr<const Scene>& scene) {
@@ -59,7 +59,7 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
                 .antialiasing = Antialiasing::kMethod1},
       columns_(width / kCell),
       picture_(size_t{3} * width * height, '\0'),
-      cell_seconds_(columns_ * (height / kCell)) {
+      cells_(columns_ * (height / kCell)) {
   ParseOptions options;
   options.scene_path = scene_path;
   const std::shared_ptr<const Scene> scene = ParseScene(options).value().scene;
@@ -69,18 +69,30 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
   const std::unique_ptr<Tracer> tracer = module.NewTracer(*scene, settings_, 1);
   loading_seconds_ += ThreadSeconds();
 
+  RenderSettings plain = settings_;
+  plain.antialiasing = Antialiasing::kOff;
+  const std::unique_ptr<Tracer> plain_tracer =
+      module.NewTracer(*scene, plain, 1);
+
   std::atomic<uint32_t> next = 0;
   const auto record_cells = [&] {
     const std::atomic<bool> cancelled = false;
     const std::unique_ptr<Painter> painter = tracer->NewPainter();
+    const std::unique_ptr<Painter> plain_painter = plain_tracer->NewPainter();
     std::string pixels(3 * kCell * kCell, '\0');
-    for (uint32_t i = next++; i < cell_seconds_.size(); i = next++) {
+    for (uint32_t i = next++; i < cells_.size(); i = next++) {
       const Rect cell = {i % columns_ * kCell, i / columns_ * kCell, kCell,
                          kCell};
-      const double start = ThreadSeconds();
-      painter->PaintTile(cell, std::as_writable_bytes(std::span(pixels)),
-                         cancelled);
-      cell_seconds_[i] = ThreadSeconds() - start;
+      const auto time_per_pixel = [&](Painter& timed) {
+        const double start = ThreadSeconds();
+        timed.PaintTile(cell, std::as_writable_bytes(std::span(pixels)),
+                        cancelled);
+        return (ThreadSeconds() - start) / cell.Area();
+      };
+      const double centre = time_per_pixel(*plain_painter);
+      const double with_apron = time_per_pixel(*painter);
+      cells_[i] = {centre,
+                   std::max(centre, with_apron - centre * ApronShare(cell))};
       for (size_t y = 0; y < kCell; ++y) {
         std::copy_n(&pixels[3 * kCell * y], 3 * kCell,
                     &picture_[3 * ((cell.top + y) * width + cell.left)]);
@@ -111,18 +123,21 @@ double Recording::Seconds(const Rect& tile) const {
   for (uint32_t y = tile.top / kCell; y * kCell < tile.top + tile.height; ++y) {
     for (uint32_t x = tile.left / kCell; x * kCell < tile.left + tile.width;
          ++x) {
-      seconds += cell_seconds_[y * columns_ + x] *
+      const Cell& cell = cells_[y * columns_ + x];
+      seconds += (cell.whole + cell.centre * ApronShare(tile)) *
                  shared(tile.left, tile.width, x) *
-                 shared(tile.top, tile.height, y) / (kCell * kCell);
+                 shared(tile.top, tile.height, y);
     }
   }
-  return seconds * ApronFactor(tile.width, tile.height) /
-         ApronFactor(kCell, kCell);
+  return seconds;
 }
 
 double Recording::TotalSeconds() const {
-  return std::reduce(cell_seconds_.begin(), cell_seconds_.end()) *
-         ApronFactor(64, 64) / ApronFactor(kCell, kCell);
+  double seconds = 0;
+  for (const Cell& cell : cells_) {
+    seconds += cell.whole + cell.centre * ApronShare({0, 0, 64, 64});
+  }
+  return seconds * kCell * kCell;
 }
 
 }  // namespace tileray

@@ -25,10 +25,16 @@ class Recording {
   double TotalSeconds() const;
 
  private:
+  // Seconds for each pixel.
+  struct Cell {
+    double centre = 0;  // Its first ray, which is all that an apron traces.
+    double whole = 0;
+  };
+
   RenderSettings settings_;
   uint32_t columns_;
   std::string picture_;
-  std::vector<double> cell_seconds_;
+  std::vector<Cell> cells_;
   double loading_seconds_ = 0;
 };
 

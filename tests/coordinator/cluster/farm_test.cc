@@ -62,7 +62,7 @@ TEST_F(FarmTest, SinkErrorEndsTheFrameAndAResumeDoesOnlyTheRest) {
   sink.units.clear();
   farm.Wait(farm.Submit(rest));
   EXPECT_TRUE(sink.ends.back().ok()) << sink.ends.back();
-  EXPECT_EQ(sink.units.size(), 6);
+  EXPECT_EQ(sink.units.size(), 49 - rest.done_units.size());
   EXPECT_TRUE(sink.picture == expected_);
 }
 

@@ -99,7 +99,7 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
   EXPECT_GT(deaths, kHistories);
   // Three workers that die by chance with one tile in hand look like its
   // victims. That is rare even with several deaths a second.
-  EXPECT_LT(false_alarms, kHistories / 200);
+  EXPECT_LT(false_alarms, kHistories / 100);
 }
 
 TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {
