@@ -152,6 +152,7 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
     run.movie = IsMovie(value) ? value : "";
     if (!run.movie.empty()) value = run.movie + ".frames/frame.png";
   }
+  if (!run.movie.empty()) flags->given.emplace_back("format", "png");
   for (const std::string& name : names) {
     absl::StatusOr<RenderOptions> options = OptionsOfFile(name, *size, *flags);
     if (!options.ok()) return options.status();

@@ -64,8 +64,9 @@ Text TakeValue(Text& line, ValueKind kind) {
   size_t length = WordLength(line);
   while (kind != ValueKind::kWord) {
     const Text next = absl::StripLeadingAsciiWhitespace(line.substr(length));
-    const bool is_option = IsSwitch(next) || !AssignedName(next).empty();
-    if (WordLength(next) == 0 || (kind == ValueKind::kPath && is_option)) break;
+    const bool is_other = IsSwitch(next) || !AssignedName(next).empty() ||
+                          absl::StartsWith(next, "# ");
+    if (WordLength(next) == 0 || (kind == ValueKind::kPath && is_other)) break;
     length = line.size() - next.size() + WordLength(next);
   }
   const Text value = line.substr(0, length);
@@ -183,7 +184,7 @@ class IniReader {
     absl::Status status;
     while (status.ok()) {
       line = absl::StripLeadingAsciiWhitespace(line);
-      if (line.empty() || line.front() == ';') break;
+      if (line.empty() || line.front() == ';' || line.front() == '#') break;
       if (const Text name = AssignedName(line); !name.empty()) {
         line =
             absl::StripLeadingAsciiWhitespace(line.substr(line.find('=') + 1));

@@ -21,6 +21,8 @@ constexpr std::chrono::milliseconds kUpdateInterval(250);
 constexpr std::chrono::milliseconds kLongestFarewell(500);
 // A page that has not asked for this long is taken to be closed.
 constexpr double kWatchedSeconds = 2;
+// Keeps the coarse pictures of an animation to 1% of one core.
+constexpr int kRestForEachCoarseSecond = 99;
 
 }  // namespace
 
@@ -122,8 +124,12 @@ void LiveView::PaintCoarsePictures() {
     if (ended_) return;
     const std::shared_ptr<ViewPicture> picture = std::move(wants_coarse_);
     lock.unlock();
+    const auto start = std::chrono::steady_clock::now();
     picture->PaintCoarsely(ended_);
+    const auto spent = std::chrono::steady_clock::now() - start;
     lock.lock();
+    changed_.wait_for(lock, kRestForEachCoarseSecond * spent,
+                      [&] { return ended_.load(); });
   }
 }
 
