@@ -25,6 +25,8 @@ const TableRegistry& TableRegistry::Get() {
     AddTextureTables(all);
     AddFunctionTables(all);
     AddWorldTables(all);
+    AddMediaTables(all);
+    AddIndirectTables(all);
     return all;
   }();
   return registry;

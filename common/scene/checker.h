@@ -74,6 +74,8 @@ void AddCurvedShapeTables(TableRegistry& registry);
 void AddTextureTables(TableRegistry& registry);
 void AddFunctionTables(TableRegistry& registry);
 void AddWorldTables(TableRegistry& registry);
+void AddMediaTables(TableRegistry& registry);
+void AddIndirectTables(TableRegistry& registry);
 
 }  // namespace tileray
 

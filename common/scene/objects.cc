@@ -1,6 +1,7 @@
 #include "common/scene/objects.h"
 
 #include "common/scene/checker.h"
+#include "common/scene/media.h"
 #include "common/scene/textures.h"
 #include "common/scene/world.h"
 
@@ -29,6 +30,7 @@ void Limits::Check(Checker& checker) const {
 void Interior::Check(Checker& checker) const {
   checker.Require(dispersion_samples >= 1 && dispersion_samples <= 255,
                   "1 to 255 dispersion samples");
+  checker.Link(media);
 }
 
 void LightMember::Check(Checker& checker) const { checker.Link(light); }

@@ -17,6 +17,7 @@ namespace tileray {
 
 struct Light;
 struct Limits;
+struct Medium;
 struct Surface;
 struct Texture;
 
@@ -93,6 +94,7 @@ struct Interior {
   float fade_power = 0;
   Rgb fade_color = {0, 0, 0};
   uint32_t hollow = 0;
+  Range<Medium> media;
 
   void Check(Checker& checker) const;
 };
@@ -122,6 +124,9 @@ struct Surface {
   Id<Transform> interior_transform;
   Range<LightMember> group_lights;
   uint32_t global_lights = 1;
+  uint32_t photons = 0;      // PhotonFlags.
+  float photon_spacing = 1;  // Of a target, as a multiple of the scene's.
+  float importance = 0;      // To radiosity; 0 for the default.
 
   void Check(Checker& checker) const;
 };

@@ -55,6 +55,8 @@ struct Light {
   uint32_t area_size2 = 1;
   uint32_t adaptive = 100;
   Id<Object> projected_through;
+  uint32_t photons = 0;  // PhotonFlags.
+  uint32_t unused = 0;
 
   void Check(Checker& checker) const;
 };

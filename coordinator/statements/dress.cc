@@ -22,6 +22,7 @@ void Dress::PutOn(const ObjectDraft& object, const Transform* outer,
     surface_.interior = builder_->Intern(Interior());
     return;
   }
+  object.indirect.ApplyTo(surface_);
   const bool has_uv_flag = (object.flags & Object::kUvMapped) != 0;
   const Transform* const texture_outer = has_uv_flag ? nullptr : outer;
   is_uv_mapped_ |= has_uv_flag;

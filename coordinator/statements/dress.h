@@ -23,7 +23,8 @@ class Dress {
   bool IsChangedBy(const ObjectDraft& object) const {
     return !surface_.interior ||
            (default_texture_ != nullptr &&
-            (object.material || (object.flags & Object::kUvMapped) != 0));
+            (object.material || !object.indirect.IsEmpty() ||
+             (object.flags & Object::kUvMapped) != 0));
   }
   // Puts on what `object` has itself. `outer`, which may be null, is what the
   // groups round it do to it, and `hollow` is what they say.

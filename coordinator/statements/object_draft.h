@@ -15,6 +15,7 @@
 #include "common/math/transform.h"
 #include "common/scene/world.h"
 #include "coordinator/statements/copy_on_write.h"
+#include "coordinator/statements/light/indirect_draft.h"
 #include "coordinator/statements/shape_draft.h"
 #include "coordinator/statements/textures/textures.h"
 
@@ -92,6 +93,7 @@ struct ObjectDraft {
   CopyOnWrite<Placement> placement;
   CopyOnWrite<MaterialDraft> material;
   CopyOnWrite<LimitsDraft> limits;
+  IndirectDraft indirect;
   uint16_t flags = 0;  // Of Object: those that hide it, and kUvMapped.
   Kind kind = Kind::kUnion;
   Inversion inversion = Inversion::kNever;

@@ -263,6 +263,8 @@ class ObjectEmitter {
                        ? light.record
                        : Transformed(light.record, placement->to_world);
     record.flags |= flags;
+    record.photons = (record.photons & ~uint32_t{object.indirect.mentioned}) |
+                     object.indirect.photons;
     if (light.projected_through) {
       record.projected_through = EmitBare(*light.projected_through, placement);
     }

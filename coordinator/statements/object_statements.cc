@@ -7,6 +7,7 @@
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/extents.h"
+#include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/world/light_statement.h"
 
 namespace tileray {
@@ -128,9 +129,10 @@ bool AcceptKeywordModifier(Context& context, ObjectDraft& object) {
   } else if (parser.Accept(Keyword::kSturm) ||
              parser.Accept(Keyword::kHierarchy)) {
     parser.ParseSwitch();  // The tracer always does the careful, quick thing.
-  } else if (parser.Accept(Keyword::kPhotons) ||
-             parser.Accept(Keyword::kRadiosity)) {
-    SkipBlock(parser);
+  } else if (parser.Accept(Keyword::kPhotons)) {
+    ParseObjectPhotons(parser, object.indirect);
+  } else if (parser.Accept(Keyword::kRadiosity)) {
+    ParseObjectRadiosity(parser, object.indirect);
   } else if (parser.AtColor()) {
     parser.Warn("a colour outside a pigment is ignored");
     parser.ParseColor();

@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "coordinator/statements/light/indirect_statements.h"
+#include "coordinator/statements/light/media_statement.h"
 #include "coordinator/statements/object_emitter.h"
 #include "coordinator/statements/object_statements.h"
 #include "coordinator/statements/statement_hooks.h"
@@ -57,8 +59,8 @@ class SceneReader {
       ParseMaxTraceLevel(context_);
     } else if (parser_.Accept(Keyword::kMaxIntersections)) {
       parser_.ParseFloat();
-    } else if (parser_.Peek() == Keyword::kMedia) {
-      parser_.Fail("media cannot be drawn yet");
+    } else if (parser_.Accept(Keyword::kMedia)) {
+      atmosphere_.push_back(ParseMedium(context_));
     } else if (!parser_.AcceptBareDirective()) {
       parser_.FailExpected("an object, a light, a camera or a directive");
     }
@@ -67,6 +69,10 @@ class SceneReader {
   void EmitWorld() {
     EmitCamera(builder_, camera_.value_or(hooks_.default_camera()));
     EmitSkyLayers(builder_, sky_);
+    if (!atmosphere_.empty()) {
+      builder_.Add(Atmosphere{EmitMedia(builder_, atmosphere_)});
+    }
+    EmitIndirectSettings(context_, builder_);
     World world = WorldSoFar(context_);
     world.sky_emission = sky_.emission;
     world.objects = builder_.AddAll<Member>(objects_);
@@ -80,6 +86,7 @@ class SceneReader {
   std::vector<Member> objects_;
   std::optional<CameraDraft> camera_;
   SkyDraft sky_;
+  std::vector<MediumDraft> atmosphere_;
 };
 
 }  // namespace
@@ -91,7 +98,7 @@ absl::StatusOr<ParsedScene> ParseScene(const ParseOptions& options) {
   const Parser& parser = hooks.context().parser;
   if (parser.failed()) return absl::InvalidArgumentError(parser.error());
   return ParsedScene{std::move(scene), parser.files_read(),
-                     parser.files_written()};
+                     parser.files_written(), PhotonSavePath(hooks.context())};
 }
 
 }  // namespace tileray

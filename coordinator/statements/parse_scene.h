@@ -18,6 +18,7 @@ struct ParseOptions : LanguageOptions {
   bool alpha = false;  // +UA
   uint32_t quality = 9;
   uint32_t default_max_trace_level = 5;
+  std::string radiosity_load_path;  // +RFI
 };
 
 struct ParsedScene {
@@ -26,6 +27,7 @@ struct ParsedScene {
   // other can be parsed in order.
   std::vector<std::string> files_read;
   std::vector<std::string> files_written;
+  std::string photon_save_path;  // Empty unless the scene asks.
 };
 
 // A bad scene gives a message for the user that starts with file:line:column.

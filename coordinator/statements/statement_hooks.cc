@@ -4,6 +4,7 @@
 
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/extents.h"
+#include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/object_statements.h"
 #include "coordinator/statements/textures/declared.h"
 #include "coordinator/statements/world/atmosphere.h"
@@ -61,7 +62,7 @@ void StatementHooks::ParseDefault() {
     if (parser.Accept(Keyword::kCamera)) {
       default_camera_ = ParseCamera(context_, default_camera_, default_camera_);
     } else if (parser.Accept(Keyword::kRadiosity)) {
-      SkipBlock(parser);
+      ParseDefaultRadiosity(context_);
     } else if (!AcceptDefaultItem(context_)) {
       break;
     }

@@ -5,6 +5,7 @@
 
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
+#include "coordinator/statements/light/media_statement.h"
 #include "coordinator/statements/textures/bodies.h"
 #include "coordinator/statements/textures/maps.h"
 #include "coordinator/statements/textures/textures.h"
@@ -34,8 +35,7 @@ Value ParseMaterial(Context& context) {
 }
 
 Value ParseMedia(Context& context) {
-  SkipBlock(context.parser);
-  return Boxed(kMediaId, 0);
+  return Boxed(kMediaId, ParseMedium(context));
 }
 
 using ValueParser = Value (*)(Context&);

@@ -4,6 +4,7 @@
 
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
+#include "coordinator/statements/light/media_statement.h"
 #include "coordinator/statements/textures/bodies.h"
 #include "coordinator/statements/textures/numbers.h"
 
@@ -21,7 +22,7 @@ void Append(std::shared_ptr<const Transform>& transform,
 // Only an interior's media have a position.
 void Move(std::shared_ptr<const InteriorDraft>& interior,
           const Transform& next) {
-  if (interior == nullptr || interior->media_refusal == nullptr) return;
+  if (interior == nullptr || interior->media == nullptr) return;
   auto moved = std::make_shared<InteriorDraft>(*interior);
   moved->Apply(next);
   interior = std::move(moved);
@@ -39,11 +40,8 @@ bool AcceptInteriorItem(Parser& parser, InteriorDraft& interior) {
         ParseIntWithin(parser, 2, 255, "dispersion_samples");
   } else if (parser.Accept(kFadeColor)) {
     record.fade_color = parser.ParseColor().rgb;
-  } else if (parser.Peek() == kMedia) {
-    interior.media_refusal = std::make_shared<std::string>(
-        parser.Describe(parser.place()) + ": media cannot be drawn yet");
-    parser.Skip();
-    SkipBlock(parser);
+  } else if (parser.Accept(kMedia)) {
+    ParseMediumInto(context, interior);
   } else {
     return AcceptFloat(parser, kDispersion, record.dispersion) ||
            AcceptFloat(parser, kFadeDistance, record.fade_distance) ||
@@ -79,7 +77,7 @@ void TextureDraft::Apply(const Transform& next) {
 }
 
 void InteriorDraft::Apply(const Transform& next) {
-  if (media_refusal != nullptr) Append(transform, next);
+  if (media != nullptr) Append(transform, next);
 }
 
 void MaterialDraft::Apply(const Transform& next) {
@@ -155,10 +153,12 @@ void ApplyObsoleteInterior(const TextureDraft& texture,
 
 Id<Interior> EmitInterior(SceneBuilder& builder,
                           const InteriorDraft& interior) {
-  if (interior.media_refusal != nullptr)
-    builder.Refuse(*interior.media_refusal);
   Interior record = interior.record;
   if (!interior.has_ior) record.dispersion = 1;
+  if (interior.media) {
+    record.media = builder.Once(
+        interior.media, [&] { return EmitMedia(builder, *interior.media); });
+  }
   return builder.Intern(record);
 }
 

@@ -8,7 +8,7 @@
 
 #include <memory>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include "common/math/color.h"
 #include "common/math/transform.h"
@@ -19,6 +19,7 @@
 
 namespace tileray {
 
+struct MediumDraft;
 struct Normal;
 struct NormalNode;
 struct Pigment;
@@ -48,9 +49,8 @@ struct InteriorDraft {
 
   Interior record;
   bool has_ior = false;  // Without one, dispersion is ignored.
-  // Why its media cannot be drawn, if it has any.
-  std::shared_ptr<const std::string> media_refusal;
-  std::shared_ptr<const Transform> transform;  // Of its media.
+  std::shared_ptr<const std::vector<MediumDraft>> media;  // Null for none.
+  std::shared_ptr<const Transform> transform;             // Of its media.
 };
 
 // All that `material` can set. An object holds one.

@@ -6,6 +6,7 @@
 #include "common/math/scalar_math.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
+#include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/object_statements.h"
 
 namespace tileray {
@@ -113,7 +114,10 @@ bool AcceptLightItem(Context& context, LightDraft& light) {
   } else if (parser.Accept(Keyword::kProjectedThrough)) {
     light.projected_through = ParseAttachedObject(context, nullptr);
   } else if (parser.Accept(Keyword::kPhotons)) {
-    SkipBlock(parser);
+    IndirectDraft said = {.photons =
+                              static_cast<uint8_t>(light.record.photons)};
+    ParseObjectPhotons(parser, said);
+    light.record.photons = said.photons;
   } else {
     return AcceptBeamItem(parser, light.record) ||
            AcceptAreaItem(parser, light.record);

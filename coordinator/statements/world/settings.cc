@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
+#include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
@@ -70,17 +71,12 @@ bool AcceptSetting(Context& context, Settings& settings) {
     context.noise_generator = std::clamp(generator, 1, 3);
   } else if (parser.Accept(Keyword::kCharset)) {
     ParseCharset(parser);
-  } else if (parser.Accept(Keyword::kMaxIntersections) ||
-             parser.Accept(Keyword::kMmPerUnit)) {
+  } else if (parser.Accept(Keyword::kMaxIntersections)) {
     parser.ParseFloat();
   } else if (parser.Accept(Keyword::kHfGray16)) {
     parser.ParseSwitch();
-  } else if (const Keyword keyword = parser.Peek();
-             keyword == Keyword::kRadiosity || keyword == Keyword::kPhotons ||
-             keyword == Keyword::kSubsurface) {
-    parser.Fail(KeywordName(keyword) + " cannot be drawn yet");
   } else {
-    return false;
+    return AcceptIndirectSetting(context);
   }
   return true;
 }
