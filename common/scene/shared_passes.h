@@ -1,4 +1,4 @@
-// Work that the whole picture shares, such as the irradiance cache.
+// Work that the whole picture shares: the photon map and the irradiance cache.
 
 #ifndef COMMON_SCENE_SHARED_PASSES_H_
 #define COMMON_SCENE_SHARED_PASSES_H_
@@ -12,16 +12,45 @@
 
 namespace tileray {
 
+struct Radiosity;
+
 // A pass is a fixed number of units, which are handed out like tiles. Every
 // tracer needs the results of all of them before the next pass or any tile.
 struct SharedPass {
+  // A unit's result is an array of PhotonCluster, float or IrradianceSample.
+  enum class Kind : uint8_t { kPhotons, kPhotonRadii, kRadiosity };
+
   std::string name;  // For the progress bar.
   uint32_t units = 0;
+  Kind kind = Kind::kRadiosity;
 };
 
 // The passes that come before the tiles, in order. Most scenes have none.
 std::vector<SharedPass> PlanSharedPasses(const Scene& scene,
                                          const RenderSettings& settings);
+
+// A pass of radiosity: it looks at a grid of points on the picture, and takes a
+// sample wherever the earlier passes left too few. A unit is a square block.
+struct Survey {
+  double spacing;          // Between points, in pixels.
+  uint32_t block_side;     // In points; a power of two.
+  uint32_t blocks_along;   // The picture's longer side.
+  uint32_t columns, rows;  // Of blocks.
+  float coverage;          // What it wants of the cache at each point.
+  bool skips_settled;      // The blocks where the last survey took no sample.
+};
+
+// Each is twice as fine as the one before.
+std::vector<Survey> PlanSurveys(const Radiosity& radiosity,
+                                const RenderSettings& settings);
+
+// Radiosity, Photons or Subsurface; null if that effect is off.
+template <typename Settings>
+const Settings* SettingsOf(const Scene& scene, uint32_t quality) {
+  return quality < 9 || scene.All<Settings>().empty()
+             ? nullptr
+             : scene.All<Settings>().data();
+}
 
 }  // namespace tileray
 

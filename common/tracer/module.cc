@@ -5,6 +5,7 @@
 
 #include "common/module/tracer_module.h"
 #include "common/tracer/built_stage.h"
+#include "common/tracer/indirect/shared_light.h"
 #include "common/tracer/tile_painter.h"
 
 namespace tileray {
@@ -13,19 +14,24 @@ namespace {
 class SceneTracer final : public Tracer {
  public:
   SceneTracer(const Scene& scene, const RenderSettings& settings, int threads)
-      : settings_(settings), stage_(scene, settings.quality, threads) {}
+      : settings_(settings),
+        stage_(scene, settings.quality, threads),
+        shared_(SharedLight::Make(stage_, settings_)) {
+    stage_.shared = shared_.get();
+  }
 
   std::unique_ptr<Painter> NewPainter() const override {
     return MakePainter(stage_, settings_);
   }
 
-  bool AcceptSharedPass(std::span<const std::string> /*results*/) override {
-    return false;
+  bool AcceptSharedPass(std::span<const std::string> results) override {
+    return shared_ != nullptr && shared_->Accept(results);
   }
 
  private:
   RenderSettings settings_;
   BuiltStage stage_;
+  std::unique_ptr<SharedLight> shared_;
 };
 
 // Asks with packets that have one live lane.
@@ -66,13 +72,13 @@ class SceneProbe final : public Probe {
 
 class Module final : public TracerModule {
  public:
-  const char* cpu_level() const override { 
+  const char* cpu_level() const override {
 #if defined(__x86_64__)
     return kLanes == 16 ? "avx512" : kLanes == 8 ? "avx2" : "baseline";
 #else
     return "neon";
 #endif
- }
+  }
 
   std::unique_ptr<Tracer> NewTracer(const Scene& scene,
                                     const RenderSettings& settings,

@@ -8,6 +8,7 @@ namespace tileray {
 
 class Functions;
 class Geometry;
+class SharedLight;
 class Textures;
 
 // The parts of a tracer, which call one another: a pattern may be a function
@@ -23,6 +24,8 @@ struct Stage {
   const Textures* textures = nullptr;
   const Functions* functions = nullptr;
   const Geometry* geometry = nullptr;
+  // Null unless the picture has shared passes, between which it grows.
+  const SharedLight* shared = nullptr;
 };
 
 }  // namespace tileray

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/tracer/cameras/view.h"
+#include "common/tracer/indirect/shared_units.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "common/tracer/sampling/adaptive_antialiaser.h"
 #include "common/tracer/sampling/grid_antialiaser.h"
@@ -25,7 +26,8 @@ class TilePainter final : public Painter {
         sampler_(stage, settings, view_),
         grid_(settings, sampler_),
         adaptive_(settings, sampler_),
-        encoder_(stage.world.working_gamma, settings) {}
+        encoder_(stage.world.working_gamma, settings),
+        units_(stage, settings, tracer_, view_) {}
 
   void PaintTile(const Rect& tile, std::span<std::byte> pixels,
                  const std::atomic<bool>& cancelled) override {
@@ -51,12 +53,12 @@ class TilePainter final : public Painter {
     }
   }
 
-  std::string RunSharedUnit(uint32_t /*pass*/, uint32_t /*unit*/,
-                            const std::atomic<bool>& /*cancelled*/) override {
-    return {};
+  std::string RunSharedUnit(uint32_t pass, uint32_t unit,
+                            const std::atomic<bool>& cancelled) override {
+    return units_.Run(pass, unit, cancelled);
   }
 
-  uint64_t rays() const override { return tracer_.rays(); }
+  uint64_t rays() const override { return tracer_.rays() + units_.rays(); }
 
  private:
   // Paints the canvas, and returns the width of the border round the piece.
@@ -82,6 +84,7 @@ class TilePainter final : public Painter {
   GridAntialiaser grid_;
   AdaptiveAntialiaser adaptive_;
   PixelEncoder encoder_;
+  SharedUnits units_;
   Canvas canvas_;
 };
 

@@ -39,6 +39,19 @@ Vec3<Double> AreaLight::Point(uint32_t u, uint32_t v) const {
     p += Uniform(seed) - 0.5F;
     q += SecondUniform(seed) - 0.5F;
   }
+  return At(p, q);
+}
+
+Vec3<Double> AreaLight::AnyPoint() const {
+  const auto pick = [&](Float random, uint32_t size) {
+    const Float index = random * static_cast<float>(size);
+    return (light_.flags & Light::kJitter) != 0 ? index - 0.5F : Floor(index);
+  };
+  return At(pick(Uniform(seed_), light_.area_size1),
+            pick(SecondUniform(seed_), light_.area_size2));
+}
+
+Vec3<Double> AreaLight::At(Float p, Float q) const {
   const auto spread = [](Float index, uint32_t size) {
     return size > 1 ? index * (1 / static_cast<float>(size - 1)) - 0.5F
                     : Float(0);

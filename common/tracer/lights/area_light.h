@@ -18,8 +18,12 @@ class AreaLight {
   Vec3<Double> Point(uint32_t u, uint32_t v) const;
   // How far any point may be from the light's position, along each axis.
   static Vec3d Reach(const Light& light);
+  // One of them, by chance, for each lane.
+  Vec3<Double> AnyPoint() const;
 
  private:
+  Vec3<Double> At(Float p, Float q) const;  // In steps of the grid.
+
   const Light& light_;
   Vec3<Double> axis1_;
   Vec3<Double> axis2_;

@@ -18,6 +18,8 @@ struct LightQuery {
   const Vec3<Double>& points;
   const UInt& interiors;
   const UInt& path;
+  // These points get the light of refracting targets as photons instead.
+  Mask takes_photons = Mask(false);
 };
 
 struct Incidence {

@@ -29,12 +29,35 @@ Lighting::Lighting(const Stage& stage, InteriorLists& interiors)
             return (it.flags & Light::kInGroup) != 0;
           })) {}
 
-bool Lighting::Reaches(const Light& light, uint32_t number,
-                       const Surface& surface) const {
+bool Reaches(const Scene& scene, const Light& light, uint32_t number,
+             const Surface& surface) {
   if ((light.flags & Light::kInGroup) == 0) return surface.global_lights != 0;
   return std::ranges::any_of(
-      stage_.scene[surface.group_lights],
+      scene[surface.group_lights],
       [&](const LightMember& member) { return member.light.index == number; });
+}
+
+Mask Lighting::ReachedInGroups(uint32_t number, const UInt& objects,
+                               Mask lanes) const {
+  const Scene& scene = stage_.scene;
+  const Light& light = scene[Id<Light>{number}];
+  Mask lit(false);
+  ForEachDistinct(objects, lanes, [&](uint32_t index, Mask same) {
+    if (index == kNoIndex ? (light.flags & Light::kInGroup) == 0
+                          : Reaches(scene, light, number,
+                                    scene[scene[Id<Object>{index}].surface])) {
+      lit |= same;
+    }
+  });
+  return lit;
+}
+
+Vec3<Float> Lighting::ShadowOfAnyPoint(const LightQuery& query,
+                                       const Incidence& center, Mask lanes) {
+  if (!IsSampled(query.light)) return shadow_rays_.Trace(query, center, lanes);
+  const AreaLight area(query, center, Purpose::kAreaLight);
+  return shadow_rays_.Trace(
+      query, Aim(query.light, area.AnyPoint(), query.points), lanes);
 }
 
 Vec3<Float> Lighting::Shadow(const LightQuery& query, const Incidence& center,

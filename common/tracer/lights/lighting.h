@@ -12,15 +12,19 @@
 
 namespace tileray {
 
+// Whether light groups let the scene's light of that number shine on a surface.
+bool Reaches(const Scene& scene, const Light& light, uint32_t number,
+             const Surface& surface);
+
 // Which lights reach a point, and how much of each is in shadow.
 class Lighting {
  public:
   Lighting(const Stage& stage, InteriorLists& interiors);
 
-  // Whether some light does not reach every surface.
-  bool has_groups() const { return has_groups_; }
-  bool Reaches(const Light& light, uint32_t number,
-               const Surface& surface) const;
+  // The lanes whose objects the light shines on. kNoIndex gets global lights.
+  Mask Reached(uint32_t number, const UInt& objects, Mask lanes) const {
+    return has_groups_ ? ReachedInGroups(number, objects, lanes) : lanes;
+  }
 
   // Whether the light is sampled over an area, at this quality.
   bool IsSampled(const Light& light) const {
@@ -32,6 +36,14 @@ class Lighting {
   Vec3<Float> Shadow(const LightQuery& query, const Incidence& center,
                      const Vec3<Float>& brightness, Mask lanes);
 
+  // With one ray: to the light's position, or to any point of its area.
+  Vec3<Float> ShadowOfPoint(const LightQuery& query, const Incidence& way,
+                            Mask lanes) {
+    return shadow_rays_.Trace(query, way, lanes);
+  }
+  Vec3<Float> ShadowOfAnyPoint(const LightQuery& query, const Incidence& center,
+                               Mask lanes);
+
   uint64_t rays() const { return shadow_rays_.count(); }
 
  private:
@@ -39,6 +51,7 @@ class Lighting {
   struct AreaQuery;
   // The other lanes see all of an area light, and need no samples of it.
   Mask MayBeShadowed(const LightQuery& query, Mask lanes) const;
+  Mask ReachedInGroups(uint32_t number, const UInt& objects, Mask lanes) const;
   Vec3<Float> PatchShadow(const AreaQuery& area, const Patch& patch,
                           uint32_t depth, Mask lanes);
   const Vec3<Float>& GridShadow(const AreaQuery& area, uint32_t u, uint32_t v,

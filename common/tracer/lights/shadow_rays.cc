@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "common/math/lane_math.h"
+#include "common/scene/indirect.h"
 #include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/sampling/random.h"
 #include "common/tracer/volumes/fog.h"
+#include "common/tracer/volumes/mixture.h"
 
 namespace tileray {
 namespace {
@@ -16,7 +19,8 @@ bool FeelsFog(const Stage& stage, const Light& light) {
   constexpr uint32_t kBoth =
       Light::kMediaAttenuation | Light::kMediaInteraction;
   return (light.flags & kBoth) == kBoth && stage.quality >= 9 &&
-         !stage.scene.All<Fog>().empty();
+         !(stage.scene.All<Fog>().empty() &&
+           stage.scene.All<Atmosphere>().empty());
 }
 
 }  // namespace
@@ -27,7 +31,8 @@ ShadowRays::ShadowRays(const Stage& stage, InteriorLists& interiors)
       surface_(stage),
       has_caustics_(std::ranges::any_of(
           stage.scene.All<Interior>(),
-          [](const Interior& it) { return it.caustics_exponent != 0; })) {}
+          [](const Interior& it) { return it.caustics_exponent != 0; })),
+      has_media_(HasMedia(stage)) {}
 
 Vec3<Float> ShadowRays::Trace(const LightQuery& query, const Incidence& way,
                               Mask lanes) {
@@ -71,10 +76,20 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
       passed *= FogAlong(stage_, {rays.At(start), rays.direction}, length, open)
                     .passed;
     }
+    if (has_media_) {
+      passed *= ThroughMedia(
+          stage_, interiors_, interiors, {rays.At(start), rays.direction},
+          length, SeedFor(query.path, Purpose::kMedia, ~query.number), veiled,
+          lanes & Mask(feels_fog));
+    }
     if (None(veiled)) return passed;
 
     passed = Select(veiled, passed * Filter(rays, hits, veiled), passed);
-    if (feels_fog || interiors_.fade()) {
+    if (const Mask taken = veiled & query.takes_photons; Any(taken)) {
+      passed =
+          Select(Refracting(query.light, taken), Vec3<Float>(kBlack), passed);
+    }
+    if (feels_fog || has_media_ || interiors_.fade()) {
       const Crossing crossing =
           interiors_.Cross(interiors, hits.object, veiled);
       passed *= interiors_.ShadowFade(hits.object, length, crossing.leaves);
@@ -89,6 +104,18 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     veiled = stage_.geometry->Intersect(rays, stretch, lanes,
                                         Object::kNoShadow | kHideOpaque, hits);
   }
+}
+
+Mask ShadowRays::Refracting(const Light& light, Mask lanes) const {
+  Mask refracting(false);
+  ForEachDistinct(surface_.surfaces(), lanes, [&](uint32_t index, Mask same) {
+    const uint32_t flags = stage_.scene[Id<Surface>{index}].photons;
+    if ((flags & kPhotonTarget) != 0 &&
+        RefractsPhotons(flags | light.photons)) {
+      refracting |= same;
+    }
+  });
+  return refracting;
 }
 
 Vec3<Float> ShadowRays::Filter(const Rays& rays, const Hits& hits, Mask lanes) {

@@ -28,6 +28,8 @@ class ShadowRays {
  private:
   Vec3<Float> ThroughVeils(const LightQuery& query, const Rays& rays,
                            Stretch stretch, Occlusion& occlusion, Mask lanes);
+  // The lanes whose last filter hands this light over to photons.
+  Mask Refracting(const Light& light, Mask lanes) const;
   // What the surfaces at `hits` let through.
   Vec3<Float> Filter(const Rays& rays, const Hits& hits, Mask lanes);
 
@@ -35,6 +37,7 @@ class ShadowRays {
   InteriorLists& interiors_;
   SurfaceSampler surface_;
   bool has_caustics_;
+  const bool has_media_;
   uint64_t count_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/math/lane_math.h"
+#include "common/scene/media.h"
 #include "common/tracer/paths/ray_packet.h"
 
 namespace tileray {
@@ -22,7 +23,8 @@ Vec3<Float> LeftAfter(const Interior& interior, const Double& distance) {
     const Vec3<Float> loss = absorbed * -depth;
     return {FastExp(loss.x), FastExp(loss.y), FastExp(loss.z)};
   }
-  return interior.fade_color + absorbed / (1 + FastPow(depth, interior.fade_power));
+  return interior.fade_color +
+         absorbed / (1 + FastPow(depth, interior.fade_power));
 }
 
 }  // namespace
@@ -31,10 +33,11 @@ InteriorLists::InteriorLists(const Stage& stage) : stage_(stage) {
   const Scene& scene = stage.scene;
   for (const Interior& interior : scene.All<Interior>()) {
     fades_ |= Fades(interior) || interior.refraction != 1;
-    matter_ |= interior.ior != 1 || interior.dispersion != 1;
+    matter_ |= interior.ior != 1 || interior.dispersion != 1 ||
+               interior.media.count > 0;
   }
-  matter_ |=
-      fades_ || !scene.All<Fog>().empty() || !scene.All<Rainbow>().empty();
+  matter_ |= fades_ || !scene.All<Fog>().empty() ||
+             !scene.All<Rainbow>().empty() || !scene.All<Atmosphere>().empty();
 }
 
 InteriorLists::Entry InteriorLists::EntryOf(Id<Object> id) const {
@@ -123,13 +126,15 @@ Vec3<Float> InteriorLists::Fade(const UInt& objects, const Double& distance,
   if (!fades_) return fade;
   ForEachDistinct(objects, lanes, [&](uint32_t object, Mask same) {
     const Interior& interior = stage_.scene[EntryOf({object}).interior];
-    if (Fades(interior)) fade = Select(same & leaving, LeftAfter(interior, distance), fade);
+    if (Fades(interior))
+      fade = Select(same & leaving, LeftAfter(interior, distance), fade);
     fade *= Select(same, Float(interior.refraction), 1);
   });
   return fade;
 }
 
-Vec3<Float> InteriorLists::ShadowFade(const UInt& objects, const Double& distance,
+Vec3<Float> InteriorLists::ShadowFade(const UInt& objects,
+                                      const Double& distance,
                                       Mask leaving) const {
   Vec3<Float> fade = kWhite;
   ForEachDistinct(objects, leaving, [&](uint32_t object, Mask same) {

@@ -1,6 +1,9 @@
 #include "common/tracer/paths/path_tracer.h"
 
+#include "common/scene/indirect.h"
+#include "common/tracer/indirect/indirect_light.h"
 #include "common/tracer/volumes/fog.h"
+#include "common/tracer/volumes/media.h"
 #include "common/tracer/volumes/rainbow.h"
 #include "common/tracer/volumes/sky.h"
 
@@ -10,17 +13,44 @@ namespace {
 // Rays that pass straight through surfaces count no level, but the stack ends.
 constexpr size_t kMaxGenerations = 1024;
 
+bool SeesAtmosphere(const Stage& stage, uint32_t bounce) {
+  const Scene& scene = stage.scene;
+  if (bounce > 0 && scene.All<Radiosity>().front().sees_media == 0)
+    return false;
+  return stage.quality >= 9 &&
+         !(scene.All<Fog>().empty() && scene.All<Rainbow>().empty() &&
+           scene.All<Medium>().empty());
+}
+
 }  // namespace
 
-PathTracer::PathTracer(const Stage& stage, bool alpha)
+PathTracer::PathTracer(const Stage& stage, bool alpha, uint32_t bounce)
     : stage_(stage),
       alpha_(alpha),
-      has_atmosphere_(stage.quality >= 9 &&
-                      !(stage.scene.All<Fog>().empty() &&
-                        stage.scene.All<Rainbow>().empty())),
+      has_atmosphere_(SeesAtmosphere(stage, bounce)),
+      keeps_lengths_(has_atmosphere_ || bounce == 1),
+      hidden_from_direct_(bounce == 0 ? Object::kNoImage
+                                      : Object::kNoRadiosity),
+      hidden_from_reflected_(Object::kNoReflection |
+                             (bounce == 0 ? 0 : Object::kNoRadiosity)),
       interiors_(stage),
       lighting_(stage, interiors_),
-      shader_(stage, interiors_, lighting_) {}
+      media_(has_atmosphere_ && HasMedia(stage)
+                 ? std::make_unique<Media>(stage, interiors_, lighting_)
+                 : nullptr),
+      indirect_(IndirectLight::Make(stage, lighting_, bounce)),
+      shader_(stage, interiors_, lighting_, indirect_.get()) {}
+
+PathTracer::~PathTracer() = default;
+
+void PathTracer::Watch(const std::atomic<bool>& cancelled) {
+  cancelled_ = &cancelled;
+  if (indirect_) indirect_->Watch(cancelled);
+}
+
+uint64_t PathTracer::rays() const {
+  return rays_ + lighting_.rays() + (indirect_ ? indirect_->rays() : 0);
+}
 
 Mask PathTracer::Intersect(const RayPacket& packet, double reach,
                            Hits& hits) const {
@@ -31,14 +61,14 @@ Mask PathTracer::Intersect(const RayPacket& packet, double reach,
   if (None(reflected) ||
       !geometry.AnyHas(Object::kNoImage | Object::kNoReflection)) {
     return geometry.Intersect(packet.rays, whole, packet.lanes,
-                              Object::kNoImage, hits);
+                              hidden_from_direct_, hits);
   }
   const Mask hit = geometry.Intersect(packet.rays, whole, reflected,
-                                      Object::kNoReflection, hits);
+                                      hidden_from_reflected_, hits);
   if (None(direct)) return hit;
   Hits others;
-  const Mask other =
-      geometry.Intersect(packet.rays, whole, direct, Object::kNoImage, others);
+  const Mask other = geometry.Intersect(packet.rays, whole, direct,
+                                        hidden_from_direct_, others);
   hits = {{Select(other, others.distance, hits.distance),
            Select(other, others.part, hits.part),
            Select(other, others.u, hits.u), Select(other, others.v, hits.v)},
@@ -52,7 +82,10 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     generations_.push_back(std::make_unique<Generation>());
   Generation& generation = *generations_[depth];
   RayQueue& children = generation.children;
-  if (has_atmosphere_) generation.lengths.resize(packets.size());
+  if (keeps_lengths_) {
+    generation.lengths.assign(packets.size(), 0);
+    generation.objects.assign(packets.size(), kNoIndex);
+  }
 
   for (size_t i = 0; i < packets.size(); ++i) {
     const RayPacket& packet = packets[i];
@@ -62,7 +95,10 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
       Hits hits;
       const Mask hit =
           Intersect(packet, depth == 0 ? first_reach_ : kMissDistance, hits);
-      if (has_atmosphere_) generation.lengths[i] = hits.distance;
+      if (keeps_lengths_) {
+        generation.lengths[i] = hits.distance;
+        generation.objects[i] = hits.object;
+      }
       if (Any(hit)) {
         children.SetParent(i);
         seen[i].rgb = shader_.Shade(packet, hits, hit, children);
@@ -82,18 +118,22 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     }
   }
 
-  if (!has_atmosphere_) return;
+  if (!has_atmosphere_ || (indirect_ && indirect_->is_surveying())) return;
   for (size_t i = 0; i < packets.size(); ++i) {
-    AddAtmosphere(packets[i], generation.lengths[i], seen[i]);
+    if (cancelled()) return;
+    AddAtmosphere(packets[i], generation.lengths[i], generation.objects[i],
+                  seen[i]);
   }
 }
 
 void PathTracer::AddAtmosphere(const RayPacket& packet, const Double& length,
-                               Radiance& seen) {
+                               const UInt& objects, Radiance& seen) {
   const Mask open = interiors_.Hollow(packet.interiors, packet.lanes);
   if (None(open)) return;
+  if (media_) media_->AddInteriors({packet, length, objects}, seen);
   if (!stage_.scene.All<Rainbow>().empty())
     AddRainbows(stage_, packet, length, open, seen);
+  if (media_) media_->AddAtmosphere({packet, length, objects}, open, seen);
   const Haze haze = FogAlong(stage_, packet.rays, length, open);
   seen.rgb = haze.added + haze.passed * seen.rgb;
   seen.transparency *= Select(open, Grey(haze.passed), 1);

@@ -16,6 +16,9 @@
 
 namespace tileray {
 
+class IndirectLight;
+class Media;
+
 // Finds what batches of rays see, through all their reflections. One thread's.
 class PathTracer {
  public:
@@ -23,11 +26,13 @@ class PathTracer {
   // all of it stays in the cache.
   static constexpr size_t kBatchPackets = 256 / kLanes;
 
-  // `alpha` is whether the picture has that channel.
-  PathTracer(const Stage& stage, bool alpha);
+  // `alpha` is whether the picture has that channel. `bounce` is how many
+  // diffuse bounces lie behind the rays: those of radiosity have some.
+  PathTracer(const Stage& stage, bool alpha, uint32_t bounce = 0);
+  ~PathTracer();
 
   // While the flag is set, Trace returns soon, with rubbish.
-  void Watch(const std::atomic<bool>& cancelled) { cancelled_ = &cancelled; }
+  void Watch(const std::atomic<bool>& cancelled);
   bool cancelled() const { return cancelled_->load(std::memory_order_relaxed); }
 
   // The rays given to Trace, but not their children, miss what is further.
@@ -39,7 +44,12 @@ class PathTracer {
   }
 
   InteriorLists& interiors() { return interiors_; }
-  uint64_t rays() const { return rays_ + lighting_.rays(); }
+  IndirectLight* indirect() { return indirect_.get(); }  // May be null.
+  // How far the rays of the last call went. Only for those of radiosity.
+  std::span<const Double> lengths() const {
+    return generations_.front()->lengths;
+  }
+  uint64_t rays() const;
 
  private:
   // What one generation of rays keeps while the next is traced.
@@ -47,21 +57,27 @@ class PathTracer {
     RayQueue children;
     std::vector<Radiance> seen_by_children;
     std::vector<Double> lengths;
+    std::vector<UInt> objects;
   };
 
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen,
              size_t depth);
   Mask Intersect(const RayPacket& packet, double reach, Hits& hits) const;
   void AddAtmosphere(const RayPacket& packet, const Double& length,
-                     Radiance& seen);
+                     const UInt& objects, Radiance& seen);
 
   const Stage& stage_;
   const bool alpha_;
   const bool has_atmosphere_;
+  const bool keeps_lengths_;
+  const HiddenFlags hidden_from_direct_;
+  const HiddenFlags hidden_from_reflected_;
   const std::atomic<bool>* cancelled_ = nullptr;
   double first_reach_ = kMissDistance;
   InteriorLists interiors_;
   Lighting lighting_;
+  std::unique_ptr<Media> media_;
+  std::unique_ptr<IndirectLight> indirect_;
   Shader shader_;
   std::vector<std::unique_ptr<Generation>> generations_;
   uint64_t rays_ = 0;

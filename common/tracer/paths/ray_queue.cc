@@ -33,6 +33,24 @@ void RayQueue::Add(const RayPacket& children, const Share& share) {
   }
 }
 
+void RayQueue::HandDown(std::span<const Radiance> parents,
+                        std::span<Radiance> children) const {
+  for (const Link& link : links_) {
+    const Radiance& parent = parents[link.parent];
+    const Radiance share = {parent.rgb * link.share.rgb, parent.transparency};
+    if (link.packet != kNoIndex) {
+      children[link.packet] = share;
+      continue;
+    }
+    for (const int from : EachLane(link.lanes)) {
+      Radiance& child = children[link.places[from] / kLanes];
+      const int to = link.places[from] % kLanes;
+      SetLane(child.rgb, to, GetLane(share.rgb, from));
+      child.transparency.Set(to, share.transparency[from]);
+    }
+  }
+}
+
 void RayQueue::Settle(std::span<const Radiance> seen,
                       std::span<Radiance> parents) {
   for (const Link& link : links_) {

@@ -30,6 +30,11 @@ class RayQueue {
   // and empties the queue.
   void Settle(std::span<const Radiance> seen, std::span<Radiance> parents);
 
+  // The other way, for photons: each of packets() gets its share of its
+  // parent's rgb, and the same transparency.
+  void HandDown(std::span<const Radiance> parents,
+                std::span<Radiance> children) const;
+
  private:
   struct Link {
     Share share;

@@ -26,6 +26,10 @@ enum class Purpose : uint32_t {
   kAreaIllumination,
   kRainbow,
   kLens,
+  kMedia,
+  kGather,
+  kLightChoice,
+  kSubsurface,
 };
 
 TILERAY_INLINE UInt SeedFor(const UInt& path, Purpose purpose,

@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "common/math/lane_noise.h"
+#include "common/scene/indirect.h"
+#include "common/scene/shared_passes.h"
+#include "common/tracer/indirect/indirect_light.h"
 
 namespace tileray {
 namespace {
@@ -15,14 +18,30 @@ constexpr float kNegligibleLight = 1e-4F;
 
 }  // namespace
 
-Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
-                          RayQueue& children) {
+Shader::Shader(const Stage& stage, InteriorLists& interiors, Lighting& lighting,
+               IndirectLight* indirect)
+    : stage_(stage),
+      interiors_(interiors),
+      lighting_(lighting),
+      indirect_(indirect),
+      // Since version 3.7, radiosity takes its place.
+      ambient_light_(
+          stage.world.is_legacy == 0 &&
+                  SettingsOf<Radiosity>(stage.scene, stage.quality) != nullptr
+              ? kBlack
+              : stage.world.ambient_light),
+      surface_(stage) {}
+
+const SurfacePoints& Shader::Branch(const RayPacket& packet, const Hits& hits,
+                                    Mask lanes, Mask may_reflect,
+                                    Mask may_transmit, RayQueue& children) {
   surface_.Sample(packet.rays, hits, lanes, /*want_bumps=*/true);
   packet_ = &packet;
   hits_ = &hits;
   children_ = &children;
   lanes_ = lanes;
-  may_branch_ = packet.ChildLevel() < stage_.world.max_trace_level;
+  may_reflect_ = may_reflect;
+  may_transmit_ = may_transmit;
   view_ = {Convert<Float>(packet.rays.direction), packet.path,
            surface_.double_illuminated(), stage_.world.irid_wavelengths};
   color_ = kBlack;
@@ -38,11 +57,24 @@ Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
   }
   SendShared();
 
+  return surface_.points();
+}
+
+Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
+                          RayQueue& children) {
+  const Mask may_branch = packet.ChildLevel() < stage_.world.max_trace_level;
+  const SurfacePoints& at =
+      Branch(packet, hits, lanes, may_branch, may_branch, children);
   if (stage_.quality < 2) return color_;
+  if (indirect_ != nullptr) {
+    color_ += indirect_->Shade(
+        {packet, hits, at, view_, lit_layers_, lanes, children});
+    if (indirect_->includes_lights()) return color_;
+    takes_photons_ = indirect_->takes_photons();
+  }
   uint32_t number = 0;
   for (const Light& light : stage_.scene.All<Light>()) {
-    const Mask lit =
-        lighting_.has_groups() ? LitBy(number, light, lanes) : lanes;
+    const Mask lit = lighting_.Reached(number, hits.object, lanes);
     if (Any(lit)) AddLight(light, number, lit);
     ++number;
   }
@@ -78,12 +110,12 @@ void Shader::ShadeStack(std::span<const LayerSample> stack) {
   color_ += lowest_color;
 
   Mask total(false);
-  if (stage_.quality >= 6 && Any(open &= may_branch_)) {
+  if (stage_.quality >= 6 && Any(open &= may_transmit_)) {
     total = Transmit(top, through, reach, open);
   }
   if (stage_.quality < 8) return;
   for (const LitLayer& layer : std::span(lit_layers_).subspan(first_lit)) {
-    Mask reflects = layer.lanes & may_branch_ & (layer.reflection_weight > 0);
+    Mask reflects = layer.lanes & may_reflect_ & (layer.reflection_weight > 0);
     // Total reflection stands in for that of layers with the same normal.
     if (layer.sample == &top || !(layer.sample->is_bumpy || top.is_bumpy)) {
       reflects &= !total;
@@ -93,8 +125,9 @@ void Shader::ShadeStack(std::span<const LayerSample> stack) {
 }
 
 void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
-                         Mask lanes, const Vec3<Float>& through, Float share, Float reach) {
- const Rgbft<Float>& color = sample.color;
+                         Mask lanes, const Vec3<Float>& through, Float share,
+                         Float reach) {
+  const Rgbft<Float>& color = sample.color;
   const Float filter = stage_.world.is_legacy != 0
                            ? color.filter * MaxComponent(color.rgb)
                            : color.filter;
@@ -113,24 +146,15 @@ void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
     FindReflectance(layer);
   }
   if (stage_.quality >= 2) {
-    const Rgb glow =
-        finish.ambient * stage_.world.ambient_light + finish.emission;
+    const Rgb glow = finish.ambient * ambient_light_ + finish.emission;
     color_ += Select(lanes, layer.matte * glow, kBlack);
   }
 }
 
-Mask Shader::LitBy(uint32_t number, const Light& light, Mask lanes) const {
-  Mask lit(false);
-  ForEachDistinct(surface_.surfaces(), lanes, [&](uint32_t index, Mask same) {
-    if (lighting_.Reaches(light, number, stage_.scene[Id<Surface>{index}]))
-      lit |= same;
-  });
-  return lit;
-}
-
 void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
-  const LightQuery query = {light, number, surface_.points().point,
-                            packet_->interiors, packet_->path};
+  const LightQuery query = {
+      light,         number,        surface_.points().point, packet_->interiors,
+      packet_->path, takes_photons_};
   const bool highlights = light.kind != Light::Kind::kShadowless;
   const Incidence incidence = Illuminate(light, light.position, query.points);
   Vec3<Float> unshadowed = kBlack;

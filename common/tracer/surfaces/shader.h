@@ -16,19 +16,24 @@
 
 namespace tileray {
 
+class IndirectLight;
+
 // Colours the hits of one packet after another.
 class Shader {
  public:
-  Shader(const Stage& stage, InteriorLists& interiors, Lighting& lighting)
-      : stage_(stage),
-        interiors_(interiors),
-        lighting_(lighting),
-        surface_(stage) {}
+  Shader(const Stage& stage, InteriorLists& interiors, Lighting& lighting,
+         IndirectLight* indirect = nullptr);
 
   // Returns the surfaces' own colour, black outside `lanes`, and queues the
   // rays whose colours are to be added to it.
   Vec3<Float> Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
                     RayQueue& children);
+
+  // The part of that which needs no light: it queues the rays of the lanes that
+  // may reflect, and that may transmit.
+  const SurfacePoints& Branch(const RayPacket& packet, const Hits& hits,
+                              Mask lanes, Mask may_reflect, Mask may_transmit,
+                              RayQueue& children);
 
  private:
   // Rays not yet queued. Layers that would send the same ray add to its share.
@@ -46,7 +51,6 @@ class Shader {
   void AddLitLayer(const LayerSample& sample, const Finish& finish, Mask lanes,
                    const Vec3<Float>& through, Float share, Float reach);
   void AddLight(const Light& light, uint32_t number, Mask lanes);
-  Mask LitBy(uint32_t number, const Light& light, Mask lanes) const;
 
   // secondary_rays.cc
   const Crossing& crossing();
@@ -68,6 +72,8 @@ class Shader {
   const Stage& stage_;
   InteriorLists& interiors_;
   Lighting& lighting_;
+  IndirectLight* const indirect_;
+  const Rgb ambient_light_;
   SurfaceSampler surface_;
   std::vector<std::vector<Rgb>> band_colors_;  // By the number of bands.
 
@@ -76,7 +82,9 @@ class Shader {
   const Hits* hits_ = nullptr;
   RayQueue* children_ = nullptr;
   Mask lanes_;
-  Mask may_branch_;
+  Mask may_reflect_;
+  Mask may_transmit_;
+  Mask takes_photons_ = Mask(false);
   Viewpoint view_;
   Vec3<Float> color_;
   UInt children_sent_;

@@ -28,7 +28,8 @@ void Move(std::shared_ptr<const InteriorDraft>& interior,
   interior = std::move(moved);
 }
 
-bool AcceptInteriorItem(Parser& parser, InteriorDraft& interior) {
+bool AcceptInteriorItem(Context& context, InteriorDraft& interior) {
+  Parser& parser = context.parser;
   Interior& record = interior.record;
   if (parser.Accept(kIor)) {
     record.ior = parser.ParseFloat();
@@ -92,7 +93,7 @@ InteriorDraft ParseInteriorBlock(Context& context, InteriorDraft start) {
   if (const auto named = parser.AcceptDeclared<InteriorDraft>(kInteriorId)) {
     start = *named;
   }
-  while (AcceptInteriorItem(parser, start)) {
+  while (AcceptInteriorItem(context, start)) {
   }
   CloseBlock(parser, "an item of an interior or '}'");
   return start;

@@ -1,0 +1,128 @@
+#include "common/tracer/indirect/photon_map.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/math/lane_math.h"
+
+namespace tileray {
+namespace {
+
+// However many photons they hold, fewer clusters than this give ripples.
+constexpr float kLeastClusters = 14;
+// A radius stays within these multiples of the usual one.
+constexpr float kNarrowest = 0.01F;
+constexpr float kWidest = 3;
+// Radii within this range have finite powers.
+constexpr float kTiniestRadius = 1e-9F;
+constexpr float kHugestRadius = 1e9F;
+
+}  // namespace
+
+PhotonMap::PhotonMap(const Photons& photons, const Vec3d& origin)
+    : photons_(photons), origin_(origin) {}
+
+void PhotonMap::Store(std::span<const PhotonCluster> clusters) {
+  surfaces_ = MakeLayer(clusters, /*in_media=*/false);
+  media_ = MakeLayer(clusters, /*in_media=*/true);
+}
+
+PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
+                                      bool in_media) const {
+  const float gather = Max(static_cast<float>(photons_.gather), 1.0F);
+  std::vector<BallTree::Ball> balls;
+  std::vector<Spot> spots;
+  for (const PhotonCluster& cluster : clusters) {
+    if (cluster.IsInMedium() != in_media) continue;
+    balls.push_back({Convert<float>(cluster.point - origin_), 0,
+                     static_cast<uint32_t>(balls.size())});
+    // As a part of what a gather wants.
+    const float count =
+        Min(static_cast<float>(cluster.count) / gather, 1 / kLeastClusters);
+    spots.push_back(
+        {cluster.normal, cluster.to_light, cluster.power, count, 0});
+  }
+  Layer layer = {BallTree(std::move(balls))};
+  if (spots.empty()) return layer;
+  layer.spots = InTreeOrder(layer.tree, spots);
+  layer.first_guesses = layer.tree.Spreads(16);
+
+  std::vector<float> sorted = layer.first_guesses;
+  const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+  std::ranges::nth_element(sorted, middle);
+  const float given =
+      in_media ? photons_.media_radius : photons_.surface_radius;
+  const float factor =
+      in_media ? photons_.media_radius_factor : photons_.surface_radius_factor;
+  const float widest = given > 0 ? 2 * given : kWidest * *middle;
+  layer.greatest_radius = Min(
+      Max(widest * (factor > 0 ? factor : 1), kTiniestRadius), kHugestRadius);
+  layer.least_radius =
+      Min(Max(kNarrowest * *middle, kTiniestRadius), layer.greatest_radius);
+  return layer;
+}
+
+std::vector<float> PhotonMap::FindRadii(uint32_t part, uint32_t parts) const {
+  const size_t on_surfaces = surfaces_.spots.size();
+  const size_t all = on_surfaces + media_.spots.size();
+  const size_t first = all * part / parts;
+  const size_t end = all * (part + 1) / parts;
+  std::vector<float> radii;
+  FindRadii(surfaces_, first, std::min(end, on_surfaces), radii);
+  FindRadii(media_, std::max(first, on_surfaces) - on_surfaces,
+            std::max(end, on_surfaces) - on_surfaces, radii);
+  return radii;
+}
+
+void PhotonMap::FindRadii(const Layer& layer, size_t first, size_t end,
+                          std::vector<float>& radii) const {
+  const bool in_media = &layer == &media_;
+  for (; first < end; first += kLanes) {
+    const Mask lanes = Mask::First(static_cast<int>(end - first));
+    Vec3<Float> points;
+    Float radius;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const size_t index = std::min(first + lane, end - 1);
+      SetLane(points, lane, layer.tree.balls()[index].center);
+      radius.Set(lane, layer.first_guesses[index] * 0.7F);
+    }
+    radius = Clamp(radius, layer.least_radius, layer.greatest_radius);
+    for (int round = 0; round < 2; ++round) {
+      const Float narrowness = 1 / (radius * radius);
+      Float found = 0;
+      layer.tree.Around(points, radius, lanes,
+                        [&](uint32_t index, const Vec3<Float>&,
+                            Float distance_sq, Mask held) {
+                          found += Select(held,
+                                          (1 - distance_sq * narrowness) *
+                                              layer.spots[index].count,
+                                          0);
+                        });
+      const Float growth =
+          in_media ? FastPow(found * 2.5F, -1.0F / 3) : 1 / Sqrt(found * 2);
+      radius = Clamp(radius * Clamp(growth, 0.25F, 2.5F), layer.least_radius,
+                     layer.greatest_radius);
+    }
+    for (const int lane : EachLane(lanes)) radii.push_back(radius[lane]);
+  }
+}
+
+bool PhotonMap::SetRadii(std::span<const float> radii) {
+  if (radii.size() != surfaces_.spots.size() + media_.spots.size() ||
+      !std::ranges::all_of(radii, [](float radius) {
+        return radius >= kTiniestRadius && radius <= kHugestRadius;
+      })) {
+    return false;
+  }
+  for (Layer* layer : {&surfaces_, &media_}) {
+    layer->tree.SetRadii(radii);
+    for (size_t i = 0; i < layer->spots.size(); ++i) {
+      layer->spots[i].narrowness = 1 / (radii[i] * radii[i]);
+    }
+    layer->first_guesses = {};
+    radii = radii.subspan(layer->spots.size());
+  }
+  return true;
+}
+
+}  // namespace tileray

@@ -1,0 +1,70 @@
+#ifndef COMMON_TRACER_INDIRECT_SHARED_LIGHT_H_
+#define COMMON_TRACER_INDIRECT_SHARED_LIGHT_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/scene/render_settings.h"
+#include "common/scene/shared_passes.h"
+#include "common/tracer/indirect/irradiance_cache.h"
+#include "common/tracer/indirect/photon_beams.h"
+#include "common/tracer/indirect/photon_map.h"
+#include "common/tracer/stage.h"
+
+namespace tileray {
+
+// Radiosity, Photons or Subsurface; null if that effect is off.
+template <typename Settings>
+const Settings* SettingsOf(const Stage& stage) {
+  return SettingsOf<Settings>(stage.scene, stage.quality);
+}
+
+// What the shared passes have found so far. Its const members are thread-safe.
+class SharedLight {
+ public:
+  // Null if the picture has no shared passes.
+  static std::unique_ptr<SharedLight> Make(const Stage& stage,
+                                           const RenderSettings& settings);
+  SharedLight(const Stage& stage, const RenderSettings& settings);
+
+  // As Tracer::AcceptSharedPass.
+  [[nodiscard]] bool Accept(std::span<const std::string> results);
+
+  // Null unless it is the next to be accepted.
+  const SharedPass* OpenPass(uint32_t pass) const {
+    return pass == accepted_ && pass < plan_.size() ? &plan_[pass] : nullptr;
+  }
+
+  bool HasRadiosity() const { return irradiance_ != nullptr; }
+  // Only with radiosity.
+  const IrradianceCache& irradiance() const { return *irradiance_; }
+  const Survey& open_survey() const { return surveys_[surveyed_]; }
+  // Whether the last survey took samples in that part of the open one.
+  bool WasUnsettled(uint32_t unit) const;
+
+  bool HasPhotons() const { return photons_ != nullptr; }
+  bool HasPhotonsInMedia() const { return has_photons_in_media_; }
+  // Only with photons.
+  const PhotonBeams& beams() const { return *beams_; }
+  const PhotonMap& photons() const { return *photons_; }
+
+ private:
+  const std::vector<SharedPass> plan_;
+  size_t accepted_ = 0;
+
+  std::unique_ptr<IrradianceCache> irradiance_;
+  std::vector<Survey> surveys_;
+  size_t surveyed_ = 0;
+  std::vector<bool> unsettled_;
+
+  std::unique_ptr<PhotonBeams> beams_;
+  std::unique_ptr<PhotonMap> photons_;
+  bool has_photons_in_media_ = false;
+};
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_INDIRECT_SHARED_LIGHT_H_

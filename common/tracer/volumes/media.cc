@@ -1,0 +1,230 @@
+#include "common/tracer/volumes/media.h"
+
+#include <bit>
+
+#include "common/tracer/indirect/shared_light.h"
+#include "common/tracer/sampling/random.h"
+
+namespace tileray {
+namespace {
+
+// Light that would give the pixel less than this, were it the same all along
+// an interval, gets no shadow ray.
+constexpr float kNegligibleLight = 1e-4F;
+// An area light that looks narrower than this, in radians, gets one shadow ray
+// from each sample: the samples along a ray then make the soft edge.
+constexpr double kNarrowLight = 0.05;
+
+}  // namespace
+
+Media::Media(const Stage& stage, InteriorLists& interiors, Lighting& lighting)
+    : stage_(stage),
+      interiors_(interiors),
+      lighting_(lighting),
+      atmosphere_(stage) {
+  for (const Light& light : stage.scene.All<Light>()) {
+    lights_.push_back(light);
+    lights_.back().adaptive = 0;
+  }
+}
+
+void Media::AddInteriors(const Segments& segments, Radiance& seen) {
+  ForEachMixture(stage_, interiors_, segments.packet.interiors,
+                 segments.packet.lanes & (segments.objects != kNoIndex),
+                 [&](const Mixture& mixture, Mask lanes) {
+                   Add(segments, mixture, lanes, seen);
+                 });
+}
+
+void Media::AddAtmosphere(const Segments& segments, Mask lanes,
+                          Radiance& seen) {
+  if (!atmosphere_.empty()) Add(segments, atmosphere_, lanes, seen);
+}
+
+void Media::Add(const Segments& segments, const Mixture& mixture, Mask lanes,
+                Radiance& seen) {
+  const RayPacket& packet = segments.packet;
+  segments_ = &segments;
+  mixture_ = &mixture;
+  takes_photons_ = stage_.shared != nullptr && mixture.collects_photons() &&
+                   stage_.shared->HasPhotonsInMedia();
+  direction_ = Convert<Float>(packet.rays.direction);
+  ChooseLamps(lanes);
+
+  Glow total = {kBlack, kBlack};
+  uint32_t number = 0;
+  for (const MediaIntervals::Interval& interval : intervals_.Cut(
+           packet.rays, segments.length, lanes, lamps_, mixture.leader())) {
+    const Mask open =
+        interval.lanes & (MinComponent(total.depth) < kOpaqueDepth);
+    if (None(open)) break;
+    interval_ = interval;
+    seed_ = SeedFor(packet.path, Purpose::kMedia, number++);
+    const Vec3<Float> clear = Transmittance(total.depth);
+    worth_ = packet.weight * MaxComponent(clear) * Float(interval.length);
+    const Glow glow = mixture.leader().method == Medium::Method::kAdaptive
+                          ? SampleAdaptively(open)
+                          : SampleEvenly(open);
+    total.light += Select(open, glow.light * clear, kBlack);
+    total.depth += Select(open, glow.depth, kBlack);
+  }
+  const Vec3<Float> clear = Transmittance(total.depth);
+  seen.rgb = Select(lanes, seen.rgb * clear + total.light, seen.rgb);
+  seen.transparency *= Select(lanes, Grey(clear), 1);
+}
+
+void Media::ChooseLamps(Mask lanes) {
+  lamps_.clear();
+  for (uint32_t number = 0; number < lights_.size(); ++number) {
+    const Light& light = lights_[number];
+    if ((light.flags & Light::kMediaInteraction) == 0 ||
+        light.kind == Light::Kind::kShadowless) {
+      continue;
+    }
+    const Mask lit = lighting_.Reached(number, segments_->objects, lanes);
+    if (Any(lit)) lamps_.push_back({&light, lit});
+  }
+}
+
+Media::Glow Media::SampleEvenly(Mask lanes) {
+  const Medium& way = mixture_->leader();
+  const Float length(interval_.length);
+  Glow sum = {kBlack, kBlack};
+  Vec3<Float> squares = kBlack;
+  Float count = 0;
+  for (uint32_t i = 0; i < way.max_samples; ++i) {
+    Float place = Uniform(Mix(seed_, ~i));
+    if (i < way.min_samples) {
+      if (way.method == Medium::Method::kEven) {
+        place = 0.5F + place * way.jitter;
+      }
+      place =
+          (static_cast<float>(i) + place) / static_cast<float>(way.min_samples);
+    } else if (i > 1) {
+      // The bar is lowered as the samples run out.
+      const Vec3<Float> mean = sum.light / count;
+      lanes &=
+          MaxComponent(squares / count - mean * mean) >=
+          way.variance * count * count / static_cast<float>(way.max_samples);
+      if (None(lanes)) break;
+    }
+    Glow glow = GlowAt(place, i, lanes) * length;
+    glow.light =
+        Select(lanes, glow.light * Transmittance(glow.depth * place), kBlack);
+    sum = sum + Glow{glow.light, Select(lanes, glow.depth, kBlack)};
+    squares += glow.light * glow.light;
+    count += Select(lanes, Float(1), 0);
+  }
+  return sum * (1 / Max(count, 1));
+}
+
+Media::Glow Media::SampleAdaptively(Mask lanes) {
+  const uint32_t cells = mixture_->cells();
+  const float step = 1 / static_cast<float>(cells + 1);
+  const Float cell_length = Float(interval_.length) / static_cast<float>(cells);
+  const Float worth = worth_;
+  Glow sum = {kBlack, kBlack};
+  Knot front = KnotAt(0, step, lanes);
+  for (uint32_t cell = 1; cell <= cells && Any(lanes); ++cell) {
+    const Vec3<Float> clear = Transmittance(sum.depth);
+    worth_ = worth * MaxComponent(clear);
+    const Knot back = KnotAt(static_cast<float>(cell) * step, step, lanes);
+    const Glow mean = CellMean(front, back, 1, lanes) * cell_length;
+    sum.light += Select(lanes, mean.light * clear, kBlack);
+    sum.depth += Select(lanes, mean.depth, kBlack);
+    lanes &= MinComponent(sum.depth) < kOpaqueDepth;
+    front = back;
+  }
+  return sum;
+}
+
+Media::Knot Media::KnotAt(float place, float cell, Mask lanes) {
+  const auto name = std::bit_cast<uint32_t>(place);
+  Float moved = place;
+  if (const float jitter = mixture_->leader().jitter; jitter != 0) {
+    moved += (Uniform(Mix(seed_, ~name)) - 0.5F) * (jitter * cell);
+  }
+  return {place, GlowAt(moved, name, lanes)};
+}
+
+Media::Glow Media::CellMean(const Knot& front, const Knot& back, uint32_t level,
+                            Mask lanes) {
+  const Knot middle = KnotAt((front.place + back.place) / 2,
+                             Abs(back.place - front.place), lanes);
+  return (HalfMean(front, middle, level, lanes) +
+          HalfMean(back, middle, level, lanes)) *
+         0.5F;
+}
+
+TILERAY_INLINE Media::Glow Media::HalfMean(const Knot& outer,
+                                           const Knot& middle, uint32_t level,
+                                           Mask lanes) {
+  const Glow mean = (outer.glow * 2 + middle.glow) * (1.0F / 3);
+  if (level >= mixture_->leader().aa_level) return mean;
+  const Vec3<Float> change = Abs(outer.glow.light - middle.glow.light);
+  lanes &= (change.x + change.y + change.z) * Float(interval_.length) >
+           mixture_->aa_threshold();
+  if (None(lanes)) return mean;
+  const Glow finer = CellMean(outer, middle, level + 1, lanes);
+  return {Select(lanes, finer.light, mean.light),
+          Select(lanes, finer.depth, mean.depth)};
+}
+
+Media::Glow Media::GlowAt(const Float& place, uint32_t name, Mask lanes) {
+  const Vec3<Double> points = segments_->packet.rays.At(
+      interval_.start + interval_.length * Double(place));
+  const Mixture::Particles particles = mixture_->At(points, lanes);
+  if (!mixture_->scatters()) return {particles.emission, particles.extinction};
+
+  const Float worth = worth_ * MaxComponent(Abs(particles.scattering));
+  lanes &= worth > 0;
+  if (None(lanes)) return {particles.emission, particles.extinction};
+  const UInt seed = Mix(seed_, name);
+  Vec3<Float> light = kBlack;
+  for (const MediaIntervals::Lamp& lamp : lamps_) {
+    light += LampLight(lamp, points, seed, worth, lanes & lamp.lanes);
+  }
+  if (takes_photons_) {
+    stage_.shared->photons().InMedia(
+        points, lanes, [&](const Vec3f& to_light, const Vec3<Float>& color) {
+          light += color * mixture_->Phase(Dot(direction_, to_light));
+        });
+  }
+  return {particles.emission + particles.scattering * light,
+          particles.extinction};
+}
+
+Vec3<Float> Media::LampLight(const MediaIntervals::Lamp& lamp,
+                             const Vec3<Double>& points, const UInt& seed,
+                             Float worth, Mask lanes) {
+  const Light& light = *lamp.light;
+  const Incidence incidence = Illuminate(light, light.position, points);
+  const Vec3<Float> color =
+      incidence.color *
+      mixture_->Phase(Dot(direction_, Convert<Float>(incidence.direction)));
+  lanes &= MaxComponent(Abs(color)) * worth > kNegligibleLight;
+  if (None(lanes)) return kBlack;
+
+  const LightQuery query = {
+      light,  static_cast<uint32_t>(&light - lights_.data()),
+      points, segments_->packet.interiors,
+      seed,   Mask(takes_photons_)};
+  Vec3<Float> passed = kBlack;
+  Mask wide = lanes;
+  if (lighting_.IsSampled(light)) {
+    const double size = Max(Length(light.area_axis1), Length(light.area_axis2));
+    const Mask narrow = lanes & (incidence.distance * kNarrowLight > size);
+    wide ^= narrow;
+    if (Any(narrow)) {
+      passed = lighting_.ShadowOfAnyPoint(query, incidence, narrow);
+    }
+  }
+  if (Any(wide)) {
+    passed =
+        Select(wide, lighting_.Shadow(query, incidence, incidence.color, wide),
+               passed);
+  }
+  return Select(lanes, color * passed, kBlack);
+}
+
+}  // namespace tileray
