@@ -1,7 +1,7 @@
 // A ray steps through a fractal, and the first change between inside and
 // outside is bisected. Thin parts are stepped over, so the steps are POV-Ray's.
 
-#include <numbers>
+#include <vector>
 
 #include "common/math/lane_math.h"
 #include "common/tracer/shapes/curved/complex_functions.h"
@@ -98,9 +98,9 @@ struct Orbit {
 template <Formula kFormula>
 class Fractal {
  public:
-  explicit Fractal(const JuliaFractal& record)
+  Fractal(const JuliaFractal& record, double radius)
       : record_(record),
-        radius_(record.Radius()),
+        radius_(radius),
         escape_(radius_ * radius_ +
                 (kFormula <= Formula::kQuaternionCube ? kTolerance : 0)),
         least_step_(1 / record.precision) {}
@@ -143,10 +143,16 @@ class Fractal {
 
     Mask found(false);
     distance = 0;
-    // A ray that leaves the surface starts within the tolerance of it.
-    Double near = Max(span.low / unit - 1e-9, 3 * kTolerance);
+    // Only the rare formulas have points on the sphere, which is then a hit.
+    const double nudge = kFormula == Formula::kPower ? -1e-9 : 1e-12;
+    Double near = Max(span.low / unit + nudge, kTolerance);
     Double step;
     Mask inside = Sample(line, near, lanes, step);
+    // A ray that leaves the surface starts within the tolerance of it.
+    if (const Mask again = inside & (near == kTolerance); Any(again)) {
+      near = Select(again, 3 * kTolerance, near);
+      inside = Sample(line, near, lanes, step);
+    }
     while (Any(lanes)) {
       Double far = near;
       Mask changed(false);
@@ -161,8 +167,9 @@ class Fractal {
         changed |= walking & differs;
         walking &= !differs;
       }
-      Mask spent(false);
-      const Mask beyond = changed & (far * unit > stretch.after);
+      // POV-Ray looks no further than a crossing at the very start.
+      Mask spent = changed & (near * unit <= kMinHitDistance);
+      const Mask beyond = changed & ((far * unit > stretch.after) | spent);
       const Mask certain = Mask(any_hit) & beyond & stretch.Holds(near * unit) &
                            stretch.Holds(far * unit);
       const Mask unsure = beyond ^ certain;
@@ -173,10 +180,8 @@ class Fractal {
                             unit;
         distance = Select(unsure, root, distance);
         found |= unsure & stretch.Holds(root);
-        spent = unsure & (root <= kMinHitDistance) &
-                (stretch.after <= kMinHitDistance);
+        spent &= root <= kMinHitDistance;
       }
-      // POV-Ray looks no further than a crossing at the very start.
       lanes = changed & !found & !spent;
       inside = !inside;
       near = far;
@@ -210,20 +215,26 @@ class Fractal {
                                         Double& step) const {
     Orbit<kFormula, Double> orbit(record_, point);
     constexpr bool kSquare = kFormula == Formula::kQuaternionSquare;
-    constexpr float kScale = std::numbers::ln2_v<float> / (kSquare ? 2 : 3);
-    Float last_size = 1;  // Both are squares.
-    Float growth = 1;
+    const Mask wanted = lanes;
+    Double last_size = 1;  // Both are squares.
+    Double growth = 1;
     for (uint32_t count = 1;; ++count) {
-      const Double wide_size = orbit.SizeSquared();
-      const Float size(wide_size);
+      const Double size = orbit.SizeSquared();
       last_size = Select(lanes, size, last_size);
-      lanes &= wide_size <= escape_;
+      lanes &= size <= escape_;
       if (count == record_.iterations || (IsDue(count) && None(lanes))) break;
       growth *= Select(lanes, (kSquare ? 4 : 9) * size, 1);
       orbit.Advance();
     }
-    const Float reach = FastLog2(last_size) * kScale / Sqrt(growth);
-    step = Select(lanes, step, Max(Double(reach), step));
+    // Near the surface the estimate falls short of the least step, and
+    // ln^2 x < 0.55 x shows that with no logarithm.
+    constexpr double kScale = kSquare ? 1.0 / 2 : 1.0 / 3;
+    const Mask far = (wanted ^ lanes) & (last_size * (kScale * kScale * 0.55) >
+                                         growth * (least_step_ * least_step_));
+    if (Any(far)) {
+      step =
+          Select(far, Max(Log(last_size) * kScale / Sqrt(growth), step), step);
+    }
     return lanes;
   }
 
@@ -272,19 +283,22 @@ class JuliaFractals final : public Shapes {
     const JuliaFractal& record = records_[shape];
     switch (record.formula) {
       case Formula::kQuaternionSquare:
-        return use(Fractal<Formula::kQuaternionSquare>(record));
+        return use(Fractal<Formula::kQuaternionSquare>(record, radii_[shape]));
       case Formula::kQuaternionCube:
-        return use(Fractal<Formula::kQuaternionCube>(record));
+        return use(Fractal<Formula::kQuaternionCube>(record, radii_[shape]));
       case Formula::kSquare:
-        return use(Fractal<Formula::kSquare>(record));
+        return use(Fractal<Formula::kSquare>(record, radii_[shape]));
       default:
-        return use(Fractal<Formula::kPower>(record));
+        return use(Fractal<Formula::kPower>(record, radii_[shape]));
     }
   }
 
  public:
   explicit JuliaFractals(const Stage& stage)
-      : records_(stage.scene.All<JuliaFractal>()) {}
+      : records_(stage.scene.All<JuliaFractal>()) {
+    for (const JuliaFractal& record : records_)
+      radii_.push_back(record.Radius());
+  }
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
@@ -320,6 +334,7 @@ class JuliaFractals final : public Shapes {
 
  private:
   std::span<const JuliaFractal> records_;
+  std::vector<double> radii_;
 };
 
 }  // namespace
