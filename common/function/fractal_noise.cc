@@ -1,6 +1,5 @@
 #include "common/function/fractal_noise.h"
 
-#include "common/math/lane_math.h"
 #include "common/math/lane_noise.h"
 #include "common/math/octaves.h"
 
@@ -37,7 +36,7 @@ class OctaveWalk {
 }  // namespace
 
 Double HeteroFractal(FractalArguments arguments, Mask lanes) {
-  const Double falloff = Pow(arguments[4], -arguments[3]);
+  const Double& falloff = arguments[3];
   const Double& octaves = arguments[5];
   const Double& offset = arguments[6];
   const Int power = Min(ToInt(arguments[7]), kMaxOctaves);
@@ -86,7 +85,7 @@ Double Ridge(FractalArguments arguments, Mask lanes) {
 }
 
 Double RidgedFractal(FractalArguments arguments, Mask lanes) {
-  const Double falloff = Pow(arguments[4], -arguments[3]);
+  const Double& falloff = arguments[3];
   OctaveWalk walk(arguments, arguments[4]);
   Double sum = 0;
   Double weight = 1;

@@ -11,7 +11,8 @@
 
 namespace tileray {
 
-// x, y and z, and then the rest in the order of functions.inc.
+// x, y and z, and then the rest in the order of functions.inc, but with
+// lacunarity^-H in place of H.
 using FractalArguments = std::span<const Double, kWideSlots>;
 
 // f_hetero_mf, f_ridge and f_ridged_mf.

@@ -5,10 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "common/function/fractal_noise.h"
-#include "common/math/lane_math.h"
-#include "common/math/lane_noise.h"
-#include "common/tracer/patterns/textures.h"
+#include "common/function/calls.h"
 
 namespace tileray {
 namespace {
@@ -17,191 +14,206 @@ using enum FunctionOp;
 
 TILERAY_INLINE Double Truth(Mask holds) { return Select(holds, Double(1), 0); }
 
-// One call of a function, for a packet.
+// Runs a function for several packets at once, which share the cost of each
+// instruction and fill one another's waits.
+template <int kPackets>
 class Machine {
  public:
-  Machine(const Stage& stage, const Function& function, Mask lanes)
-      : stage_(stage), function_(function), lanes_(lanes) {
+  using Register = std::array<Double, kPackets>;
+  using Masks = std::array<Mask, kPackets>;
+
+  Machine(const Stage& stage, const Function& function)
+      : stage_(stage), function_(function) {
     if (function.register_count > few_registers_.size()) {
       many_registers_ =
-          std::make_unique_for_overwrite<Double[]>(function.register_count);
+          std::make_unique_for_overwrite<Register[]>(function.register_count);
       registers_ = many_registers_.get();
     }
   }
 
-  Double& operator[](size_t index) { return registers_[index]; }
-  const Double& result(size_t index) const {
+  Register& argument(size_t index) { return registers_[index]; }
+  const Register& result(size_t index) const {
     return registers_[function_.results[index]];
   }
 
-  void Run() { Run(stage_.scene[function_.code], lanes_); }
+  void Run(const Masks& lanes) {
+    lanes_ = lanes;
+    loop_passes_.fill(0);
+    Run(stage_.scene[function_.code], lanes_);
+  }
 
  private:
   // `looping` are the lanes for which the loops round `code` still run.
-  void Run(std::span<const Instruction> code, Mask looping);
-  void RunLoop(const Instruction* loop, Mask looping);
-  // Kept apart, so that Run() needs no frame and saves no registers.
+  void Run(std::span<const Instruction> code, const Masks& looping);
+  [[gnu::noinline]] void RunLoop(const Instruction* loop, Masks looping);
   [[gnu::noinline]] void RunCall(const Instruction& step);
-  void SetWide(const std::array<Double, 5>& values) {
-    std::ranges::copy(values, wide_.begin());
-  }
 
   const Stage& stage_;
   const Function& function_;
-  Mask lanes_;
-  Int loop_passes_ = 0;
-  std::array<Double, kWideSlots> wide_;
-  std::array<Double, 24> few_registers_;
-  std::unique_ptr<Double[]> many_registers_;
-  Double* registers_ = few_registers_.data();
+  Masks lanes_;
+  std::array<Int, kPackets> loop_passes_;
+  std::array<WideSlots, kPackets> wide_;
+  std::array<Register, 24> few_registers_;
+  std::unique_ptr<Register[]> many_registers_;
+  Register* registers_ = few_registers_.data();
 };
 
-void Machine::Run(std::span<const Instruction> code, Mask looping) {
-  Double* const registers = registers_;
+#define TILERAY_EACH_PACKET(value) \
+  _Pragma("unroll") for (int p = 0; p < kPackets; ++p) result[p] = (value)
+
+template <int kPackets>
+void Machine<kPackets>::Run(std::span<const Instruction> code,
+                            const Masks& looping) {
+  Register* const registers = registers_;
   const Instruction* const end = code.data() + code.size();
   for (const Instruction* step = code.data(); step != end; ++step) {
-    // Each case loads only what it uses.
-    const auto a = [&]() -> const Double& { return registers[step->a]; };
-    const auto b = [&]() -> const Double& { return registers[step->b]; };
-    const auto c = [&]() -> const Double& { return registers[step->c]; };
-    Double result;
+    const Register& a = registers[step->a];
+    const Register& b = registers[step->b];
+    const Register& c = registers[step->c];
+    Register& result = registers[step->result];
+    const double k = step->k;
     // clang-format off
     switch (step->op) {
-      case kConstant: result = step->k; break;
-      case kNegate: result = -a(); break;
-      case kAbs: result = Abs(a()); break;
-      case kSqrt: result = Sqrt(a()); break;
-      case kFloor: result = Floor(a()); break;
-      case kCeil: result = Ceil(a()); break;
-      case kTrunc: result = Trunc(a()); break;
-      case kAdd: result = a() + b(); break;
-      case kSubtract: result = a() - b(); break;
-      case kMultiply: result = a() * b(); break;
-      case kDivide: result = a() / b(); break;
-      case kMin: result = Min(a(), b()); break;
-      case kMax: result = Max(a(), b()); break;
-      case kLess: result = Truth(a() < b()); break;
-      case kLessEqual: result = Truth(a() <= b()); break;
-      case kEqual: result = Truth(a() == b()); break;
-      case kNotEqual: result = Truth(a() != b()); break;
-      case kAnd: result = Truth((a() != 0) & (b() != 0)); break;
-      case kOr: result = Truth((a() != 0) | (b() != 0)); break;
-      case kSelect: result = Select(a() < 0, b(), c()); break;
-      case kAddConstant: result = a() + step->k; break;
-      case kFromConstant: result = step->k - a(); break;
-      case kMultiplyConstant: result = a() * step->k; break;
-      case kDivideConstant: result = a() / step->k; break;
-      case kMinConstant: result = Min(a(), step->k); break;
-      case kMaxConstant: result = Max(a(), step->k); break;
-      case kMultiplyAdd: result = a() * b() + c(); break;
-      case kMultiplySubtract: result = c() - a() * b(); break;
-      case kScaleAdd: result = a() * step->k + b(); break;
-      case kLoad: result = wide_[step->index]; break;
+      case kConstant: TILERAY_EACH_PACKET(k); break;
+      case kNegate: TILERAY_EACH_PACKET(-a[p]); break;
+      case kAbs: TILERAY_EACH_PACKET(Abs(a[p])); break;
+      case kSqrt: TILERAY_EACH_PACKET(Sqrt(a[p])); break;
+      case kFloor: TILERAY_EACH_PACKET(Floor(a[p])); break;
+      case kCeil: TILERAY_EACH_PACKET(Ceil(a[p])); break;
+      case kTrunc: TILERAY_EACH_PACKET(Trunc(a[p])); break;
+      case kAdd: TILERAY_EACH_PACKET(a[p] + b[p]); break;
+      case kSubtract: TILERAY_EACH_PACKET(a[p] - b[p]); break;
+      case kMultiply: TILERAY_EACH_PACKET(a[p] * b[p]); break;
+      case kDivide: TILERAY_EACH_PACKET(a[p] / b[p]); break;
+      case kMin: TILERAY_EACH_PACKET(Min(a[p], b[p])); break;
+      case kMax: TILERAY_EACH_PACKET(Max(a[p], b[p])); break;
+      case kLess: TILERAY_EACH_PACKET(Truth(a[p] < b[p])); break;
+      case kLessEqual: TILERAY_EACH_PACKET(Truth(a[p] <= b[p])); break;
+      case kEqual: TILERAY_EACH_PACKET(Truth(a[p] == b[p])); break;
+      case kNotEqual: TILERAY_EACH_PACKET(Truth(a[p] != b[p])); break;
+      case kAnd: TILERAY_EACH_PACKET(Truth((a[p] != 0) & (b[p] != 0))); break;
+      case kOr: TILERAY_EACH_PACKET(Truth((a[p] != 0) | (b[p] != 0))); break;
+      case kSelect: TILERAY_EACH_PACKET(Select(a[p] < 0, b[p], c[p])); break;
+      case kAddConstant: TILERAY_EACH_PACKET(a[p] + k); break;
+      case kFromConstant: TILERAY_EACH_PACKET(k - a[p]); break;
+      case kMultiplyConstant: TILERAY_EACH_PACKET(a[p] * k); break;
+      case kDivideConstant: TILERAY_EACH_PACKET(a[p] / k); break;
+      case kMinConstant: TILERAY_EACH_PACKET(Min(a[p], k)); break;
+      case kMaxConstant: TILERAY_EACH_PACKET(Max(a[p], k)); break;
+      case kMultiplyAdd: TILERAY_EACH_PACKET(a[p] * b[p] + c[p]); break;
+      case kMultiplySubtract: TILERAY_EACH_PACKET(c[p] - a[p] * b[p]); break;
+      case kScaleAdd: TILERAY_EACH_PACKET(a[p] * k + b[p]); break;
+      case kLoad: TILERAY_EACH_PACKET(wide_[p][step->index]); break;
       // clang-format on
       case kLoop:
         RunLoop(step, looping);
         step += step->index;
-        continue;
+        break;
       default:
         RunCall(*step);
-        continue;
     }
-    registers[step->result] = result;
   }
 }
 
 // The body runs at least once, since later code may use what in it does not
 // depend on the counter.
-void Machine::RunLoop(const Instruction* loop, Mask looping) {
+template <int kPackets>
+void Machine<kPackets>::RunLoop(const Instruction* loop, Masks looping) {
   const Instruction& gather = loop[loop->index];
   const bool adds = gather.op == kSum;
-  Double counter = registers_[loop->a];
-  const Double last = registers_[loop->b];
-  Double total = adds ? 0 : 1;
+  Register counter = registers_[loop->a];
+  const Register last = registers_[loop->b];
+  Register total;
+  total.fill(adds ? 0 : 1);
   const auto goes_on = [&] {
-    looping &= (counter <= last) & (loop_passes_ < Function::kMaxLoopPasses);
-    return Any(looping);
+    Mask any(false);
+    for (int p = 0; p < kPackets; ++p) {
+      looping[p] &= (counter[p] <= last[p]) &
+                    (loop_passes_[p] < Function::kMaxLoopPasses);
+      loop_passes_[p] += Select(looping[p], Int(1), 0);
+      any |= looping[p];
+    }
+    return Any(any);
   };
   goes_on();
   do {
     registers_[loop->result] = counter;
-    loop_passes_ += Select(looping, Int(1), 0);
     Run({loop + 1, &gather}, looping);
-    const Double& term = registers_[gather.a];
-    total = Select(looping, adds ? total + term : total * term, total);
-    counter += 1;
+    for (int p = 0; p < kPackets; ++p) {
+      const Double& term = registers_[gather.a][p];
+      total[p] = Select(looping[p], adds ? total[p] + term : total[p] * term,
+                        total[p]);
+      counter[p] += 1;
+    }
   } while (goes_on());
   registers_[gather.result] = total;
 }
 
-void Machine::RunCall(const Instruction& step) {
-  const Double& a = registers_[step.a];
-  const Double& b = registers_[step.b];
-  const Double& c = registers_[step.c];
-  const uint32_t generator = stage_.world.noise_generator;
-  Double result = 0;
-  // clang-format off
-  switch (step.op) {
-    case kSin: result = Sin(a); break;
-    case kCos: result = Cos(a); break;
-    case kTan: result = Tan(a); break;
-    case kAsin: result = Asin(a); break;
-    case kAcos: result = Acos(a); break;
-    case kAtan: result = Atan(a); break;
-    case kSinh: result = Sinh(a); break;
-    case kCosh: result = Cosh(a); break;
-    case kTanh: result = Tanh(a); break;
-    case kAsinh: result = Asinh(a); break;
-    case kAcosh: result = Acosh(a); break;
-    case kAtanh: result = Atanh(a); break;
-    case kExp: result = Exp(a); break;
-    case kLog: result = Log(a); break;
-    case kLog10: result = Log10(a); break;
-    case kPow: result = Pow(a, b); break;
-    case kMod: result = Fmod(a, b); break;
-    case kAtan2: result = Atan2(a, b); break;
-    case kHeteroFractal: result = HeteroFractal(wide_, lanes_); break;
-    case kRidge: result = Ridge(wide_, lanes_); break;
-    case kRidgedFractal: result = RidgedFractal(wide_, lanes_); break;
-    // clang-format on
-    case kNoise:
-      result = Noise<double>({a, b, c},
-                             step.index == 0 ? generator : step.index, lanes_);
-      break;
-    case kPattern:
-      result = stage_.textures->PatternAt({step.index}, {a, b, c}, lanes_);
-      break;
-    case kStore:
-      wide_[step.index] = a;
-      wide_[step.index + 1] = b;
-      wide_[step.index + 2] = c;
-      return;
-    case kPigment: {
-      const auto [rgb, filter, transmit] =
-          stage_.textures->PigmentAt({step.index}, {a, b, c}, lanes_);
-      SetWide({Double(rgb.x), Double(rgb.y), Double(rgb.z), Double(filter),
-               Double(transmit)});
-      break;
-    }
-    case kSpline: {
-      const Scene& scene = stage_.scene;
-      const auto pieces = scene[scene[Id<FunctionSpline>{step.index}].pieces];
-      SetWide({0, 0, 0, 0, 0});
-      for (const int lane : EachLane(lanes_)) {
-        const std::array<double, 5> point = EvaluateSpline(pieces, a[lane]);
-        for (size_t i = 0; i < point.size(); ++i) wide_[i].Set(lane, point[i]);
-      }
-      break;
-    }
-    case kTurbulence: {
-      const Vec3<Double> offset = Turbulence(wide_, lanes_);
-      SetWide({offset.x, offset.y, offset.z, 0, 0});
-      break;
-    }
-    default:
-      break;
+template <int kPackets>
+void Machine<kPackets>::RunCall(const Instruction& step) {
+  for (int p = 0; p < kPackets; ++p) {
+    const Double value = CallOperation(
+        stage_, step, registers_[step.a][p], registers_[step.b][p],
+        registers_[step.c][p], wide_[p], lanes_[p]);
+    if (step.op != kStore) registers_[step.result][p] = value;
   }
-  registers_[step.result] = result;
+}
+
+// The arguments and results of many calls, one call after another.
+struct Calls {
+  const double* arguments;
+  size_t arguments_each;
+  double* results;
+  size_t count;
+};
+
+// Of the `first` call and those after it. Spare lanes repeat the last call.
+TILERAY_INLINE Double LoadArgument(const Calls& calls, size_t first,
+                                   size_t index) {
+  if (index >= calls.arguments_each) return 0;
+  const double* from = calls.arguments + first * calls.arguments_each + index;
+  const size_t last = calls.count - first - 1;
+  if (calls.arguments_each == 3 && last >= kLanes - 1) {
+    return Generate([&](size_t lane) { return from[lane * 3]; });
+  }
+  return Generate([&](size_t lane) {
+    return from[std::min(lane, last) * calls.arguments_each];
+  });
+}
+
+// From the `first` call on, while every packet has a call. Returns the next.
+template <int kPackets>
+size_t RunCalls(const Stage& stage, const Function& function,
+                const Calls& calls, size_t first) {
+  const auto has_enough = [&] {
+    return first + (kPackets - 1) * kLanes < calls.count;
+  };
+  if (!has_enough()) return first;
+  Machine<kPackets> machine(stage, function);
+  do {
+    typename Machine<kPackets>::Masks lanes;
+    for (int p = 0; p < kPackets; ++p) {
+      const size_t start = first + p * kLanes;
+      lanes[p] = Mask::First(std::min<size_t>(calls.count - start, kLanes));
+      for (size_t i = 0; i < function.parameter_count; ++i) {
+        machine.argument(i)[p] = LoadArgument(calls, start, i);
+      }
+    }
+    machine.Run(lanes);
+    for (int p = 0; p < kPackets; ++p, first += kLanes) {
+      double* to = calls.results + first * function.result_count;
+      if (function.result_count == 1 && All(lanes[p])) {
+        machine.result(0)[p].Store(to);
+        continue;
+      }
+      for (const int lane : EachLane(lanes[p])) {
+        for (size_t i = 0; i < function.result_count; ++i) {
+          *to++ = machine.result(i)[p][lane];
+        }
+      }
+    }
+  } while (has_enough());
+  return first;
 }
 
 }  // namespace
@@ -210,37 +222,25 @@ Double Functions::Evaluate(Id<Function> function,
                            std::span<const Double> arguments,
                            Mask lanes) const {
   const Function& record = stage_.scene[function];
-  Machine machine(stage_, record, lanes);
+  Machine<1> machine(stage_, record);
   for (size_t i = 0; i < record.parameter_count; ++i) {
-    machine[i] = i < arguments.size() ? arguments[i] : 0;
+    machine.argument(i)[0] = i < arguments.size() ? arguments[i] : 0;
   }
-  machine.Run();
-  return machine.result(0);
+  machine.Run({lanes});
+  return machine.result(0)[0];
 }
 
 void Functions::EvaluateMany(Id<Function> function,
                              std::span<const double> arguments,
                              std::span<double> results) const {
   const Function& record = stage_.scene[function];
-  const size_t calls = results.size() / record.result_count;
-  for (size_t first = 0; first < calls; first += kLanes) {
-    const int count = std::min<size_t>(kLanes, calls - first);
-    const size_t given = arguments.size() / calls;
-    Machine machine(stage_, record, Mask::First(count));
-    for (size_t i = 0; i < record.parameter_count; ++i) {
-      // Spare lanes repeat the last call, which is as cheap as any.
-      machine[i] = i >= given ? 0 : Generate([&](int lane) {
-        return arguments[(first + std::min(lane, count - 1)) * given + i];
-      });
-    }
-    machine.Run();
-    for (int lane = 0; lane < count; ++lane) {
-      for (size_t i = 0; i < record.result_count; ++i) {
-        results[(first + lane) * record.result_count + i] =
-            machine.result(i)[lane];
-      }
-    }
-  }
+  const size_t count = results.size() / record.result_count;
+  if (count == 0) return;
+  const Calls calls = {arguments.data(), arguments.size() / count,
+                       results.data(), count};
+  size_t done = RunCalls<4>(stage_, record, calls, 0);
+  done = RunCalls<2>(stage_, record, calls, done);
+  RunCalls<1>(stage_, record, calls, done);
 }
 
 }  // namespace tileray

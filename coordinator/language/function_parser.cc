@@ -208,7 +208,12 @@ FunctionParser::Nodes FunctionParser::ParseInternal() {
   if (!parser_.HasRoomForCall(start)) return {0};
   StartGraph(internal->parameters);
   if (internal->op) {
-    return {graph_->Add(*internal->op, FirstNodes(graph_->size()))};
+    Nodes arguments = FirstNodes(graph_->size());
+    if (internal->op != Op::kRidge) {
+      // Here it is folded with constant arguments.
+      arguments[3] = graph_->Add(Op::kPow, {4, graph_->Add(Op::kNegate, {3})});
+    }
+    return {graph_->Add(*internal->op, arguments)};
   }
   for (uint32_t generator = 0; generator < 4; ++generator) {
     variables_.emplace_back(

@@ -1,5 +1,6 @@
 #include "common/function/functions.h"
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <random>
@@ -38,6 +39,38 @@ TEST(FunctionsTest, ALaneDoesNotDependOnTheOthers) {
       const Vec3<Double> point = GetLane(points, lane);
       EXPECT_EQ(together[lane],
                 stage.functions->Evaluate({0}, point, Mask::First(1))[0]);
+    }
+  }
+}
+
+TEST(FunctionsTest, AnyNumberOfCallsGivesWhatEachGivesAlone) {
+  const std::shared_ptr<const Scene> scene =
+      ParseText("isosurface { function { sum(I, 1, x, I * y) + pow(y, z) } }");
+  const BuiltStage stage(*scene);
+  std::vector<double> points;
+  std::vector<double> expected;
+  for (int count = 1; count < 9 * kLanes; ++count) {
+    const Vec3d point = {count % 5 + 0.5, count * 0.1, count % 4 * 0.5};
+    points.insert(points.end(), {point.x, point.y, point.z});
+    expected.push_back(stage.functions->Evaluate({0}, point, Mask(true))[0]);
+    std::vector<double> results(count);
+    stage.functions->EvaluateMany({0}, points, results);
+    ASSERT_EQ(results, expected);
+  }
+}
+
+TEST(FunctionsTest, PowersAreAsInC) {
+  const std::shared_ptr<const Scene> scene =
+      ParseText("isosurface { function { pow(x, y) } }");
+  const BuiltStage stage(*scene);
+  for (const double x : {-10.0, -1.0, -0.3, 0.0, 0.7, 1.0, 10.0}) {
+    for (const double y : {-101.0, -3.0, -0.4, 0.0, 0.5, 2.0, 7.3, 100.0}) {
+      const double power =
+          stage.functions->Evaluate({0}, Vec3d{x, y, 0}, Mask(true))[0];
+      const double exact = std::pow(x, y);
+      EXPECT_TRUE(power == exact || (std::isnan(power) && std::isnan(exact)) ||
+                  (y != 2 && std::abs(power / exact - 1) < 1e-13))
+          << x << '^' << y << " gave " << power;
     }
   }
 }
