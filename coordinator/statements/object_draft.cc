@@ -68,6 +68,7 @@ ObjectDraft ObjectDraft::OfLight(LightDraft light) {
 }
 
 ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
+  if (members.empty()) kind = Kind::kUnion;  // Else it would hold all space.
   auto group = std::make_shared<GroupDraft>();
   group->box = GroupExtent(kind, members);
   for (const ObjectDraft& member : members) {

@@ -140,7 +140,10 @@ class ObjectEmitter {
   [[gnu::noinline]] void EmitShape(const ObjectDraft& object,
                                    const Heritage& own, const Transform* outer,
                                    const Target& target) {
-    const ShapeDraft& shape = object.shape();
+    const bool inverted = own.inversion == Inversion::kOddly;
+    const std::shared_ptr<const ShapeDraft> complement =
+        inverted ? object.shape().Complement() : nullptr;
+    const ShapeDraft& shape = complement ? *complement : object.shape();
     Dress* dress = own.dress;
     std::optional<Dress> covered;
     if (const TextureDraft* texture = shape.SoleTexture(builder_)) {
@@ -154,7 +157,8 @@ class ObjectEmitter {
     std::optional<ShapeRef> ref;
     if (!dress->NeedsUv()) ref = shape.EmitInWorld(builder_, placement);
     if (!ref) {
-      ref = builder_.Once(object.body, [&] { return shape.Emit(builder_); });
+      const auto emit = [&] { return shape.Emit(builder_); };
+      ref = complement ? emit() : builder_.Once(object.body, emit);
       record.transform = builder_.InternTransform(placement);
     }
     if (!*ref) return;
@@ -162,7 +166,7 @@ class ObjectEmitter {
     record.shape_table = ref->table;
     record.shape = ref->index;
     record.flags = own.flags & target.obeyed_flags;
-    if (own.inversion == Inversion::kOddly) record.flags |= Object::kInverted;
+    if (inverted && !complement) record.flags |= Object::kInverted;
     if (own.double_illuminate == true)
       record.flags |= Object::kDoubleIlluminate;
     if (dress->is_uv_mapped()) record.flags |= Object::kUvMapped;

@@ -49,6 +49,12 @@ class ShapeDraft {
     return std::nullopt;
   }
 
+  // A shape that stands for this one inverted, where that is not just the
+  // opposite: a plane holds its own surface either way.
+  virtual std::shared_ptr<const ShapeDraft> Complement() const {
+    return nullptr;
+  }
+
   // The texture, in the shape's frame, that its own parts cover all of it in.
   // If there is one, Emit and EmitInWorld leave it to the object.
   virtual const TextureDraft* SoleTexture(SceneBuilder& /*builder*/) const {

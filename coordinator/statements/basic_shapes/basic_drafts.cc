@@ -105,6 +105,9 @@ class PlaneDraft final : public FoldingDraft<PlaneDraft, Plane> {
   Bounds Extent(const Affine& /*to_world*/) const override {
     return Bounds::Everything();
   }
+  std::shared_ptr<const ShapeDraft> Complement() const override {
+    return NewDraft(Plane{-record().normal, -record().distance});
+  }
   Bounds Narrow(const Bounds& box, const Bounds& /*extent*/,
                 const Transform& placement, bool inverted) const override {
     const Plane plane = *Fold(record(), placement);

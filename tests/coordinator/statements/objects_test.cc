@@ -136,6 +136,12 @@ TEST(CsgTest, UnionInvertedTwiceIsAMerge) {
             "2");
 }
 
+TEST(CsgTest, FaceInThePlaneThatCutsItIsKept) {
+  EXPECT_EQ(DebugOutput(R"(#declare O = plane { y, 1 inverse }
+      #debug concat(str(inside(O, y), 0, 0), str(inside(O, y / 2), 0, 0)))"),
+            "10");
+}
+
 TEST(CsgTest, NothingIsLeftOfADifferenceFromADegenerateShape) {
   EXPECT_EQ(Seen("difference { triangle { 0, 0, 0 } sphere { 0, 1 } }"), kBlue);
 }
