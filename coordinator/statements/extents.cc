@@ -78,6 +78,20 @@ Bounds IntersectionExtent(std::span<const ObjectDraft> members,
   return box;
 }
 
+Reach ReachOf(const ObjectDraft& object) {
+  if (object.kind == Kind::kLight) return Reach::kFinite;
+  Reach reach = Reach::kFinite;
+  if (object.IsGroup()) {
+    reach = object.group().reach;
+  } else if (!object.shape().Extent({}).IsFinite()) {
+    reach = Reach::kEndless;
+  }
+  if (object.limits && !object.limits->clipped_by.empty()) {
+    reach = std::min(reach, Reach::kUnknown);
+  }
+  return reach;
+}
+
 }  // namespace
 
 bool GrowsAtEveryTransform(const ObjectDraft& object) {
@@ -130,35 +144,48 @@ std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object) {
   return Smaller(object.limits->bounded_by, shape.Extent({}).Mapped(to_world));
 }
 
+Reach GroupReach(Kind kind, std::span<const ObjectDraft> members) {
+  if (kind == Kind::kIntersection || kind == Kind::kDifference) {
+    const auto ends = [](const ObjectDraft& member) {
+      return member.kind != Kind::kLight &&
+             member.inversion != Inversion::kOddly &&
+             ReachOf(member) == Reach::kFinite;
+    };
+    if (kind == Kind::kDifference) members = members.first(1);
+    return std::ranges::any_of(members, ends) ? Reach::kFinite
+                                              : Reach::kUnknown;
+  }
+  Reach reach = Reach::kFinite;
+  for (const ObjectDraft& member : members) {
+    reach = std::max(reach, ReachOf(member));
+  }
+  return reach;
+}
+
 std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
                                         const Transform* outer) {
-  const auto is_finite = [](const ObjectDraft& part) {
-    return part.inversion != Inversion::kOddly && Extent(part).IsFinite();
-  };
-  Bounds box;
-  Affine to_world;
+  const Reach reach = ReachOf(object);
+  if (reach == Reach::kFinite) return std::nullopt;
+  Bounds box = Bounds::Everything();
   if (object.kind == Kind::kIntersection || object.kind == Kind::kDifference) {
-    std::span<const ObjectDraft> parts = object.group().members;
-    if (!object.group().box.IsFinite()) return std::nullopt;
-    if (object.kind == Kind::kDifference) parts = parts.first(1);
-    if (std::ranges::any_of(parts, is_finite)) return std::nullopt;
-    box = object.group().box;
-    to_world = PlacementOf(object).to_world;
+    box = object.group().box.Mapped(PlacementOf(object).to_world);
   } else if (object.kind == Kind::kShape && object.limits) {
     std::vector<ObjectDraft> parts = Moved(object.limits->clipped_by);
-    parts.push_back(object);
-    parts.back().limits = {};
-    parts.back().inversion = Inversion::kNever;
-    if (std::ranges::any_of(parts, is_finite)) return std::nullopt;
+    parts.push_back({.body = object.body,
+                     .placement = object.placement,
+                     .kind = Kind::kShape});
     box = GroupExtent(Kind::kIntersection, parts);
-    if (!box.IsFinite()) return std::nullopt;
-  } else {
-    return std::nullopt;
+    box = Smaller(object.limits->clipped_by, box).value_or(box);
   }
+  // Where nothing is known, the scene's own bounds are taken at their word.
+  if (!box.IsFinite() && reach == Reach::kUnknown && object.limits) {
+    box = Smaller(object.limits->bounded_by, box).value_or(box);
+  }
+  if (!box.IsFinite()) return std::nullopt;
   // Faces lie in the box's sides, and must not be lost to rounding.
   const double margin = 1e-6 * MaxComponent(Max(Abs(box.low), Abs(box.high)));
-  return Bounds{box.low - margin, box.high + margin}.Mapped(
-      outer != nullptr ? to_world.Then(outer->to_world) : to_world);
+  box = {box.low - margin, box.high + margin};
+  return outer != nullptr ? box.Mapped(outer->to_world) : box;
 }
 
 bool AreRedundant(const GroupDraft& bounds, const ObjectDraft& object) {

@@ -24,8 +24,10 @@ Bounds GroupExtent(ObjectDraft::Kind kind,
 // The box of the object's bounds, if that is smaller than its own.
 std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object);
 
-// A box round an intersection, or a clipped shape, that is finite although none
-// of its parts is. `outer`, which may be null, moves the object further.
+Reach GroupReach(ObjectDraft::Kind kind, std::span<const ObjectDraft> members);
+
+// A box round an object whose parts give the tracer none, if its planes, clips
+// or bounds do. `outer`, which may be null, moves the object further.
 std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
                                         const Transform* outer);
 

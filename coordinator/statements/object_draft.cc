@@ -71,8 +71,12 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
   if (members.empty()) kind = Kind::kUnion;  // Else it would hold all space.
   auto group = std::make_shared<GroupDraft>();
   group->box = GroupExtent(kind, members);
+  const bool is_plain_union =
+      kind < Kind::kIntersection && group->box.IsFinite();
+  group->reach = is_plain_union ? Reach::kFinite : GroupReach(kind, members);
   for (const ObjectDraft& member : members) {
     group->bulk.Include(member.GetBulk());
+    group->is_textured |= member.IsTextured();
   }
   group->members = std::move(members);
   return {.body = std::move(group), .kind = kind};
@@ -95,6 +99,10 @@ void ObjectDraft::Apply(const Move& move) {
     for (Limiters& clips : edited.clipped_by) Append(clips.since, move);
     for (Limiters& bounds : edited.bounded_by) Append(bounds.since, move);
   }
+}
+
+bool ObjectDraft::IsTextured() const {
+  return (material && material->texture) || (IsGroup() && group().is_textured);
 }
 
 Bulk ObjectDraft::GetBulk() const {

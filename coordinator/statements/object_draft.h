@@ -49,6 +49,9 @@ struct Move {
 enum class Inversion : uint8_t { kNever, kOddly, kEvenly };
 Inversion Combine(Inversion a, Inversion b);
 
+// How far an object's surface goes, as its shapes alone tell.
+enum class Reach : uint8_t { kFinite, kUnknown, kEndless };
+
 struct GroupDraft;
 struct LightDraft;
 struct LimitsDraft;
@@ -88,6 +91,8 @@ struct ObjectDraft {
   // Moves the object with all that is attached to it so far.
   void Apply(const Move& move);
   Bulk GetBulk() const;
+  // Whether it, or any part of it, has a texture.
+  bool IsTextured() const;
 
   std::shared_ptr<const void> body;
   CopyOnWrite<Placement> placement;
@@ -108,6 +113,8 @@ struct GroupDraft {
   std::vector<ObjectDraft> members;
   Bounds box;
   Bulk bulk;
+  Reach reach = Reach::kFinite;
+  bool is_textured = false;
 };
 
 struct LightDraft {

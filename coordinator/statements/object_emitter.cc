@@ -35,6 +35,7 @@ struct Heritage {
   bool hollow = false;
   std::optional<bool> double_illuminate;
   bool cutaway_textures = false;
+  bool wears_default = false;  // A group round it has the default texture.
 };
 
 // `outer` and then the object's own. `storage` may be pointed to.
@@ -104,7 +105,7 @@ class ObjectEmitter {
             const Target& target) {
     if (object.kind == Kind::kLight) {
       if (world_ != nullptr) AddLight(object, outer, /*flags=*/0);
-      return EmitLooksLike(object, outer);
+      return EmitLooksLike(object, outer, target);
     }
     std::optional<Transform> placement;
     Heritage own = Descend(outer, object, placement);
@@ -113,6 +114,9 @@ class ObjectEmitter {
       own.dress = &dress.emplace(*outer.dress);
       dress->PutOn(object, outer.placement, outer.hollow);
     }
+    const bool may_be_cut_face =
+        outer.cutaway_textures && target.operation == Operation::kIntersection;
+    own.wears_default |= !may_be_cut_face && !object.IsTextured();
     if (object.kind == Kind::kShape) {
       EmitShape(object, own, outer.placement, target);
     } else {
@@ -170,8 +174,7 @@ class ObjectEmitter {
     if (own.double_illuminate == true)
       record.flags |= Object::kDoubleIlluminate;
     if (dress->is_uv_mapped()) record.flags |= Object::kUvMapped;
-    const bool is_cut_face = own.cutaway_textures && !dress->has_texture() &&
-                             target.operation == Operation::kIntersection;
+    const bool is_cut_face = !own.wears_default && !dress->has_texture();
     record.surface = is_cut_face ? dress->BareSurface() : dress->ShapeSurface();
     record.interior_identity = dress->interior_identity();
     if (object.limits) {
@@ -195,9 +198,7 @@ class ObjectEmitter {
       heritage.flags |= Object::kNoShadow;
     }
 
-    const std::optional<Bounds> box = operation == Operation::kIntersection
-                                          ? BoxOfEndlessParts(object, outer)
-                                          : std::nullopt;
+    const std::optional<Bounds> box = BoxOfEndlessParts(object, outer);
     if (!box && !HasClips(object) && !HasTellingBounds(object) &&
         object.split_union) {
       // The members can stand in for the group.
@@ -236,7 +237,7 @@ class ObjectEmitter {
     if (is_light_group) EmitGroupLights(object, heritage);
     for (const ObjectDraft& member : members) {
       if (is_light_group && member.kind == Kind::kLight) {
-        EmitLooksLike(member, heritage);
+        EmitLooksLike(member, heritage, target);
       } else {
         Emit(member, heritage, target);
       }
@@ -275,19 +276,18 @@ class ObjectEmitter {
     return builder_.Add(record);
   }
 
-  // It takes no part in the solid geometry of the group that its light is in.
   [[gnu::noinline]] void EmitLooksLike(const ObjectDraft& object,
-                                       const Heritage& outer) {
-    if (world_ == nullptr || !object.light().looks_like) return;
+                                       const Heritage& outer,
+                                       const Target& target) {
+    if (!object.light().looks_like) return;
     std::optional<Transform> placement;
     Heritage own = Descend(outer, object, placement);
     Dress dress = *outer.dress;
     if (object.material) dress.PutOn(object, outer.placement, outer.hollow);
     dress.DropInterior();
     own.dress = &dress;
-    own.inversion = Inversion::kNever;
     own.flags |= Object::kNoShadow;
-    Emit(*object.light().looks_like, own, {world_});
+    Emit(*object.light().looks_like, own, target);
   }
 
   // At the top level POV-Ray drops most shapes' bounds, but keeps their box.

@@ -12,6 +12,9 @@
 #include "coordinator/statements/basic_shapes/mesh_draft.h"
 #include "coordinator/statements/blocks.h"
 
+#define XXH_INLINE_ALL
+#include "xxhash.h"
+
 namespace tileray {
 namespace {
 
@@ -63,6 +66,36 @@ void FillUp(std::vector<Corners>& list, size_t face_count) {
   if (!list.empty()) list.resize(face_count, kNoCorners);
 }
 
+// Adds to a list, unless it remembers an equal entry. Neighbouring triangles
+// come close together, so a small memory finds nearly all that they share.
+template <typename T>
+class SharingAppender {
+ public:
+  explicit SharingAppender(std::vector<T>& list) : list_(list) {}
+
+  Corners Append(const std::array<T, 3>& three) {
+    if (list_.size() >= kShortList) recent_.resize(kRemembered);
+    return {IndexOf(three[0]), IndexOf(three[1]), IndexOf(three[2])};
+  }
+
+ private:
+  static constexpr size_t kShortList = 1 << 10;
+  static constexpr size_t kRemembered = 1 << 15;
+
+  uint32_t IndexOf(const T& entry) {
+    if (!recent_.empty()) {
+      uint32_t& index = recent_[XXH3_64bits(&entry, sizeof(T)) % kRemembered];
+      if (list_[index] == entry) return index;
+      index = list_.size();
+    }
+    list_.push_back(entry);
+    return list_.size() - 1;
+  }
+
+  std::vector<T>& list_;
+  std::vector<uint32_t> recent_;
+};
+
 // Reads the triangles of `mesh`.
 class TriangleReader {
  public:
@@ -88,13 +121,6 @@ class TriangleReader {
   }
 
  private:
-  template <typename T>
-  static Corners Append(std::vector<T>& list, const std::array<T, 3>& three) {
-    const auto first = static_cast<uint32_t>(list.size());
-    list.insert(list.end(), three.begin(), three.end());
-    return {first, first + 1, first + 2};
-  }
-
   void ReadTriangle(bool is_smooth) {
     parser_.ExpectOpen();
     std::array<Vec3f, 3> vertices;
@@ -115,12 +141,11 @@ class TriangleReader {
     if (!(Dot(span, span) > 0)) return;
     const size_t face = lists_.faces.size();
     if (face >= kMaxMeshEntries) FailTooLong(parser_);
-    lists_.faces.push_back(Append(lists_.vertices, vertices));
+    lists_.faces.push_back(vertices_.Append(vertices));
     if (is_smooth) {
-      SetCorners(lists_.face_normals.own, face,
-                 Append(lists_.normals, normals));
+      SetCorners(lists_.face_normals.own, face, normals_.Append(normals));
     }
-    if (uvs) SetCorners(lists_.face_uvs.own, face, Append(lists_.uvs, *uvs));
+    if (uvs) SetCorners(lists_.face_uvs.own, face, uvs_.Append(*uvs));
     if (textures != kNoCorners) {
       SetCorners(lists_.face_textures, face, textures);
     }
@@ -159,6 +184,9 @@ class TriangleReader {
   Context& context_;
   Parser& parser_;
   MeshLists lists_;
+  SharingAppender<Vec3f> vertices_{lists_.vertices};
+  SharingAppender<Vec3f> normals_{lists_.normals};
+  SharingAppender<Vec2f> uvs_{lists_.uvs};
   absl::flat_hash_map<std::pair<const void*, const void*>, uint32_t>
       texture_indices_;
 };

@@ -103,6 +103,12 @@ TEST(InheritanceTest, CutFaceTakesTheTextureOfWhatItCuts) {
   EXPECT_EQ(Seen(cut + "cutaway_textures }"), kRed);
 }
 
+TEST(InheritanceTest, CutawayWithNoTextureAtAllGetsTheDefault) {
+  EXPECT_EQ(Seen(R"(#default { pigment { rgb y } }
+      difference { box { -1, 1 } plane { z, 0 } cutaway_textures })"),
+            kGreen);
+}
+
 TEST(InheritanceTest, MembersShareOneInteriorButPlacementsDoNot) {
   const auto scene = ParseText(R"(
       #declare Pair = union { sphere { 0, 1 } sphere { x, 1 } }
@@ -188,6 +194,13 @@ TEST(BoundsTest, BoundThatHoldsEverythingIsDropped) {
   EXPECT_TRUE(scene->All<Group>().empty());
 }
 
+TEST(BoundsTest, SolidOfTiltedPlanesTakesTheBoxOfItsBound) {
+  const auto scene = ParseText(R"(intersection {
+      plane { 1, 1 } plane { <1, -1, -1>, 1 } plane { <-1, 1, -1>, 1 }
+      plane { <-1, -1, 1>, 1 } bounded_by { sphere { 0, 3 } } translate x })");
+  EXPECT_NEAR((*scene)[TopObject(*scene).limits].box.high.x, 4, 1e-4);
+}
+
 TEST(BoundsTest, BoundThatIsTooSmallCutsThePicture) {
   EXPECT_EQ(Seen(R"(union { box { -1, 1 } box { 2, 3 } pigment { rgb x }
                             bounded_by { sphere { 0, 0.3 } } })"),
@@ -224,6 +237,12 @@ TEST(LightTest, LooksLikeIsAtTheLightAndCastsNoShadow) {
   EXPECT_NEAR(
       Lit("Floor light_source { 5 * y rgb 1 looks_like { sphere { 0, 1 } } }"),
       1, 1e-5);
+}
+
+TEST(LightTest, LooksLikeInAMergeHidesItsOwnLight) {
+  EXPECT_EQ(Lit(R"(Floor merge { sphere { 99, 1 }
+      light_source { 5 * y rgb 1 looks_like { sphere { 0, 1 } } } })"),
+            0);
 }
 
 TEST(FoldingTest, SimilaritiesGoIntoTheShapes) {
@@ -279,6 +298,14 @@ TEST(MeshTest, FaceWithNoTextureTakesTheMeshes) {
       texture_list { 1 texture { pigment { rgb x } } }
       face_indices { 2 <1, 2, 3> 0 <0, 1, 2> } pigment { rgb y } })"),
             kGreen);
+}
+
+TEST(MeshTest, NeighboursShareTheirVertices) {
+  const std::string strip = R"(mesh {
+      #for (I, -4999, 5000) triangle { I * x, (I + 1) * x, y } #end
+      pigment { rgb x } })";
+  EXPECT_LT(ParseText(strip)->All<Mesh>()[0].vertices.count, 11'000);
+  EXPECT_EQ(Seen(strip), kRed);
 }
 
 TEST(MeshTest, BadIndexIsRefused) {

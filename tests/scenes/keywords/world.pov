@@ -8,6 +8,7 @@ global_settings {
 camera { mesh_camera { 1 0 mesh { Card } } }
 camera { fisheye } camera { omnimax } camera { panoramic } camera { spherical }
 camera { ultra_wide_angle } camera { cylinder 2 } camera { orthographic }
+#default { camera { right 1.25 * x up y } }
 camera {
   perspective location <0, 2, -9> direction z sky y angle 70 look_at y
   aperture 0.01 blur_samples 2, 4 focal_point 0 confidence 0.8 variance 0.01
