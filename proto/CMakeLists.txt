@@ -15,16 +15,17 @@ set(out ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
   OUTPUT ${out}/scene.pb.cc ${out}/render.pb.cc ${out}/render.grpc.pb.cc
          ${out}/scene.pb.h ${out}/render.pb.h ${out}/render.grpc.pb.h
-  DEPENDS scene.proto render.proto
+         ${out}/health.pb.cc ${out}/health.pb.h
+  DEPENDS health.proto render.proto scene.proto
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  COMMAND ${PROTOC} --cpp_out=${PROJECT_BINARY_DIR} proto/scene.proto
-          proto/render.proto
+  COMMAND ${PROTOC} --cpp_out=${PROJECT_BINARY_DIR} proto/health.proto
+          proto/render.proto proto/scene.proto
   COMMAND ${PROTOC} --grpc_out=${PROJECT_BINARY_DIR}
           --plugin=protoc-gen-grpc=${GRPC_PLUGIN} proto/render.proto)
 
 add_library(messages STATIC ${out}/scene.pb.cc ${out}/render.pb.cc)
 target_link_libraries(messages PUBLIC PkgConfig::PROTOBUF)
-add_library(rpc STATIC ${out}/render.grpc.pb.cc)
+add_library(rpc STATIC ${out}/health.pb.cc ${out}/render.grpc.pb.cc)
 target_link_libraries(rpc PUBLIC messages grpc)
 target_compile_options(messages PRIVATE -w)
 target_compile_options(rpc PRIVATE -w -O0)

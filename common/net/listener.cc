@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "common/net/call.h"
+#include "proto/health.pb.h"
 #include "proto/render.grpc.pb.h"
 
 namespace tileray {
@@ -113,6 +114,8 @@ class GrpcListener final : public Listener {
 
   bool Serve() {
     grpc::EnableDefaultHealthCheckService(true);
+    grpc::health::v1::HealthCheckRequest::descriptor();  // Links it, for
+                                                         // reflection.
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     for (const auto& [name, value] : ChannelSettings()) {

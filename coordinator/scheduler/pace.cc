@@ -16,7 +16,7 @@ constexpr double kUsualTileSeconds = 0.02;
 constexpr double kShortestTileSeconds = 0.002;
 
 // A tile is at most this part of what is left for each thread.
-constexpr double kPartOfRest = 0.45;
+constexpr double kPartOfRest = 0.35;
 
 // Believes a rise at once and a fall slowly, since a tile that is too large
 // costs more than one that is too small.

@@ -1,6 +1,7 @@
 // The half of the Scheduler that chooses what to lend.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <queue>
 #include <tuple>
@@ -219,12 +220,15 @@ bool Scheduler::MaySplit(const Piece& piece) const {
          Halve(piece.work.tile);
 }
 
-// Shrinks a piece to a quarter if it can, and returns the other parts.
+// Cuts a piece in 4 parts, or up to 64 in a large farm, keeps one of them and
+// returns the others.
 std::vector<Scheduler::PieceId> Scheduler::Split(PieceId id) {
   Piece& piece = pieces_.at(id);
   if (!MaySplit(piece)) return {};
   std::vector<Rect> parts = {piece.work.tile};
-  for (int round = 0; round < 2; ++round) {
+  const int halvings =
+      std::clamp(static_cast<int>(std::bit_width(threads_)) - 3, 2, 6);
+  for (int round = 0; round < halvings; ++round) {
     for (size_t i = 0, count = parts.size(); i < count; ++i) {
       if (const auto halves = Halve(parts[i])) {
         parts[i] = halves->first;

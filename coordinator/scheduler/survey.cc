@@ -68,8 +68,8 @@ double Survey::SecondsLeft() const {
 
 double Survey::NextSecondsPerPixel() const {
   const Cell& next = cells_[order_.begin()->second];
-  return next.worst_seconds > 0 ? next.worst_seconds / next.rect.Area()
-                                : MeanSecondsPerPixel();
+  return next.wary_seconds > 0 ? next.wary_seconds / next.rect.Area()
+                               : MeanSecondsPerPixel();
 }
 
 Rect Survey::Take(uint64_t area) {
@@ -85,7 +85,7 @@ Survey::Place Survey::PlaceOf(const Rect& rect) {
 }
 
 // From the scouts round the cell that are back. A cell at the edge of something
-// dear must not be left for last, so the worst of them sets the order.
+// dear must not be left for last, so the order leans towards the worst of them.
 void Survey::Foretell(Cell& cell) const {
   const Rect& rect = cell.rect;
   const double row = (rect.top + rect.height / 2.0) / kBlockSide - 0.5;
@@ -105,7 +105,7 @@ void Survey::Foretell(Cell& cell) const {
     }
   }
   cell.likely_seconds = weights > 0 ? sum / weights * rect.Area() : 0;
-  cell.worst_seconds = worst * rect.Area();
+  cell.wary_seconds = (cell.likely_seconds + worst * rect.Area()) / 2;
 }
 
 double Survey::MeanSecondsPerPixel() const {
@@ -123,14 +123,14 @@ void Survey::List(size_t index) {
   Foretell(cell);
   foretold_seconds_ += cell.likely_seconds;
   if (cell.likely_seconds == 0) unknown_pixels_ += cell.rect.Area();
-  order_.emplace(-cell.worst_seconds, index);
+  order_.emplace(-cell.wary_seconds, index);
 }
 
 void Survey::Unlist(size_t index) {
   const Cell& cell = cells_[index];
   foretold_seconds_ -= cell.likely_seconds;
   if (cell.likely_seconds == 0) unknown_pixels_ -= cell.rect.Area();
-  order_.erase({-cell.worst_seconds, index});
+  order_.erase({-cell.wary_seconds, index});
 }
 
 }  // namespace tileray

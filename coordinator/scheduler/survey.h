@@ -26,7 +26,7 @@ class Survey {
   bool Empty() const { return order_.empty(); }
   // These give 0 until a scout is back.
   double SecondsLeft() const;
-  double NextSecondsPerPixel() const;  // At worst.
+  double NextSecondsPerPixel() const;  // A wary guess.
 
   // The dearest cell, or about `area` pixels of it.
   Rect Take(uint64_t area);
@@ -41,7 +41,7 @@ class Survey {
     Rect rect;
     // Both are 0 while no scout near it is back.
     double likely_seconds = 0;
-    double worst_seconds = 0;
+    double wary_seconds = 0;
     bool taken = false;
   };
 
@@ -54,7 +54,7 @@ class Survey {
 
   std::map<Place, Block> blocks_;
   std::vector<Cell> cells_;
-  std::set<std::pair<double, size_t>> order_;  // By minus the worst seconds.
+  std::set<std::pair<double, size_t>> order_;  // By minus the wary seconds.
   std::vector<Rect> scouts_;
   double foretold_seconds_ = 0;
   uint64_t unknown_pixels_ = 0;

@@ -178,7 +178,7 @@ TEST_F(BadInputTest, OrdersOutOfTurn) {
               HasSubstr("begin with a hello"));
   EXPECT_THAT(Spoil(proto::Order::kHello,
                     [](proto::Order& order) {
-                      order.mutable_hello()->set_tracer_identity("\xff");
+                      order.mutable_hello()->set_tracer_identity("another");
                     }),
               HasSubstr("other pixels"));
   EXPECT_THAT(Spoil(proto::Order::kTask,

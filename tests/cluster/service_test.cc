@@ -100,12 +100,16 @@ TEST(OperationsTest, WorkerServesHealthAndReflection) {
   const HostPort address = ParseHostPort(worker.address()).value();
   const std::string serving = "\x08\x01";
   EXPECT_EQ(Call(address, "/grpc.health.v1.Health/Check", ""), serving);
-  const std::string list_services = "\x3a\x01*";
-  EXPECT_THAT(
-      Call(address,
-           "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
-           list_services),
-      HasSubstr("tileray.proto.Worker"));
+  const auto describe = [&](const std::string& service) {
+    const char file_containing_symbol = 0x22;
+    return Call(
+        address,
+        "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+        std::string{file_containing_symbol, static_cast<char>(service.size())} +
+            service);
+  };
+  EXPECT_THAT(describe("tileray.proto.Worker"), HasSubstr("DescribeRequest"));
+  EXPECT_THAT(describe("grpc.health.v1.Health"), HasSubstr("NOT_SERVING"));
 }
 
 }  // namespace
