@@ -138,7 +138,10 @@ std::string Dialer::Explain(const absl::Status& status) const {
   if (absl::IsUnavailable(status)) {
     if (says("Connection refused")) return "nothing listens there";
     if (IsSilence(status)) return "it stopped answering";
-    if (says("No route") || says("unreachable")) return "there is no route";
+    if (says("No route") || says("unreachable") || says("Cannot assign") ||
+        says("not supported")) {
+      return "there is no route to it";
+    }
     if (!says("failed to connect")) return "the connection broke";
     return state_->has_key
                ? "the handshake failed: it has another key or none, or is no "

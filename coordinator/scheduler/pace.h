@@ -35,7 +35,7 @@ class Pace {
     uint64_t pixels = 0;
     double seconds_per_pixel = 0;  // The mean so far; 0 if unknown.
     size_t threads = 0;
-    // From a survey, if there is one: all that is left, and the next tile.
+    // From a forecast, if there is one: all that is left, and the next tile.
     double seconds = 0;
     double next_seconds_per_pixel = 0;
   };

@@ -22,10 +22,10 @@ double Patience(size_t copies) {
 // With fewer threads than this, redoing a tile in parts gains a worker nothing.
 constexpr size_t kThreadsToHelpOneself = 4;
 
-// A survey begins when the last frame has so few tiles left for each thread
+// A forecast begins when the last frame has so few tiles left for each thread
 // that their order matters. A few threads finish together without one.
-constexpr size_t kTilesToSurvey = 32;
-constexpr size_t kThreadsToSurvey = 8;
+constexpr size_t kTilesToForecast = 32;
+constexpr size_t kThreadsToForecast = 8;
 
 // Work that may have killed a worker is repeated as warily as if it had this
 // many more copies.
@@ -126,20 +126,20 @@ bool Scheduler::LendFresh(WorkerId worker, double now) {
     outlook.seconds_per_pixel = job.tile_seconds / job.tile_pixels;
   }
   if (job.pool.InTiles() && !job.pool.has_fixed_tiles() &&
-      job.pool.survey() == nullptr && threads_ >= kThreadsToSurvey &&
-      outlook.pixels < kTilesToSurvey * kUsualTileArea * threads_ &&
+      job.pool.forecast() == nullptr && threads_ >= kThreadsToForecast &&
+      outlook.pixels < kTilesToForecast * kUsualTileArea * threads_ &&
       rank == 1) {
-    job.pool.BeginSurvey();
+    job.pool.BeginForecast();
   }
-  if (Survey* survey = job.pool.survey()) {
-    if (const std::optional<Rect> scout = survey->TakeScout()) {
+  if (Forecast* forecast = job.pool.forecast()) {
+    if (const std::optional<Rect> scout = forecast->TakeScout()) {
       StartLoan({worker, best->second, {job.pool.pass(), 0, *scout}}, now);
       return true;
     }
     // Other frames' work is taken to cost the same.
     outlook.seconds =
-        survey->SecondsLeft() * outlook.pixels / job.pool.pixels();
-    outlook.next_seconds_per_pixel = survey->NextSecondsPerPixel();
+        forecast->SecondsLeft() * outlook.pixels / job.pool.pixels();
+    outlook.next_seconds_per_pixel = forecast->NextSecondsPerPixel();
   }
   const Work work = job.pool.Take(borrower.pace.TileArea(outlook));
   Lend(worker,

@@ -130,7 +130,7 @@ std::vector<Work> Scheduler::Complete(LoanId loan, double seconds, double now) {
   Loan& finished = loans_.at(loan);
   Job& job = jobs_.at(finished.job);
   if (finished.pieces.empty()) {
-    job.pool.survey()->Report(finished.work.tile, seconds);
+    job.pool.forecast()->Report(finished.work.tile, seconds);
     EndLoan(loan, now);
     return {};
   }

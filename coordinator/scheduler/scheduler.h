@@ -83,7 +83,7 @@ class Scheduler {
   struct Piece {
     JobId job = 0;
     Work work;
-    double foretold_seconds = 0;    // By a survey.
+    double foretold_seconds = 0;    // By a forecast.
     std::vector<LoanId> loans;      // That cover it, oldest first.
     std::vector<WorkerId> victims;  // That died while they held it.
     double not_before = 0;          // Of a piece that was handed back.

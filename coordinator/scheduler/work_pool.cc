@@ -27,15 +27,15 @@ Work WorkPool::Take(uint64_t area) {
     return {.pass = pass_, .unit = unit};
   }
 
-  const Rect tile = survey_ ? survey_->Take(area) : CutNext(area);
+  const Rect tile = forecast_ ? forecast_->Take(area) : CutNext(area);
   pixels_ -= tile.Area();
   return {.pass = pass_, .tile = tile};
 }
 
-void WorkPool::BeginSurvey() {
+void WorkPool::BeginForecast() {
   std::vector<Rect> cells;
   while (!rects_.empty()) cells.push_back(CutNext(kUsualTileArea));
-  survey_.emplace(cells);
+  forecast_.emplace(cells);
 }
 
 Rect WorkPool::CutNext(uint64_t area) {

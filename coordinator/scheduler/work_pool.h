@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/crew/work.h"
-#include "coordinator/scheduler/survey.h"
+#include "coordinator/scheduler/forecast.h"
 
 namespace tileray {
 
@@ -33,9 +33,9 @@ class WorkPool {
   // A unit, or a tile of about `area` pixels. The pool must not be empty.
   Work Take(uint64_t area);
 
-  // From now on, tiles come from a survey and not in reading order.
-  void BeginSurvey();
-  Survey* survey() { return survey_ ? &*survey_ : nullptr; }
+  // From now on, tiles come from a forecast and not in reading order.
+  void BeginForecast();
+  Forecast* forecast() { return forecast_ ? &*forecast_ : nullptr; }
   uint32_t pass() const { return pass_; }
 
   // Once all that was taken is done: goes on to the next pass with work.
@@ -49,7 +49,7 @@ class WorkPool {
   std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
   uint32_t pass_ = 0;
   std::deque<Rect> rects_;
-  std::optional<Survey> survey_;
+  std::optional<Forecast> forecast_;
   uint64_t pixels_ = 0;
   uint32_t tile_side_;
 };

@@ -175,7 +175,19 @@ void Recruiter::TakeOutcome(Contact& contact,
 }
 
 void Recruiter::ComplainOnce(std::string& said, const std::string& line) {
-  if (std::exchange(said, line) != line) dispatcher_.Complain(line);
+  if (std::exchange(said, line) == line) return;
+  // What ails one of many workers often ails them all.
+  constexpr int kLinesInAMinute = 8;
+  if (const double now = SteadySeconds(); now >= next_minute_) {
+    next_minute_ = now + 60;
+    complaints_ = 0;
+  }
+  if (++complaints_ <= kLinesInAMinute) {
+    dispatcher_.Complain(line);
+  } else if (complaints_ == kLinesInAMinute + 1) {
+    dispatcher_.Complain(
+        "more workers cannot be used; `tileray status` says why");
+  }
 }
 
 }  // namespace tileray

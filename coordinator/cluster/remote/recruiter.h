@@ -74,6 +74,8 @@ class Recruiter {
   std::map<HostPort, Name> names_;
   std::map<HostPort, Contact> contacts_;
   std::string said_of_list_;
+  int complaints_ = 0;  // Until the next minute.
+  double next_minute_ = 0;
   const std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   std::optional<Thread> thread_;
 };

@@ -1,4 +1,4 @@
-#include "coordinator/scheduler/survey.h"
+#include "coordinator/scheduler/forecast.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 namespace tileray {
 namespace {
 
-// Scouts add 0.4% to the pixels that are surveyed.
+// Scouts add 0.4% to the pixels that are forecast.
 constexpr uint32_t kBlockSide = 128;
 constexpr uint32_t kScoutSide = 8;
 
@@ -26,7 +26,7 @@ Rect ScoutIn(const Rect& cell) {
 
 }  // namespace
 
-Survey::Survey(const std::vector<Rect>& cells) {
+Forecast::Forecast(const std::vector<Rect>& cells) {
   for (const Rect& cell : cells) {
     if (!blocks_.contains(PlaceOf(cell))) scouts_.push_back(ScoutIn(cell));
     Add(cell);
@@ -34,14 +34,14 @@ Survey::Survey(const std::vector<Rect>& cells) {
   std::ranges::reverse(scouts_);
 }
 
-std::optional<Rect> Survey::TakeScout() {
+std::optional<Rect> Forecast::TakeScout() {
   if (scouts_.empty()) return std::nullopt;
   const Rect scout = scouts_.back();
   scouts_.pop_back();
   return scout;
 }
 
-void Survey::Report(const Rect& scout, double seconds) {
+void Forecast::Report(const Rect& scout, double seconds) {
   const Place place = PlaceOf(scout);
   const double seconds_per_pixel = std::max(seconds / scout.Area(), 1e-12);
   blocks_[place].seconds_per_pixel = seconds_per_pixel;
@@ -61,18 +61,18 @@ void Survey::Report(const Rect& scout, double seconds) {
   }
 }
 
-double Survey::SecondsLeft() const {
+double Forecast::SecondsLeft() const {
   return std::max(foretold_seconds_, 0.0) +
          unknown_pixels_ * MeanSecondsPerPixel();
 }
 
-double Survey::NextSecondsPerPixel() const {
+double Forecast::NextSecondsPerPixel() const {
   const Cell& next = cells_[order_.begin()->second];
   return next.wary_seconds > 0 ? next.wary_seconds / next.rect.Area()
                                : MeanSecondsPerPixel();
 }
 
-Rect Survey::Take(uint64_t area) {
+Rect Forecast::Take(uint64_t area) {
   const size_t index = order_.begin()->second;
   Unlist(index);
   cells_[index].taken = true;
@@ -80,13 +80,13 @@ Rect Survey::Take(uint64_t area) {
                 [this](const Rect& rest) { Add(rest); });
 }
 
-Survey::Place Survey::PlaceOf(const Rect& rect) {
+Forecast::Place Forecast::PlaceOf(const Rect& rect) {
   return {rect.top / kBlockSide, rect.left / kBlockSide};
 }
 
 // From the scouts round the cell that are back. A cell at the edge of something
 // dear must not be left for last, so the order leans towards the worst of them.
-void Survey::Foretell(Cell& cell) const {
+void Forecast::Foretell(Cell& cell) const {
   const Rect& rect = cell.rect;
   const double row = (rect.top + rect.height / 2.0) / kBlockSide - 0.5;
   const double column = (rect.left + rect.width / 2.0) / kBlockSide - 0.5;
@@ -108,17 +108,17 @@ void Survey::Foretell(Cell& cell) const {
   cell.wary_seconds = (cell.likely_seconds + worst * rect.Area()) / 2;
 }
 
-double Survey::MeanSecondsPerPixel() const {
+double Forecast::MeanSecondsPerPixel() const {
   return reports_ == 0 ? 0 : reported_sum_ / reports_;
 }
 
-void Survey::Add(const Rect& rect) {
+void Forecast::Add(const Rect& rect) {
   blocks_[PlaceOf(rect)].cells.push_back(cells_.size());
   cells_.push_back({rect});
   List(cells_.size() - 1);
 }
 
-void Survey::List(size_t index) {
+void Forecast::List(size_t index) {
   Cell& cell = cells_[index];
   Foretell(cell);
   foretold_seconds_ += cell.likely_seconds;
@@ -126,7 +126,7 @@ void Survey::List(size_t index) {
   order_.emplace(-cell.wary_seconds, index);
 }
 
-void Survey::Unlist(size_t index) {
+void Forecast::Unlist(size_t index) {
   const Cell& cell = cells_[index];
   foretold_seconds_ -= cell.likely_seconds;
   if (cell.likely_seconds == 0) unknown_pixels_ -= cell.rect.Area();

@@ -1,5 +1,5 @@
-#ifndef COORDINATOR_SCHEDULER_SURVEY_H_
-#define COORDINATOR_SCHEDULER_SURVEY_H_
+#ifndef COORDINATOR_SCHEDULER_FORECAST_H_
+#define COORDINATOR_SCHEDULER_FORECAST_H_
 
 #include <cstdint>
 #include <map>
@@ -15,10 +15,10 @@ namespace tileray {
 // The last tiles of a picture, dearest first, so that cheap ones are left to
 // fill the gaps at the end. Costs are foretold by scouts: tiny tiles, one to a
 // block, that are traced only to be timed.
-class Survey {
+class Forecast {
  public:
   // No cell has more pixels than a usual tile.
-  explicit Survey(const std::vector<Rect>& cells);
+  explicit Forecast(const std::vector<Rect>& cells);
 
   std::optional<Rect> TakeScout();
   void Report(const Rect& scout, double seconds);
@@ -64,4 +64,4 @@ class Survey {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_SCHEDULER_SURVEY_H_
+#endif  // COORDINATOR_SCHEDULER_FORECAST_H_
