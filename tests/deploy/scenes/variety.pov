@@ -8,7 +8,7 @@ camera { location <0, 3, -9> look_at <0, 0.8, 0> angle 48 }
 light_source { <-6, 9, -7> White area_light 3 * x, 3 * z, 5, 5 jitter }
 light_source { <7, 6, -4> Orange * 0.5 spotlight point_at 0 radius 15 falloff 30 }
 sky_sphere { pigment { bozo turbulence 0.6 scale 0.2 color_map { [0.4 SkyBlue] [0.8 White] } } }
-fog { distance 90 color Gray80 }
+fog { fog_type 2 distance 150 color Gray30 fog_offset 1 fog_alt 2 }
 
 plane {
   y, 0
