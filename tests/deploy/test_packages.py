@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import Product
 from containers import container, debian_image
-from support import Render, attempt, best_cpu_level, check_result, run, wait_for
+from support import ROOT, Render, attempt, best_cpu_level, check_result, run, wait_for
 
 # The oldest Debian that its mirrors still carry.
 OLD_RELEASE = "bullseye"
@@ -24,9 +24,9 @@ def old_debian() -> str:
 
 
 @contextlib.contextmanager
-def machine(image: str, package: Path, folder: Path, *options: str) -> Iterator[str]:
+def machine(image: str, package: Path, folder: Path, *options: str, command: str = "exec sleep infinity") -> Iterator[str]:
     mounts = [f"--volume={package}:/{package.name}:ro", f"--volume={folder}:/scenes", "--workdir=/scenes"]
-    with container(*mounts, *options, image, "sleep", "infinity") as name:
+    with container(*mounts, "--env=DEBIAN_FRONTEND=noninteractive", *options, image, "sh", "-ec", command) as name:
         yield name
 
 
@@ -44,7 +44,7 @@ def check_renders_as_its_owner(name: str, prefix: str, folder: Path, expected: R
 
 
 def test_the_deb_brings_all_it_needs(debian: str, product: Product, folder: Path, short_render: Render) -> None:
-    with machine(debian, product.deb, folder, "--env=DEBIAN_FRONTEND=noninteractive") as name:
+    with machine(debian, product.deb, folder) as name:
         install = ["docker", "exec", name, "apt-get", "install", "--yes", "--no-install-recommends"]
         run("docker", "exec", name, "apt-get", "update")
         run(*install, f"/{product.deb.name}")
@@ -53,6 +53,46 @@ def test_the_deb_brings_all_it_needs(debian: str, product: Product, folder: Path
         run(*install, "povray-includes")
         check_renders_as_its_owner(name, "/usr", folder, short_render)
         run("docker", "exec", name, "sh", "-c", "dpkg --purge tileray && test ! -e /usr/lib/tileray")
+
+
+def test_systemd_runs_the_unit(debian: str, product: Product, folder: Path, short_render: Render) -> None:
+    boot = f"""
+        apt-get update && apt-get install --yes --no-install-recommends systemd /{product.deb.name}
+        mount -t cgroup2 none /sys/fs/cgroup
+        mount --make-shared /run
+        exec /lib/systemd/systemd --unit=basic.target
+    """
+    # The unit's sandbox is made of mounts.
+    options = ["--cap-add=SYS_ADMIN", "--security-opt=apparmor=unconfined", "--cgroupns=private", "--tmpfs=/run",
+               "--env=container=docker"]
+    with machine(debian, product.deb, folder, *options, command=boot) as name:
+        def shell(command: str) -> str:
+            return run("docker", "exec", name, "sh", "-ec", command).strip()
+
+        def worker_after(earlier: str) -> str:
+            """The process of a worker that answers."""
+            wait_for("a new worker", lambda: shell(main_process) not in (earlier, "0"))
+            wait_for("its answer", lambda: shell("tileray-worker --check && echo yes; true"))
+            return shell(main_process)
+
+        main_process = "systemctl show --value --property=MainPID tileray-worker"
+        wait_for("systemd", lambda: shell("systemctl is-active basic.target; true") == "active", seconds=900)
+        shell("tileray keygen && install -D -m 600 ~/.config/tileray/key.pem /etc/tileray/key.pem")
+        shell("echo 'TILERAY_WORKER_FLAGS=\"--threads=3 --cache_mb=10\"' >/etc/default/tileray-worker")
+        shell("systemctl enable --now tileray-worker")
+        first = worker_after("0")
+        assert shell(f"stat --format=%u /proc/{first}") != "0"
+        assert shell(f"grep ^Seccomp_filters: /proc/{first}/status") != shell("grep ^Seccomp_filters: /proc/1/status")
+
+        shell(f"kill -KILL {first}")
+        restarted = worker_after(first)
+        shell(f"dpkg --install /{product.deb.name} && systemctl is-active tileray-worker")
+        upgraded = worker_after(restarted)
+
+        run(ROOT / "deploy/tarball/copy-includes", folder)
+        shell(f"tileray {' '.join(short_render.arguments)} --workers=localhost --library_path=share/tileray/include")
+        assert [entry["threads"] for entry in check_result(folder, short_render)] == [3]
+        shell(f"dpkg --purge tileray && test ! -e /proc/{upgraded}")
 
 
 def test_the_tarball_runs_on_an_older_system(old_debian: str, product: Product, folder: Path, short_render: Render) -> None:
