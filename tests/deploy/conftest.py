@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from containers import debian_image
 from support import NOBODY, PRESET, SCENES, Render, fresh_clone, need, run
 
 
@@ -29,6 +30,11 @@ def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="tileray-deploy-") as name:
         os.chmod(name, 0o755)
         yield Path(name)
+
+
+@pytest.fixture(scope="session")
+def debian() -> str:
+    return debian_image("bookworm")
 
 
 @pytest.fixture(scope="session")

@@ -7,15 +7,11 @@ import pytest
 from support import ROOT, Word, attempt, need, run
 
 
-def need_docker() -> None:
+def debian_image(release: str) -> str:
+    """Debian's public image, or a stand-in where that cannot be pulled."""
     need("docker")
     if attempt("docker", "info").returncode != 0:
         pytest.skip("needs a running Docker engine")
-
-
-def debian_image(release: str) -> str:
-    """Debian's public image, or a stand-in where that cannot be pulled."""
-    need_docker()
     public, stand_in = f"debian:{release}-slim", f"tileray-test-debian:{release}"
     for image in (public, stand_in):
         if attempt("docker", "image", "inspect", image).returncode == 0:

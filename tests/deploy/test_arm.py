@@ -13,7 +13,7 @@ from support import CACHE, ROOT, SCENES, Word, fresh_clone, need, run, worker
 ALL_SCENES = [*SCENES.glob("*.pov"), *ROOT.glob("examples/*.pov"), *ROOT.glob("tests/scenes/keywords/*.pov")]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session", autouse=True)
 def sysroot() -> Path:
     need("qemu-aarch64", "mmdebstrap", root=True)
     if os.uname().machine != "x86_64":

@@ -13,21 +13,24 @@ from typing import Any
 
 import pytest
 from conftest import Product
-from containers import container, debian_image, inspect, logs
+from containers import container, inspect, logs
 from support import NOBODY, PRESET, ROOT, Render, Word, attempt, check_result, fresh_clone, need, run, running, wait_for
 
 PROJECT = f"tileray-test-{os.getpid()}"
 IMAGE = PROJECT
 
+# First, so that without Docker nothing is built.
+pytestmark = pytest.mark.usefixtures("debian")
+
 
 @dataclass(frozen=True)
 class Cluster:
-    script: Path
+    clone: Path
     compose: list[Word]
     env: dict[str, Word]
 
     def render_command(self, *arguments: Word) -> list[Word]:
-        return [self.script, "--scale=3", *arguments]
+        return [self.clone / "deploy/render-in-docker", "--scale=3", *arguments]
 
     def start(self, folder: Path) -> list[str]:
         run(*self.render_command("--version"), env=self.env, cwd=folder)
@@ -50,12 +53,7 @@ def lend_compiler_cache(clone: Path, since: float) -> None:
 
 
 @pytest.fixture(scope="module")
-def base() -> str:
-    return debian_image("bookworm")
-
-
-@pytest.fixture(scope="module")
-def checkout(base: str, product: Product, scratch: Path) -> Iterator[Cluster]:
+def checkout(debian: str, product: Product, scratch: Path) -> Iterator[Cluster]:
     need("ccache")
     compose: list[Word] = ["docker", "compose"]
     if attempt(*compose, "version").returncode != 0:
@@ -64,11 +62,11 @@ def checkout(base: str, product: Product, scratch: Path) -> Iterator[Cluster]:
     clone = fresh_clone(scratch / "compose")
     lend_compiler_cache(clone, product.build_began)
     env: dict[str, Word] = {"COMPOSE_PROJECT_NAME": PROJECT, "TILERAY_IMAGE": IMAGE}
-    env |= {"TILERAY_BASE": base, "TILERAY_PRESET": PRESET}
+    env |= {"TILERAY_BASE": debian, "TILERAY_PRESET": PRESET}
     if os.geteuid() == 0:
         env["TILERAY_USER"] = f"{NOBODY}:{NOBODY}"
-    yield Cluster(clone / "deploy/render-in-docker", [*compose, "-f", clone / "deploy/compose.yaml"], env)
-    attempt("docker", "rmi", IMAGE)
+    yield Cluster(clone, [*compose, "-f", clone / "deploy/compose.yaml"], env)
+    attempt("docker", "rmi", IMAGE, f"{IMAGE}-build")
 
 
 @pytest.fixture
@@ -133,6 +131,15 @@ def test_a_client_without_the_key_gets_nothing(cluster: Cluster, folder: Path, s
         with socket.create_connection((address, 7700), timeout=60) as plain, contextlib.suppress(ssl.SSLError, ConnectionError):
             assert context.wrap_socket(plain).recv(1) == b""
     assert " frame " not in logs(name)
+
+
+def test_the_build_stage_has_both_packages(checkout: Cluster, debian: str, product: Product) -> None:
+    build = ["docker", "build", "--file=deploy/Dockerfile", f"--build-arg=BASE={debian}", f"--build-arg=PRESET={PRESET}"]
+    # The name keeps the compilers' layer for the next run.
+    run(*build, "--target=tools", "--tag=tileray-test-debian:tools", ".", cwd=checkout.clone)
+    run(*build, "--target=build", f"--tag={IMAGE}-build", ".", cwd=checkout.clone)
+    packages = run("docker", "run", "--rm", f"{IMAGE}-build", "ls", "/packages").split()
+    assert set(packages) == {product.deb.name, product.tarball.name}
 
 
 def as_pod(manifest: str, sources: dict[str, Path]) -> tuple[dict[str, Any], list[Word]]:

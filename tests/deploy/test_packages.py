@@ -13,12 +13,7 @@ from support import ROOT, Render, attempt, best_cpu_level, check_result, run, wa
 OLD_RELEASE = "bullseye"
 
 
-@pytest.fixture(scope="module")
-def debian() -> str:
-    return debian_image("bookworm")
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def old_debian() -> str:
     return debian_image(OLD_RELEASE)
 

@@ -57,13 +57,13 @@ class Slurm:
         return self.show(job)["JobState"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session", autouse=True)
 def daemons() -> None:
     need("munged", "slurmctld", "slurmd", "sbatch", root=True)
 
 
 @pytest.fixture(scope="module")
-def slurm(daemons: None, product: Product, scratch: Path) -> Iterator[Slurm]:
+def slurm(product: Product, scratch: Path) -> Iterator[Slurm]:
     state = scratch / "slurm"
     state.mkdir()
     (state / "munge.key").touch(0o600)

@@ -12,7 +12,7 @@ from support import Render, attempt, check_result, need, run, worker
 UNIT = "lib/systemd/system/tileray-worker.service"
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(scope="session", autouse=True)
 def systemd() -> None:
     need("systemd-analyze")
 
