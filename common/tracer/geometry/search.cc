@@ -242,12 +242,12 @@ void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
   Search blocker = {stretch, lanes, rays, boxes, nullptr, Object::kNoShadow};
   Search veil = {stretch,          lanes, rays, boxes, &occlusion.first_veil,
                  Object::kNoShadow};
-  world_->AlongRays(boxes, stretch, blocker.live,
-                    [&](uint32_t member, Mask near) {
-                      const Id<Object> id = world_->members[member];
-                      if (IsHidden(id, Object::kNoShadow)) return;
-                      SearchObject(id, IsOpaque(id) ? blocker : veil, near);
-                    });
+  world_->AlongRays</*kNearFirst=*/false>(
+      boxes, stretch, blocker.live, [&](uint32_t member, Mask near) {
+        const Id<Object> id = world_->members[member];
+        if (IsHidden(id, Object::kNoShadow)) return;
+        SearchObject(id, IsOpaque(id) ? blocker : veil, near);
+      });
   occlusion.blocked = lanes ^ blocker.live;
   occlusion.veiled = veil.Finish() & blocker.live;
 }

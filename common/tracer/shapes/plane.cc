@@ -15,8 +15,11 @@ class Planes final : public TableOfShapes<Plane> {
                  Mask lanes, ShapeHits& hits) const override {
     const Plane& plane = record(shape);
     const Double approach = Dot(plane.normal, rays.direction);
-    hits.distance =
-        (plane.distance - Dot(plane.normal, rays.origin)) / approach;
+    const Double gap = plane.distance - Dot(plane.normal, rays.origin);
+    // Most rays that miss are leaving the plane, and need no division.
+    lanes &= gap * approach > stretch.after * approach * approach * 0.5;
+    if (None(lanes)) return lanes;
+    hits.distance = gap / approach;
     return lanes & (Abs(approach) >= kEpsilon) & stretch.Holds(hits.distance);
   }
 
