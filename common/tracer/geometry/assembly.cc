@@ -14,20 +14,25 @@ namespace {
 // With no limit, a deep chain of them would take quadratic time.
 constexpr int kMaxAdoptedMembers = 256;
 
-Capsule CapsuleOf(const Scene& scene, const Object& object) {
+Capsule CapsuleOf(const Scene& scene, const Object& object,
+                  const Vec3d& center) {
   if (object.transform) return {};
   if (object.shape_table == Sphere::kTable) {
     const Sphere& sphere = scene[Id<Sphere>{object.shape}];
-    return {sphere.center, {0, 0, 0}, Abs(sphere.radius)};
+    return {sphere.center - center, {0, 0, 0}, Abs(sphere.radius)};
   }
   if (object.shape_table == Cone::kTable) {
     const Cone& cone = scene[Id<Cone>{object.shape}];
     const double radius = Max(Abs(cone.base_radius), Abs(cone.cap_radius));
     // A coin is nothing like a capsule.
     if (cone.length > radius)
-      return {cone.base, cone.axis * cone.length, radius};
+      return {cone.base - center, cone.axis * cone.length, radius};
   }
   return {};
+}
+
+Bounds From(const Vec3d& center, const Bounds& bounds) {
+  return {bounds.low - center, bounds.high - center};
 }
 
 bool OnlyBoxes(const Limits* limits) {
@@ -100,7 +105,7 @@ void Geometry::PlantTree(Assembly& group) const {
   group.asked_by_box.resize(group.members.size());
   const auto box_of = [&](uint32_t member) -> Bounds {
     const Id<Object> id = group.members[member];
-    if (const Capsule capsule = CapsuleOf(scene_, scene_[id]);
+    if (const Capsule capsule = CapsuleOf(scene_, scene_[id], center_);
         capsule.exists()) {
       group.capsules.resize(group.members.size());
       group.capsules[member] = capsule;
@@ -110,11 +115,11 @@ void Geometry::PlantTree(Assembly& group) const {
     both.Add(group.intersects() ? extent.outside : extent.inside);
     if (both.IsFinite()) {
       group.asked_by_box[member] = 1;
-      return both.Overlap(within);
+      return From(center_, both.Overlap(within));
     }
     group.always_asked.push_back(member);
     const Bounds surface = extent.surface.Overlap(within);
-    if (surface.IsFinite()) return surface;
+    if (surface.IsFinite()) return From(center_, surface);
     group.unboxed.push_back(member);
     return {};
   };
@@ -122,7 +127,7 @@ void Geometry::PlantTree(Assembly& group) const {
 }
 
 Geometry::Fence Geometry::MakeFence(const Limits& limits) const {
-  const PartBox box(limits.box, 0);
+  const PartBox box(From(center_, limits.box), 0);
   Fence fence = {
       limits.box.IsFinite(),
       {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z}};

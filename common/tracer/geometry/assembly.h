@@ -13,6 +13,8 @@
 namespace tileray {
 
 // The members of a group, or of the whole scene, ready for rays and points.
+// Its tree and capsules, and what is tested against them, are measured from
+// Geometry::center_.
 struct Geometry::Assembly {
   // Calls visit(member, lanes) as Bvh::Traverse does, with a place in
   // `members`.

@@ -113,6 +113,7 @@ class Geometry {
 
   // prepare.cc
   void Prepare(Id<Object> id);
+  Vec3d FindCenter() const;
   uint8_t LeafTraits(const Object& object) const;
   Extent ExtentOf(Id<Object> id) const;
   Extent LeafExtent(Id<Object> id) const;
@@ -133,7 +134,8 @@ class Geometry {
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
 
   // shafts.cc
-  Mask MayBlock(const Assembly& group, const Shaft& shaft, Mask lanes) const;
+  Mask MayBlock(const Assembly& group, const Shaft& shaft,
+                const Shaft& centered, Mask lanes) const;
 
   // inside.cc
   Mask InsideAll(std::span<const Id<Object>> objects,
@@ -151,6 +153,9 @@ class Geometry {
   std::array<std::unique_ptr<Shapes>, kTableCount> shapes_;
   std::vector<uint8_t> traits_;
   uint16_t all_flags_ = 0;
+  // Boxes are floats, so those of a scene far from the origin are kept relative
+  // to a point in it.
+  Vec3d center_ = {0, 0, 0};
   std::vector<std::unique_ptr<Assembly>> groups_;
   std::unique_ptr<Assembly> world_;
   std::vector<Fence> fences_;

@@ -45,7 +45,7 @@ Mask Geometry::InsideAll(std::span<const Id<Object>> objects,
 
 Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
                              Mask lanes, uint32_t except) const {
-  group.AroundPoints(points, lanes, [&](uint32_t member, Mask near) {
+  group.AroundPoints(points - center_, lanes, [&](uint32_t member, Mask near) {
     if (member == except) return;
     const Mask inside = Inside(group.members[member], points, near);
     lanes ^= group.intersects() ? near ^ inside : inside;
@@ -56,11 +56,12 @@ Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
 void Geometry::FindHolders(const Vec3<Double>& points, Mask lanes,
                            std::vector<Holder>& holders) const {
   holders.clear();
-  world_->AroundPoints(points, lanes, [&](uint32_t member, Mask near) {
-    const Id<Object> id = world_->members[member];
-    const Mask inside = Inside(id, points, near);
-    if (Any(inside)) holders.push_back({id, inside});
-  });
+  world_->AroundPoints(points - center_, lanes,
+                       [&](uint32_t member, Mask near) {
+                         const Id<Object> id = world_->members[member];
+                         const Mask inside = Inside(id, points, near);
+                         if (Any(inside)) holders.push_back({id, inside});
+                       });
   std::ranges::sort(holders, {},
                     [](const Holder& it) { return it.object.index; });
 }

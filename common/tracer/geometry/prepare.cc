@@ -44,9 +44,27 @@ void Geometry::Build() {
       shapes_[table] = factories[table](stage_);
     }
   }
+  center_ = FindCenter();
   for (uint32_t index = 0; index < objects_.size(); ++index) Prepare({index});
   world_ = Assemble({.members = stage_.world.objects});
   for (const Id<Object> member : world_->members) NoteCutFaces(member, {});
+}
+
+Vec3d Geometry::FindCenter() const {
+  constexpr size_t kSamples = 64;
+  std::vector<Vec3d> corners;
+  for (size_t i = 0; i < objects_.size(); i += objects_.size() / kSamples + 1) {
+    if (objects_[i].shape_table == Group::kTable) continue;
+    const Bounds box = LeafExtent({static_cast<uint32_t>(i)}).surface;
+    if (box.IsFinite() && !box.IsEmpty()) corners.push_back(box.low);
+  }
+  Vec3d median = {0, 0, 0};
+  for (int axis = 0; axis < 3 && !corners.empty(); ++axis) {
+    std::ranges::sort(corners, {},
+                      [axis](const Vec3d& it) { return it[axis]; });
+    median[axis] = corners[corners.size() / 2][axis];
+  }
+  return Length(median) > 100 ? median : Vec3d{0, 0, 0};
 }
 
 void Geometry::Prepare(Id<Object> id) {

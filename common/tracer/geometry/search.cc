@@ -214,7 +214,7 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
 Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                          HiddenFlags hidden, Hits& hits) const {
   hits.object = kNoIndex;
-  BoxRays boxes(rays, lanes);
+  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search search = {stretch, lanes, rays, boxes, &hits, hidden};
   world_->AlongRays(boxes, search.stretch, lanes,
                     [&](uint32_t member, Mask near) {
@@ -229,7 +229,7 @@ Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
 Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
                          const Stretch& stretch, Mask lanes, Hits& hits) const {
   hits.object = kNoIndex;
-  BoxRays boxes(rays, lanes);
+  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search search = {stretch, lanes, rays, boxes, &hits, 0};
   SearchObject(object, search, lanes);
   return search.Finish();
@@ -238,7 +238,7 @@ Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
   occlusion.first_veil.object = kNoIndex;
-  BoxRays boxes(rays, lanes);
+  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search blocker = {stretch, lanes, rays, boxes, nullptr, Object::kNoShadow};
   Search veil = {stretch,          lanes, rays, boxes, &occlusion.first_veil,
                  Object::kNoShadow};

@@ -7,11 +7,12 @@
 namespace tileray {
 
 Mask Geometry::MayBlock(const Shaft& shaft, Mask lanes) const {
-  return MayBlock(*world_, shaft, lanes);
+  if (center_ == Vec3d{0, 0, 0}) return MayBlock(*world_, shaft, shaft, lanes);
+  return MayBlock(*world_, shaft, shaft.Mapped({.offset = -center_}), lanes);
 }
 
 Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
-                        Mask lanes) const {
+                        const Shaft& centered, Mask lanes) const {
   if (!group.core.is_everything()) return lanes;
   Mask clear = lanes;
   const auto visit = [&](uint32_t member, Mask near) {
@@ -19,7 +20,7 @@ Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
     const Object& object = objects_[id.index];
     if (!group.intersects() && (object.flags & Object::kNoShadow) != 0) return;
     if (object.shape_table == Group::kTable) {
-      clear ^= MayBlock(*groups_[object.shape], shaft, near);
+      clear ^= MayBlock(*groups_[object.shape], shaft, centered, near);
     } else if (const Transform* placement = scene_.Find(object.transform)) {
       clear ^= shapes(object).MayBlock(object.shape,
                                        shaft.Mapped(placement->to_local), near);
@@ -31,7 +32,7 @@ Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
     if (Any(clear)) visit(member, clear);
   }
   group.tree.VisitWhere(
-      [&](const BvhNode& node, int slot) { return shaft.Meets(node, slot); },
+      [&](const BvhNode& node, int slot) { return centered.Meets(node, slot); },
       clear, visit);
   return lanes ^ clear;
 }

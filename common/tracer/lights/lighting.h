@@ -2,9 +2,8 @@
 #define COMMON_TRACER_LIGHTS_LIGHTING_H_
 
 #include <cstdint>
-#include <vector>
 
-#include "common/tracer/lights/area_light.h"
+#include "common/tracer/lights/area_shadow.h"
 #include "common/tracer/lights/incidence.h"
 #include "common/tracer/lights/shadow_rays.h"
 #include "common/tracer/paths/interior_lists.h"
@@ -47,22 +46,12 @@ class Lighting {
   uint64_t rays() const { return shadow_rays_.count(); }
 
  private:
-  struct Patch;
-  struct AreaQuery;
-  // The other lanes see all of an area light, and need no samples of it.
-  Mask MayBeShadowed(const LightQuery& query, Mask lanes) const;
   Mask ReachedInGroups(uint32_t number, const UInt& objects, Mask lanes) const;
-  Vec3<Float> PatchShadow(const AreaQuery& area, const Patch& patch,
-                          uint32_t depth, Mask lanes);
-  const Vec3<Float>& GridShadow(const AreaQuery& area, uint32_t u, uint32_t v,
-                                Mask lanes);
 
   const Stage& stage_;
   ShadowRays shadow_rays_;
+  AreaShadow area_shadow_;
   bool has_groups_ = false;
-  // For each point of the present area light: its shadow, and for which lanes.
-  std::vector<Vec3<Float>> grid_;
-  std::vector<uint16_t> grid_lanes_;
 };
 
 }  // namespace tileray

@@ -222,10 +222,12 @@ TEST(GlassTest, LightFadesWithThePathInside) {
 }
 
 TEST(GlassTest, TheBandsOfASpectrumAddUpToWhite) {
+  // All but the tails of red and blue beyond 380 to 730 nm, as in POV-Ray.
+
   EXPECT_TRUE(
       IsNear(Seen(R"(background { rgb 1 } sphere { 5 * z, 1 Clear(<1, 1, 1>)
       interior { ior 1.5 dispersion 1.05 } })"),
-             Gray(1), 0.01F));
+             Gray(1), 0.02F));
 }
 
 TEST(SolidTest, AMergeHasNoInnerSurfacesAndAUnionHas) {

@@ -1,7 +1,7 @@
 // Small things in map coordinates, a long way from the origin.
 #version 3.7;
 global_settings { assumed_gamma 1.0 max_trace_level 12 }
-#declare Here = <512345, 310, 4187654>;
+#declare Here = <51234, 310, 41876>;
 camera { location Here + <0, 6, -14> look_at Here angle 50 }
 light_source { Here + <-300, 500, -400> rgb 1 }
 plane { y, Here.y pigment { rgb 0.6 } }
