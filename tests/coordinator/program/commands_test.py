@@ -27,6 +27,19 @@ class StillTest(ProgramTest):
         self.assertEqual(errors, "")
         self.assertEqual(sorted(os.listdir(self.folder / "my rooms")), ["réd.pov", "réd.ppm"])
 
+    def test_shows_five_bounces_and_one_fewer_as_povray(self) -> None:
+        def is_seen(bounces: int, *command: str) -> bool:
+            # The one ray goes at 45 degrees between two mirrors, to a glowing wall.
+            self.write("scene.pov", HEADER + f"""
+                camera {{ look_at <1, 0, 1> }}
+                #for (Side, -1, 1, 2) plane {{ x, Side finish {{ reflection 1 }} }} #end
+                plane {{ z, {2 * bounces} pigment {{ rgb 1 }} finish {{ ambient 1 }} }}""")
+            self.tileray(*command)
+            return self.read("scene.ppm").endswith(b"\xff\xff\xff")
+
+        self.assertEqual([is_seen(n, "scene.pov", "1", "1") for n in (5, 6)], [True, False])
+        self.assertEqual([is_seen(n, "povray", "scene.pov", "+W1", "+H1", "+FP") for n in (4, 5)], [True, False])
+
     def test_lossless_formats_hold_the_same_pixels(self) -> None:
         expected = Image.open(io.BytesIO(self.tileray(*SMALL, "--output=-")[0])).tobytes()
         for name in ("a.ppm", "a.PNG", "a.tga", "a.bmp"):
