@@ -159,34 +159,14 @@ void Machine<kPackets>::RunCall(const Instruction& step) {
   }
 }
 
-// The arguments and results of many calls, one call after another.
-struct Calls {
-  const double* arguments;
-  size_t arguments_each;
-  double* results;
-  size_t count;
-};
-
-// Of the `first` call and those after it. Spare lanes repeat the last call.
-TILERAY_INLINE Double LoadArgument(const Calls& calls, size_t first,
-                                   size_t index) {
-  if (index >= calls.arguments_each) return 0;
-  const double* from = calls.arguments + first * calls.arguments_each + index;
-  const size_t last = calls.count - first - 1;
-  if (calls.arguments_each == 3 && last >= kLanes - 1) {
-    return Generate([&](size_t lane) { return from[lane * 3]; });
-  }
-  return Generate([&](size_t lane) {
-    return from[std::min(lane, last) * calls.arguments_each];
-  });
-}
-
 // From the `first` call on, while every packet has a call. Returns the next.
-template <int kPackets>
-size_t RunCalls(const Stage& stage, const Function& function,
-                const Calls& calls, size_t first) {
+// load(call, index, lanes) gives an argument of a packet's calls; its spare
+// lanes repeat the first, which is as cheap as any.
+template <int kPackets, typename Load>
+size_t RunSomeCalls(const Stage& stage, const Function& function, size_t first,
+                    size_t count, const Load& load, double* results) {
   const auto has_enough = [&] {
-    return first + (kPackets - 1) * kLanes < calls.count;
+    return first + (kPackets - 1) * kLanes < count;
   };
   if (!has_enough()) return first;
   Machine<kPackets> machine(stage, function);
@@ -194,14 +174,14 @@ size_t RunCalls(const Stage& stage, const Function& function,
     typename Machine<kPackets>::Masks lanes;
     for (int p = 0; p < kPackets; ++p) {
       const size_t start = first + p * kLanes;
-      lanes[p] = Mask::First(std::min<size_t>(calls.count - start, kLanes));
+      lanes[p] = Mask::First(std::min<size_t>(count - start, kLanes));
       for (size_t i = 0; i < function.parameter_count; ++i) {
-        machine.argument(i)[p] = LoadArgument(calls, start, i);
+        machine.argument(i)[p] = load(start, i, lanes[p]);
       }
     }
     machine.Run(lanes);
     for (int p = 0; p < kPackets; ++p, first += kLanes) {
-      double* to = calls.results + first * function.result_count;
+      double* to = results + first * function.result_count;
       if (function.result_count == 1 && All(lanes[p])) {
         machine.result(0)[p].Store(to);
         continue;
@@ -214,6 +194,14 @@ size_t RunCalls(const Stage& stage, const Function& function,
     }
   } while (has_enough());
   return first;
+}
+
+template <typename Load>
+void RunCalls(const Stage& stage, const Function& function, size_t count,
+              const Load& load, double* results) {
+  size_t done = RunSomeCalls<4>(stage, function, 0, count, load, results);
+  done = RunSomeCalls<2>(stage, function, done, count, load, results);
+  RunSomeCalls<1>(stage, function, done, count, load, results);
 }
 
 }  // namespace
@@ -236,11 +224,28 @@ void Functions::EvaluateMany(Id<Function> function,
   const Function& record = stage_.scene[function];
   const size_t count = results.size() / record.result_count;
   if (count == 0) return;
-  const Calls calls = {arguments.data(), arguments.size() / count,
-                       results.data(), count};
-  size_t done = RunCalls<4>(stage_, record, calls, 0);
-  done = RunCalls<2>(stage_, record, calls, done);
-  RunCalls<1>(stage_, record, calls, done);
+  const size_t given = arguments.size() / count;
+  const auto load = [&](size_t call, size_t index, Mask lanes) -> Double {
+    if (index >= given) return 0;
+    return Generate([&](int lane) {
+      return arguments[(call + (lanes[lane] ? lane : 0)) * given + index];
+    });
+  };
+  RunCalls(stage_, record, count, load, results.data());
+}
+
+void Functions::EvaluatePoints(Id<Function> function,
+                               const Vec3<const double*>& points,
+                               std::span<double> results) const {
+  Function record = stage_.scene[function];
+  record.result_count = 1;
+  const auto load = [&](size_t call, size_t axis, Mask lanes) -> Double {
+    if (axis >= 3) return 0;
+    const double* from = points[axis] + call;
+    if (All(lanes)) return Double::Load(from);
+    return Generate([&](int lane) { return from[lanes[lane] ? lane : 0]; });
+  };
+  RunCalls(stage_, record, results.size(), load, results.data());
 }
 
 }  // namespace tileray

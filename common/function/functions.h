@@ -31,6 +31,11 @@ class Functions {
   void EvaluateMany(Id<Function> function, std::span<const double> arguments,
                     std::span<double> results) const;
 
+  // For as many points as there are results; much quicker than a packet at a
+  // time.
+  void EvaluatePoints(Id<Function> function, const Vec3<const double*>& points,
+                      std::span<double> results) const;
+
  private:
   const Stage& stage_;
 };

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "coordinator/language/limits.h"
+#include "coordinator/language/scanning.h"
 
 namespace tileray {
 namespace {
@@ -73,22 +74,21 @@ bool MayEndOperand(Keyword keyword) {
 [[gnu::always_inline]] inline const char* ReadNumber(const char* start,
                                                      const char* end,
                                                      double& number) {
-  static constexpr double kPowersOfTen[] = {1e0,  1e1,  1e2,  1e3, 1e4,  1e5,
-                                            1e6,  1e7,  1e8,  1e9, 1e10, 1e11,
-                                            1e12, 1e13, 1e14, 1e15};
-  const char* at = start;
   uint64_t digits = 0;
-  for (; IsDigit(*at); ++at) digits = digits * 10 + (*at - '0');
+  const char* at = ReadDigits(start, digits);
   const char* fraction = nullptr;
   if (*at == '.') {
-    fraction = ++at;
-    for (; IsDigit(*at); ++at) digits = digits * 10 + (*at - '0');
+    fraction = at + 1;
+    at = ReadDigits(fraction, digits);
   }
   if (at - start > 15 || (*at | 0x20) == 'e') {
     return ReadAnyNumber(start, end, number);
   }
   number = static_cast<double>(static_cast<int64_t>(digits));
-  if (fraction != nullptr) number /= kPowersOfTen[at - fraction];
+  if (fraction != nullptr) {
+    number /=
+        static_cast<double>(static_cast<int64_t>(kPowersOfTen[at - fraction]));
+  }
   return at;
 }
 
@@ -97,14 +97,16 @@ bool MayEndOperand(Keyword keyword) {
 Lexer::Lexer(FilePtr file, SymbolTable& symbols)
     : symbols_(symbols),
       file_(std::move(file)),
-      window_(std::make_unique_for_overwrite<char[]>(kWindowBytes + 1)),
+      window_(
+          std::make_unique_for_overwrite<char[]>(kWindowBytes + kScanPadding)),
       end_(window_.get()) {
   Slide(end_);
   Start();
 }
 
 Lexer::Lexer(std::string_view text, SymbolTable& symbols)
-    : symbols_(symbols), window_(std::make_unique<char[]>(text.size() + 1)) {
+    : symbols_(symbols),
+      window_(std::make_unique<char[]>(text.size() + kScanPadding)) {
   slide_at_ = end_ = std::ranges::copy(text, window_.get()).out;
   Start();
 }
@@ -126,7 +128,7 @@ const char* Lexer::Slide(const char* from) {
   std::memmove(window, from, size);
   window_offset_ += from - window;
   size += std::fread(window + size, 1, kWindowBytes - size, file_.get());
-  window[size] = 0;
+  std::memset(window + size, 0, kScanPadding);
   slide_at_ = end_ = window + size;
   if (std::ferror(file_.get()) != 0) {
     fault_ = "cannot read the rest of this file";
@@ -151,8 +153,9 @@ const Token* Lexer::NextBatch() {
     return previous == kDirective && token[-1].directive.word == kName;
   };
   while (token < batch_.data() + kBatchSize) {
+    at = SkipBlanks(at);
     const bool has_more = at < slide_at_ || HasMore(at);
-    Keyword kind = KindOf(*at);
+    const Keyword kind = KindOf(*at);
     if (kind == kSpace && has_more) {
       ++at;
       continue;
@@ -238,12 +241,16 @@ const Token* Lexer::NextBatch() {
 
 const char* Lexer::ReadWord(const char* at, Token& token) {
   const char* start = at;
-  while (KindOf(*at) == kName || IsDigit(*at)) ++at;
-  if (static_cast<size_t>(at - start) > kMaxNameLength) {
+  at = SkipWord(at);
+  const size_t length = at - start;
+  if (length > kMaxNameLength) {
     MarkBad(token, absl::StrCat("this name is longer than the limit of ",
                                 kMaxNameLength, " characters"));
   } else {
-    token.symbol = &symbols_.Intern({start, at});
+    token.symbol =
+        length <= kScanPadding
+            ? &symbols_.InternShort(PackWord(start, length), {start, at})
+            : &symbols_.Intern({start, at});
     token.keyword = token.symbol->keyword;
   }
   return at;

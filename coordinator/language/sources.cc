@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <functional>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -49,23 +50,29 @@ Sources::Position Sources::Locate(Place place) const {
     const uint32_t start = marked ? kByteOrderMarkSize : 0;
     latest_ = {.place = {place.file, start}, .line_start = start};
   }
-  char previous = 0;
+  bool ended_with_return = false;
   while (latest_.place.offset < place.offset) {
     const std::string text =
         Read(place.file, latest_.place.offset,
              std::min<size_t>(place.offset - latest_.place.offset, 1 << 20));
     if (text.empty()) break;
-    for (const char byte : text) {
-      ++latest_.place.offset;
-      if (byte == '\n' || byte == '\r') {
-        if (byte == '\r' || previous != '\r') ++latest_.line;
-        latest_.line_start = latest_.place.offset;
-        latest_.column = 1;
-      } else if (!ContinuesCharacter(byte)) {
-        ++latest_.column;
-      }
-      previous = byte;
+    // Lines end with LF, CR and LF, or CR.
+    latest_.line += std::ranges::count(text, '\n');
+    if (ended_with_return && text[0] == '\n') --latest_.line;
+    for (size_t at = text.find('\r'); at != text.npos;
+         at = text.find('\r', at + 1)) {
+      if (text[at + 1] != '\n') ++latest_.line;
     }
+    ended_with_return = text.back() == '\r';
+
+    const size_t tail = text.find_last_of("\r\n") + 1;
+    if (tail > 0) {
+      latest_.line_start = latest_.place.offset + tail;
+      latest_.column = 1;
+    }
+    latest_.column += std::count_if(text.begin() + tail, text.end(),
+                                    std::not_fn(ContinuesCharacter));
+    latest_.place.offset += text.size();
   }
   return latest_;
 }

@@ -3,9 +3,11 @@
 #ifndef COORDINATOR_LANGUAGE_SYMBOLS_H_
 #define COORDINATOR_LANGUAGE_SYMBOLS_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +35,14 @@ class SymbolTable {
 
   // The one Symbol for a text, which may be a reserved word or a string.
   Symbol& Intern(std::string_view text);
+  // The same, but quicker, for a word that fits in `packed` with zeros after.
+  Symbol& InternShort(std::array<uint64_t, 2> packed, std::string_view word) {
+    constexpr uint64_t kMixer = 0x9E3779B97F4A7C15;
+    RecentWord& recent = recent_words_[(packed[0] + packed[1] * 31) * kMixer >>
+                                       (64 - kRecentBits)];
+    if (recent.packed != packed) recent = {packed, &Intern(word)};
+    return *recent.symbol;
+  }
   const std::deque<Symbol>& all() const { return symbols_; }
 
   // Undefined and unnamed. The caller holds one reference.
@@ -113,9 +123,15 @@ class SymbolTable {
   }
 
   struct Index;
+  struct RecentWord {
+    std::array<uint64_t, 2> packed;
+    Symbol* symbol;
+  };
+  static constexpr int kRecentBits = 10;
 
   std::deque<Symbol> symbols_;
   std::shared_ptr<Index> index_;
+  std::array<RecentWord, 1 << kRecentBits> recent_words_ = {};
   std::deque<Binding> bindings_;
   Binding* free_ = nullptr;  // A list, through `shadowed`.
   std::vector<Binding*> locals_;

@@ -48,6 +48,7 @@ TEST(FunctionsTest, AnyNumberOfCallsGivesWhatEachGivesAlone) {
       ParseText("isosurface { function { sum(I, 1, x, I * y) + pow(y, z) } }");
   const BuiltStage stage(*scene);
   std::vector<double> points;
+  Vec3<std::vector<double>> columns;
   std::vector<double> expected;
   for (int count = 1; count < 9 * kLanes; ++count) {
     const Vec3d point = {count % 5 + 0.5, count * 0.1, count % 4 * 0.5};
@@ -55,6 +56,12 @@ TEST(FunctionsTest, AnyNumberOfCallsGivesWhatEachGivesAlone) {
     expected.push_back(stage.functions->Evaluate({0}, point, Mask(true))[0]);
     std::vector<double> results(count);
     stage.functions->EvaluateMany({0}, points, results);
+    ASSERT_EQ(results, expected);
+
+    for (int axis = 0; axis < 3; ++axis) columns[axis].push_back(point[axis]);
+    results.assign(count, 0);
+    stage.functions->EvaluatePoints(
+        {0}, {columns.x.data(), columns.y.data(), columns.z.data()}, results);
     ASSERT_EQ(results, expected);
   }
 }
