@@ -101,6 +101,8 @@ struct Texture {
     kPlain = 1 << 0,
     kOpaque = 1 << 1,
     kUsesUv = 1 << 2,
+    // It, or an entry at any depth, chooses textures by slope or aoi.
+    kChoosesByNormal = 1 << 3,
   };
 
   Rgbft<float> color = {};

@@ -1,10 +1,11 @@
+#include <endian.h>
 #include <png.h>
 
-#include <bit>
 #include <csetjmp>
 #include <string>
 
 #include "coordinator/assets/decoders.h"
+#include "coordinator/assets/png_rows.h"
 
 namespace tileray {
 namespace {
@@ -13,7 +14,8 @@ namespace {
 class PngReader {
  public:
   explicit PngReader(FileBytes file)
-      : rest_(file),
+      : file_(file),
+        rest_(file),
         png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, OnError,
                                     [](png_structp, const char*) {})),
         info_(png_create_info_struct(png_)) {}
@@ -42,13 +44,14 @@ class PngReader {
         });
     png_read_info(png_, info_);
     ReadGamma();
+    const bool has_whole_bytes = png_get_bit_depth(png_, info_) >= 8;
     if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) {
       ReadPalette();
       png_set_packing(png_);
     } else if (png_get_bit_depth(png_, info_) < 8) {
       png_set_expand_gray_1_2_4_to_8(png_);
     }
-    if (std::endian::native == std::endian::little) png_set_swap(png_);
+
     const int passes = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
 
@@ -63,10 +66,17 @@ class PngReader {
     uint8_t* rows = is_wide
                         ? reinterpret_cast<uint8_t*>(raster_.Data<uint16_t>())
                         : raster_.Data<uint8_t>();
-    for (int pass = 0; pass < passes; ++pass) {
-      for (size_t y = 0; y < raster_.height; ++y) {
-        png_read_row(png_, rows + y * png_get_rowbytes(png_, info_), nullptr);
+    const size_t row_size = png_get_rowbytes(png_, info_);
+    if (passes > 1 || !has_whole_bytes ||
+        !ReadPngRows(file_, row_size / raster_.width, row_size,
+                     {rows, row_size * raster_.height})) {
+      for (size_t row = 0; row < size_t{raster_.height} * passes; ++row) {
+        png_read_row(png_, rows + row % raster_.height * row_size, nullptr);
       }
+    }
+    if (!is_wide) return;
+    for (uint16_t& sample : std::get<std::vector<uint16_t>>(raster_.samples)) {
+      sample = be16toh(sample);
     }
   }
 
@@ -93,6 +103,7 @@ class PngReader {
     }
   }
 
+  FileBytes file_;
   FileBytes rest_;
   absl::Status status_;
   Raster raster_;

@@ -1,5 +1,8 @@
 // PGM and PPM files, as text or as bytes.
 
+#include <endian.h>
+
+#include <cstring>
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -30,12 +33,17 @@ absl::Status ReadSamples(FileBytes rest, bool is_text, Raster& raster) {
   // One byte of white space ends the header.
   if (rest.size() <= count * sizeof(T)) return EndsEarly();
   std::vector<T> samples(count);
-  for (size_t i = 0; i < count; ++i) {
-    const std::optional<uint32_t> sample =
-        is_text ? TakeNumber(rest)
-                : BigEndian(rest, 1 + i * sizeof(T), sizeof(T));
-    if (!sample) return EndsEarly();
-    samples[i] = std::min(*sample, raster.full_sample);
+  if (is_text) {
+    for (T& sample : samples) {
+      const std::optional<uint32_t> number = TakeNumber(rest);
+      if (!number) return EndsEarly();
+      sample = std::min(*number, raster.full_sample);
+    }
+  } else {
+    std::memcpy(samples.data(), &rest[1], count * sizeof(T));
+    if constexpr (sizeof(T) == 2) {
+      for (T& sample : samples) sample = be16toh(sample);
+    }
   }
   raster.samples = std::move(samples);
   return absl::OkStatus();

@@ -42,12 +42,13 @@ TILERAY_INLINE MapPlace FindInMap(std::span<const Entry> entries,
 }
 
 // Calls visit(id, share, lanes) for each entry that has a part in some lanes,
-// in the order of the map. `point` is already warped.
+// first to last for an average, and last to first for a map. `point` is already
+// warped. With `joins_twins`, a stretch between two equal entries is one visit.
 template <typename T, typename Visit>
 TILERAY_INLINE void ForEachEntry(const Site& site, const Formula& formula,
                                  std::span<const MapEntry<T>> entries,
                                  const Vec3<Double>& point, Mask lanes,
-                                 const Visit& visit) {
+                                 const Visit& visit, bool joins_twins = true) {
   if (formula.kind == Formula::Kind::kAverage) {
     for (const MapEntry<T>& entry : entries) {
       visit(entry.value, Float(entry.key), lanes);
@@ -56,22 +57,26 @@ TILERAY_INLINE void ForEachEntry(const Site& site, const Formula& formula,
   }
   MapPlace place =
       FindInMap(entries, FormulaValue<float>(site, formula, point, lanes));
-  const auto id = [&](const UInt& index) {
-    return Generate([&](int lane) { return entries[index[lane]].value.index; });
-  };
-  // Maps often name one entry at both ends of a stretch.
-  const Mask alone = id(place.lower) == id(place.upper);
-  place.lower = Select(alone, place.upper, place.lower);
-  place.upper_share = Select(alone, 1, place.upper_share);
+  if (joins_twins) {
+    const auto id = [&](const UInt& index) {
+      return Generate(
+          [&](int lane) { return entries[index[lane]].value.index; });
+    };
+    const Mask twins = id(place.lower) == id(place.upper);
+    place.lower = Select(twins, place.upper, place.lower);
+    place.upper_share = Select(twins, 1, place.upper_share);
+  }
 
-  UInt next = Select(lanes, place.lower, kNoIndex);
-  for (uint32_t index = __builtin_reduce_min(next.raw); index != kNoIndex;
-       index = __builtin_reduce_min(next.raw)) {
+  const Int lower(place.lower);
+  const Int upper(place.upper);
+  Int next = Select(lanes, upper, -1);
+  for (int index = __builtin_reduce_max(next.raw); index >= 0;
+       index = __builtin_reduce_max(next.raw)) {
     const Mask here = next == index;
-    const Mask is_upper = place.upper == index;
     visit(entries[index].value,
-          Select(is_upper, place.upper_share, 1 - place.upper_share), here);
-    next = Select(here, Select(is_upper, kNoIndex, place.upper), next);
+          Select(upper == index, place.upper_share, 1 - place.upper_share),
+          here);
+    next = Select(here, Select(lower == index, -1, lower), next);
   }
 }
 

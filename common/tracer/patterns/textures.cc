@@ -32,10 +32,14 @@ TILERAY_INLINE LayerSample& AddLayer(std::vector<LayerSample>& layers,
 // Walks one texture down to its layers.
 class StackSampler {
  public:
+  // `latest_normal` may be null. Otherwise it follows the layers as they are
+  // sampled, and is what slope and aoi choose the next entry by, as in POV-Ray.
   StackSampler(const PatternStage& patterns, const SurfacePoints& points,
-               bool want_normals, std::vector<LayerSample>& layers)
+               Vec3<Double>* latest_normal, bool want_normals,
+               std::vector<LayerSample>& layers)
       : site_{patterns, &points, &points.normal},
         scene_(patterns.stage.scene),
+        latest_normal_(latest_normal),
         want_normals_(want_normals),
         layers_(layers) {}
 
@@ -44,6 +48,7 @@ class StackSampler {
     if ((texture.flags & Texture::kPlain) != 0) {
       AddLayer(layers_, texture.finish.index, share, lanes, /*is_top=*/true)
           .color = InEveryLane(texture.color);
+      NoteNormal(*site_.normal, lanes);
     } else if (texture.layers.count != 0) {
       SampleLayers(texture, point, frame, share, lanes);
     } else {
@@ -52,6 +57,11 @@ class StackSampler {
   }
 
  private:
+  void NoteNormal(const Vec3<Double>& normal, Mask lanes) const {
+    if (latest_normal_ == nullptr) return;
+    *latest_normal_ = Select(lanes, normal, *latest_normal_);
+  }
+
   void SampleLayers(const Texture& texture, const Vec3<Double>& point,
                     const OuterFrame& frame, const Float& share,
                     Mask lanes) const {
@@ -67,6 +77,7 @@ class StackSampler {
         layer.is_bumpy = true;
         site.normal = &layer.normal;
       }
+      NoteNormal(*site.normal, lanes);
       layer.color = PigmentColor(site, scene_[record.pigment], point, lanes);
       if (&record == &stack.back()) return;
       passed *= PassColor(layer.color);
@@ -105,14 +116,19 @@ class StackSampler {
                       });
       return;
     }
-    ForEachEntry(site_, formula, entries, at, lanes,
-                 [&](Id<Texture> entry, const Float& part, Mask own) {
-                   Sample(scene_[entry], at, frame, share * part, own);
-                 });
+    Site site = site_;
+    if (latest_normal_ != nullptr) site.normal = latest_normal_;
+    ForEachEntry(
+        site, formula, entries, at, lanes,
+        [&](Id<Texture> entry, const Float& part, Mask own) {
+          Sample(scene_[entry], at, frame, share * part, own);
+        },
+        /*joins_twins=*/latest_normal_ == nullptr);
   }
 
   Site site_;
   const Scene& scene_;
+  Vec3<Double>* latest_normal_;
   bool want_normals_;
   std::vector<LayerSample>& layers_;
 };
@@ -149,11 +165,15 @@ void Textures::Sample(const UInt& texture, const Vec3<Double>& local,
              plain, /*is_top=*/true)
         .color = {{word[0], word[1], word[2]}, word[3], word[4]};
   }
-  const StackSampler sampler(
-      *stage_, points,
-      want_normals && stage_->stage.quality >= kLeastBumpyQuality, layers);
+  want_normals &= stage_->stage.quality >= kLeastBumpyQuality;
   ForEachDistinct(texture, lanes ^ plain, [&](uint32_t index, Mask own) {
-    sampler.Sample(records[index], local, {frame}, share, own);
+    const Texture& record = records[index];
+    Vec3<Double> latest_normal = points.normal;
+    const bool follows_normals =
+        want_normals && (record.flags & Texture::kChoosesByNormal) != 0;
+    StackSampler(*stage_, points, follows_normals ? &latest_normal : nullptr,
+                 want_normals, layers)
+        .Sample(record, local, {frame}, share, own);
   });
 }
 

@@ -139,6 +139,15 @@ Id<Finish> EmitFinish(SceneBuilder& builder, const FinishDraft& finish) {
   return builder.Intern(finish->record);
 }
 
+bool ChoosesByNormal(const Scene& scene, const Texture& patterned) {
+  const Kind kind = scene[patterned.pattern.formula].kind;
+  return kind == Kind::kSlope || kind == Kind::kSlopeToPoint ||
+         kind == Kind::kAngleOfIncidence ||
+         std::ranges::any_of(scene[patterned.entries], [&](const auto& entry) {
+           return (scene[entry.value].flags & Texture::kChoosesByNormal) != 0;
+         });
+}
+
 Id<Texture> AddTexture(SceneBuilder& builder, const TextureNode& node) {
   Texture record;
   if (!node.summary.may_pass_light) record.flags |= Texture::kOpaque;
@@ -155,6 +164,8 @@ Id<Texture> AddTexture(SceneBuilder& builder, const TextureNode& node) {
     record.frame = EmitFrame(builder, pattern);
     record.entries = EmitMap(builder, node.patterned->map, pattern.formula.kind,
                              EmitTexture);
+    if (ChoosesByNormal(builder.scene(), record))
+      record.flags |= Texture::kChoosesByNormal;
   } else {
     std::vector<Layer> layers;
     for (TextureNode layer = node;; layer = Folded(layer.below)) {

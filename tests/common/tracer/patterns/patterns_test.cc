@@ -201,6 +201,19 @@ TEST(PatternsTest, LayersThatAreHiddenAreNotSampled) {
   EXPECT_TRUE(dressed.textures().Traits(dressed.texture()).opaque);
 }
 
+TEST(PatternsTest, SlopeSeesTheNormalThatTheEntryBeforeItLeft) {
+  const Dressed dressed(R"(
+    #declare T = texture { slope x texture_map {
+      [0.5 pigment { rgb y }]
+      [0.5 pigment { rgb x } normal { gradient x 100 }] } };
+    texture { average texture_map { [T] [T] } })");
+  const std::vector<LayerSample> layers =
+      dressed.Sample({0.5, 0, 0}, Mask(true));
+  ASSERT_EQ(layers.size(), 2U);
+  EXPECT_EQ(GetLane(layers[0].color.rgb, 0), (Rgb{1, 0, 0}));
+  EXPECT_EQ(GetLane(layers[1].color.rgb, 0), (Rgb{0, 1, 0}));
+}
+
 TEST(PatternsTest, ALongColourMapIsFollowedThroughout) {
   const Dressed dressed(R"(
     pigment { gradient x color_map {

@@ -1,0 +1,2 @@
+find_package(PNG REQUIRED)
+tileray_test(assets_test assets PNG::PNG)
