@@ -8,7 +8,8 @@
 
 namespace tileray {
 
-absl::Status FrameJob::Render(Farm& farm, Frame frame) {
+absl::Status FrameJob::Render(Farm& farm, Frame frame, LightFiles files) {
+  light_saver_.emplace(std::move(files), frame);
   passes_ = PlanSharedPasses(*frame.scene, frame.settings);
   units_done_.resize(passes_.size());
   ShowResumed(frame);
@@ -25,7 +26,7 @@ absl::Status FrameJob::Render(Farm& farm, Frame frame) {
     }
     lock.lock();
   }
-  return *result_;
+  return result_->ok() ? light_saver_->Save() : *result_;
 }
 
 void FrameJob::ShowResumed(const Frame& frame) {
@@ -61,6 +62,7 @@ absl::Status FrameJob::OnSharedUnit(const SharedUnit& unit, const WorkCost&) {
   const SharedPass& pass = passes_[unit.pass];
   watchers_.progress.SetPhase(
       absl::StrCat(pass.name, " ", ++units_done_[unit.pass], "/", pass.units));
+  light_saver_->Keep(unit);
   return checkpoint_.AddUnit(unit);
 }
 

@@ -15,6 +15,7 @@
 #include "common/scene/shared_passes.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/output/checkpoint.h"
+#include "coordinator/run/light_saver.h"
 #include "coordinator/watch/progress.h"
 #include "coordinator/watch/tile_map.h"
 #include "coordinator/watch/view_picture.h"
@@ -33,7 +34,7 @@ class FrameJob : private FrameSink {
       : checkpoint_(checkpoint), watchers_(watchers) {}
 
   // Returns when every tile is in the checkpoint, which it saves meanwhile.
-  absl::Status Render(Farm& farm, Frame frame);
+  absl::Status Render(Farm& farm, Frame frame, LightFiles files);
 
   // Those that Progress has been told of, resumed ones among them.
   uint64_t pixels_done() const { return pixels_done_; }
@@ -50,6 +51,7 @@ class FrameJob : private FrameSink {
   Checkpoint& checkpoint_;
   const Watchers watchers_;
   std::vector<SharedPass> passes_;
+  std::optional<LightSaver> light_saver_;
   std::vector<uint32_t> units_done_;  // For each pass.
   uint64_t pixels_done_ = 0;
 

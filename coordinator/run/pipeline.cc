@@ -77,11 +77,12 @@ void Pipeline::EndFrame(size_t index, const absl::Status& status) {
 absl::Status Pipeline::MakeFrame(size_t index) {
   const FramePlan& plan = parts_.plans[index];
   const double start = SteadySeconds();
-  absl::StatusOr<std::shared_ptr<const Scene>> scene = scenes_.Parse(index);
+  absl::StatusOr<ParsedScene> scene = scenes_.Parse(index);
   Tally([&](Report& report) {
     report.phases.parse += SteadySeconds() - start;
     if (!scene.ok()) return;
-    largest_scene_bytes_ = std::max(largest_scene_bytes_, BytesOf(**scene));
+    largest_scene_bytes_ =
+        std::max(largest_scene_bytes_, BytesOf(*scene->scene));
     room_.notify_all();
   });
   if (!scene.ok()) {
@@ -92,7 +93,7 @@ absl::Status Pipeline::MakeFrame(size_t index) {
   if (index == 0) parts_.progress.SetPhase("starting");
 
   const std::string identity =
-      CheckpointIdentity(**scene, plan.settings, plan.region);
+      CheckpointIdentity(*scene->scene, plan.settings, plan.region);
   const bool in_ledger =
       (plan.animated || parts_.plans.size() > 1) && IsReplaceable(plan.output);
   if (in_ledger && ledger_.IsFinished(plan.output, identity, plan.format)) {
@@ -106,10 +107,10 @@ absl::Status Pipeline::MakeFrame(size_t index) {
   return status;
 }
 
-absl::Status Pipeline::RenderFrame(size_t index,
-                                   std::shared_ptr<const Scene> scene,
+absl::Status Pipeline::RenderFrame(size_t index, ParsedScene parsed,
                                    const std::string& identity) {
   const FramePlan& plan = parts_.plans[index];
+  std::shared_ptr<const Scene> scene = std::move(parsed.scene);
   const double start = SteadySeconds();
   Checkpoint::Resumed resumed;
   const absl::StatusOr<std::unique_ptr<Checkpoint>> opened =
@@ -130,8 +131,11 @@ absl::Status Pipeline::RenderFrame(size_t index,
   FrameJob job(checkpoint,
                {parts_.progress, last ? parts_.tile_map : nullptr, view.get()});
   absl::Status status = job.Render(
-      parts_.farm, {std::move(scene), plan.settings, plan.region,
-                    std::move(resumed.tiles), std::move(resumed.units)});
+      parts_.farm,
+      {std::move(scene), plan.settings, plan.region, std::move(resumed.tiles),
+       std::move(resumed.units)},
+      {plan.options->radiosity_cache.save ? RadiosityFileOf(plan) : "",
+       std::move(parsed.photon_save_path)});
   parts_.progress.AddSkipped(plan.region.Area() - job.pixels_done());
   if (parts_.view != nullptr) parts_.view->EndFrame(index);
 

@@ -59,7 +59,7 @@ class Pipeline {
   std::optional<size_t> TakeFrame();
   void EndFrame(size_t index, const absl::Status& status);
   absl::Status MakeFrame(size_t index);
-  absl::Status RenderFrame(size_t index, std::shared_ptr<const Scene> scene,
+  absl::Status RenderFrame(size_t index, ParsedScene parsed,
                            const std::string& identity);
   void AwaitEarlierFrames(size_t index);
   absl::Status Fail(absl::Status status);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "coordinator/run/light_saver.h"
 #include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
@@ -40,6 +41,9 @@ ParseOptions OptionsFor(const FramePlan& plan) {
   options.quality = plan.settings.quality;
   options.alpha = plan.settings.alpha != 0;
   options.scene_path = FindScene(options);
+  const RadiosityCacheOptions& cache = plan.options->radiosity_cache;
+  if (cache.load) options.radiosity_load_path = RadiosityFileOf(plan);
+  options.radiosity_may_be_absent = cache.save;
   return options;
 }
 
@@ -50,10 +54,13 @@ SceneQueue::SceneQueue(std::span<const FramePlan> plans, int most_at_once,
     : plans_(plans), most_at_once_(most_at_once), console_(console) {
   for (size_t i = 0; i < plans.size(); ++i) {
     unended_.emplace(StemOf(plans[i].output), i);
+    if (plans[i].options->radiosity_cache.save) {
+      unsaved_.emplace(StemOf(RadiosityFileOf(plans[i])), i);
+    }
   }
 }
 
-absl::StatusOr<std::shared_ptr<const Scene>> SceneQueue::Parse(size_t index) {
+absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] {
     return !parsing_in_turn_ && parsing_ahead_ < most_at_once_;
@@ -80,20 +87,28 @@ absl::StatusOr<std::shared_ptr<const Scene>> SceneQueue::Parse(size_t index) {
     parsing_in_turn_ = false;
     const bool wrote =
         attempt.result.ok() && !attempt.result->files_written.empty();
-    if (wrote || !attempt.result.ok()) ++possible_writes_;
+    const bool saves =
+        attempt.result.ok() && !attempt.result->photon_save_path.empty();
+    if (saves) {
+      photon_maps_[index] = StemOf(attempt.result->photon_save_path);
+      unsaved_.emplace(photon_maps_[index], index);
+    }
+    if (wrote || saves || !attempt.result.ok()) ++possible_writes_;
     frames_write_files_ |= wrote;
   }
   for (const auto& [stream, text] : attempt.messages)
     console_.Write(stream, text);
   ++turn_;
   changed_.notify_all();
-  if (!attempt.result.ok()) return attempt.result.status();
-  return attempt.result->scene;
+  return std::move(attempt.result);
 }
 
 void SceneQueue::MarkEnded(size_t index) {
   const std::lock_guard lock(mutex_);
   unended_.erase({StemOf(plans_[index].output), index});
+  unsaved_.erase({StemOf(RadiosityFileOf(plans_[index])), index});
+  if (const auto map = photon_maps_.extract(index))
+    unsaved_.erase({map.mapped(), index});
   changed_.notify_all();
 }
 
@@ -135,9 +150,12 @@ absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
 
 bool SceneQueue::IsAwaited(std::string_view name, size_t index) const {
   const std::string stem = StemOf(name);
-  const auto earliest = unended_.lower_bound({stem, 0});
-  return earliest != unended_.end() && earliest->first == stem &&
-         earliest->second < index;
+  const auto awaits = [&](const auto& files) {
+    const auto earliest = files.lower_bound({stem, 0});
+    return earliest != files.end() && earliest->first == stem &&
+           earliest->second < index;
+  };
+  return awaits(unended_) || awaits(unsaved_);
 }
 
 }  // namespace tileray

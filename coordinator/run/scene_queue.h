@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -33,7 +34,7 @@ class SceneQueue {
 
   // Call these once for each frame. Parse() returns after those of all earlier
   // frames; MarkEnded() says that the frame's picture is as it will stay.
-  absl::StatusOr<std::shared_ptr<const Scene>> Parse(size_t index);
+  absl::StatusOr<ParsedScene> Parse(size_t index);
   void MarkEnded(size_t index);
 
  private:
@@ -55,6 +56,9 @@ class SceneQueue {
   std::condition_variable changed_;
   // The frames that have not ended, by the stems of their pictures.
   std::set<std::pair<std::string, size_t>> unended_;
+  // Likewise by the stems of the files of light that they will save.
+  std::set<std::pair<std::string, size_t>> unsaved_;
+  std::map<size_t, std::string> photon_maps_;  // Those stems, by frame.
   size_t turn_ = 0;
   int parsing_ahead_ = 0;
   bool parsing_in_turn_ = false;

@@ -18,7 +18,8 @@ struct ParseOptions : LanguageOptions {
   bool alpha = false;  // +UA
   uint32_t quality = 9;
   uint32_t default_max_trace_level = 5;
-  std::string radiosity_load_path;  // +RFI
+  std::string radiosity_load_path;       // +RFI
+  bool radiosity_may_be_absent = false;  // Since this render will save it.
 };
 
 struct ParsedScene {

@@ -1,5 +1,7 @@
 #include "coordinator/statements/light/indirect_statements.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <climits>
 #include <optional>
@@ -234,6 +236,16 @@ bool AcceptObjectPhotonsItem(Parser& parser, IndirectDraft& object) {
   return true;
 }
 
+absl::Status LoadRadiosity(const ParseOptions& options, Scene& scene) {
+  const std::string& path = options.radiosity_load_path;
+  if (path.empty()) return absl::OkStatus();
+  if (options.before_lookup) options.before_lookup(path);
+  if (options.radiosity_may_be_absent && access(path.c_str(), F_OK) != 0) {
+    return absl::OkStatus();
+  }
+  return LoadLight(path, SavedLight::kRadiosity, scene);
+}
+
 }  // namespace
 
 void IndirectDraft::ApplyTo(Surface& surface) const {
@@ -287,10 +299,7 @@ void EmitIndirectSettings(Context& context, SceneBuilder& builder) {
   if (settings.radiosity) {
     settings.radiosity->default_importance = settings.default_importance;
     builder.Add(*settings.radiosity);
-    if (const std::string& path = context.options.radiosity_load_path;
-        !path.empty()) {
-      loaded = LoadLight(path, SavedLight::kRadiosity, builder.scene());
-    }
+    loaded = LoadRadiosity(context.options, builder.scene());
   }
   if (settings.photons) {
     if (!settings.photon_load_path.empty()) {

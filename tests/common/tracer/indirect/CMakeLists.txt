@@ -1,0 +1,1 @@
+tileray_test(light_test tracer test_scenes)
