@@ -72,11 +72,13 @@ void Narrow(PhotonBeam& beam) {
   if (beam.extent > Bounds::kFar / 4) beam.extent = kEndlessSteps * beam.step;
 }
 
-double PhotonsIn(const std::vector<PhotonBeam>& beams) {
+double PhotonsIn(const std::vector<PhotonBeam>& beams, bool by_cost) {
   double photons = 0;
   for (const PhotonBeam& beam : beams) {
     const double steps = beam.extent / beam.step;
-    if (beam.extent < Bounds::kFar / 4) photons += kPi * steps * steps;
+    if (beam.extent < Bounds::kFar / 4) {
+      photons += kPi * steps * steps * (by_cost ? beam.cost : 1);
+    }
   }
   return photons;
 }
@@ -86,6 +88,12 @@ void Widen(std::vector<PhotonBeam>& beams, double factor) {
     beam.step *= factor;
     beam.spacing *= factor;
   }
+}
+
+// Measured from how many photons POV-Ray shoots for a given `count`.
+double CostOf(uint32_t flags) {
+  if (!RefractsPhotons(flags)) return 0.72;
+  return ReflectsPhotons(flags) ? 3.2 : 1.41;
 }
 
 std::vector<PhotonBeam> FindBeams(const Stage& stage) {
@@ -105,6 +113,7 @@ std::vector<PhotonBeam> FindBeams(const Stage& stage) {
           (ReflectsPhotons(flags) || RefractsPhotons(flags))) {
         beams.push_back(
             AimAt(light, member.object, box, surface->photon_spacing));
+        beams.back().cost = CostOf(flags);
       }
     }
   }
@@ -138,10 +147,12 @@ PhotonBeams::PhotonBeams(const Stage& stage, const Photons& photons)
     return !(beam.extent > 0 && beam.step > 0 && beam.step < Bounds::kFar);
   };
   std::erase_if(beams_, is_void);
-  Widen(beams_, photons.count > 0 ? Sqrt(PhotonsIn(beams_) / photons.count)
-                                  : photons.spacing);
+  Widen(beams_, photons.count > 0
+                    ? Sqrt(PhotonsIn(beams_, /*by_cost=*/true) / photons.count)
+                    : photons.spacing);
   for (PhotonBeam& beam : beams_) Narrow(beam);
-  Widen(beams_, Max(Sqrt(PhotonsIn(beams_) / kMaxPhotons), 1.0));
+  Widen(beams_,
+        Max(Sqrt(PhotonsIn(beams_, /*by_cost=*/false) / kMaxPhotons), 1.0));
   std::erase_if(beams_, is_void);
 
   for (PhotonBeam& beam : beams_) {

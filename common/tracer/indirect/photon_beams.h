@@ -30,6 +30,8 @@ struct PhotonBeam {
   double extent;    // The disc's radius.
   double step;
   double spacing;  // The step, as a length at the target.
+  // What one photon uses up of `count`: those that branch land more often.
+  double cost = 1;
   uint32_t side = 0;
   uint64_t first_patch = 0;
 };

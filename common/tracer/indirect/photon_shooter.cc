@@ -25,6 +25,7 @@ PhotonShooter::PhotonShooter(const Stage& stage)
       has_media_(HasMedia(stage)),
       interiors_(stage),
       lighting_(stage, interiors_),
+      veils_(stage, interiors_),
       shader_(stage, interiors_, lighting_) {}
 
 std::vector<PhotonCluster> PhotonShooter::Shoot(
@@ -160,6 +161,8 @@ void PhotonShooter::Approach(RayPacket& packet, Load& load, Hits& hits) {
     under_way ^= arrived;
     under_way &= (FlagsAt(next, under_way) & kPassThrough) != 0;
     if (None(under_way)) return;
+    load.rgb *= Select(under_way, veils_.Filter(rays, next, under_way), kWhite);
+    under_way &= MaxComponent(Abs(load.rgb)) > 0;
     packet.interiors =
         interiors_.Cross(packet.interiors, next.object, under_way).interiors;
     const Double passed = Select(under_way, next.distance, 0);
@@ -232,19 +235,7 @@ void PhotonShooter::Follow(std::span<const RayPacket> packets,
         Object::kNoShadow, hits);
     if (None(hit)) continue;
     if (has_media_ && photons_.media_steps > 0) {
-      const auto land = [&](const Mixture& mixture, Mask lanes) {
-        LandInMedium(mixture, packet, hits.distance, lanes, loads[i]);
-      };
-      Mask landed(false);
-      ForEachMixture(stage_, interiors_, packet.interiors, hit,
-                     [&](const Mixture& mixture, Mask lanes) {
-                       if (!mixture.collects_photons()) return;
-                       land(mixture, lanes);
-                       landed |= lanes;
-                     });
-      if (const Mixture air(stage_); air.collects_photons()) {
-        land(air, interiors_.Hollow(packet.interiors, hit ^ landed));
-      }
+      LandInMedia(packet, hits.distance, hit, loads[i]);
     }
     Travel(packet, hits.distance, hit, loads[i]);
     children.SetParent(i);
@@ -253,24 +244,27 @@ void PhotonShooter::Follow(std::span<const RayPacket> packets,
   FollowChildren(children, loads, depth + 1);
 }
 
-void PhotonShooter::LandInMedium(const Mixture& mixture,
-                                 const RayPacket& packet, const Double& length,
-                                 Mask lanes, const Load& load) {
+// As in POV-Ray, a stretch of media dims only the stretches after it.
+void PhotonShooter::LandInMedia(const RayPacket& packet, const Double& length,
+                                Mask hit, const Load& load) {
+  Mask lanes = Mixture(stage_).collects_photons()
+                   ? interiors_.Hollow(packet.interiors, hit)
+                   : Mask(false);
+  ForEachMixture(stage_, interiors_, packet.interiors, hit,
+                 [&](const Mixture& mixture, Mask same) {
+                   if (mixture.collects_photons()) lanes |= same;
+                 });
   const double wanted =
       beam_->spacing * Max(double{photons_.media_spacing}, kCellSpacings);
   const Double steps = Clamp(Ceil(length / wanted), 1, photons_.media_steps);
   const Double step = length / steps;
   const Double offset(Uniform(SeedFor(packet.path, Purpose::kMedia)));
   const Vec3<Float> to_light = -Convert<Float>(packet.rays.direction);
-  Vec3<Float> depth = kBlack;
   for (uint32_t i = 0; Any(lanes &= steps > 1.0 * i); ++i) {
     const Double along = (offset + 1.0 * i) * step;
-    const Vec3<Double> points = packet.rays.At(along);
-    const Vec3<Float> loss = mixture.At(points, lanes).extinction * Float(step);
-    const Load here = {load.rgb * Transmittance(depth + loss * Float(offset)),
-                       load.transparency + Float(along)};
-    bins_.Add(points, kBlack, to_light, PowerOf(here) * Float(step), lanes);
-    depth += loss;
+    const Load here = {load.rgb, load.transparency + Float(along)};
+    bins_.Add(packet.rays.At(along), kBlack, to_light,
+              PowerOf(here) * Float(step), lanes);
   }
 }
 

@@ -48,8 +48,8 @@ class PhotonShooter {
   // Moves `load` on to the hits.
   void Travel(const RayPacket& packet, const Double& length, Mask lanes,
               Load& load) const;
-  void LandInMedium(const Mixture& mixture, const RayPacket& packet,
-                    const Double& length, Mask lanes, const Load& load);
+  void LandInMedia(const RayPacket& packet, const Double& length, Mask hit,
+                   const Load& load);
   Vec3<Float> PowerOf(const Load& load) const;
   UInt FlagsAt(const Hits& hits, Mask lanes) const;
 
@@ -58,6 +58,7 @@ class PhotonShooter {
   const bool has_media_;
   InteriorLists interiors_;
   Lighting lighting_;
+  ShadowRays veils_;
   Shader shader_;
   PhotonBins bins_;
   const PhotonBeam* beam_ = nullptr;

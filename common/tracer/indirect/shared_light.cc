@@ -49,7 +49,6 @@ SharedLight::SharedLight(const Stage& stage, const RenderSettings& settings)
     beams_ = std::make_unique<PhotonBeams>(stage, photons);
     photons_ = std::make_unique<PhotonMap>(photons, beams_->center());
     photons_->Store(stage.scene.All<PhotonCluster>());
-    has_photons_in_media_ = photons.media_steps > 0;
   }
 }
 

@@ -38,7 +38,6 @@ class SharedLight {
     return pass == accepted_ && pass < plan_.size() ? &plan_[pass] : nullptr;
   }
 
-  bool HasRadiosity() const { return irradiance_ != nullptr; }
   // Only with radiosity.
   const IrradianceCache& irradiance() const { return *irradiance_; }
   const Survey& open_survey() const { return surveys_[surveyed_]; }
@@ -46,7 +45,7 @@ class SharedLight {
   bool WasUnsettled(uint32_t unit) const;
 
   bool HasPhotons() const { return photons_ != nullptr; }
-  bool HasPhotonsInMedia() const { return has_photons_in_media_; }
+
   // Only with photons.
   const PhotonBeams& beams() const { return *beams_; }
   const PhotonMap& photons() const { return *photons_; }
@@ -62,7 +61,6 @@ class SharedLight {
 
   std::unique_ptr<PhotonBeams> beams_;
   std::unique_ptr<PhotonMap> photons_;
-  bool has_photons_in_media_ = false;
 };
 
 }  // namespace tileray

@@ -98,7 +98,8 @@ SubsurfaceLight::Exits SubsurfaceLight::FindExits(const Rays& rays,
   const Geometry& geometry = *stage_.geometry;
   Exits exits = {Mask(false), before, rays.origin,
                  Convert<Float>(rays.direction)};
-  Stretch stretch = {Min(before * 1e-4, kMinHitDistance), before};
+  Stretch stretch = {Min(Double(MeanFreePath()) * 1e-2, kMinHitDistance),
+                     before};
   for (int i = 0; i <= kMaxStrangers && Any(lanes); ++i) {
     rays_ += Count(lanes);
     Hits hits;
@@ -169,14 +170,16 @@ Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
   const UInt seed = SeedFor(shaded_->packet.path, Purpose::kSubsurface);
   const auto count = static_cast<float>(diffuse_samples_);
 
+  Float enclosed = 0;
   Vec3<Float> sum = kBlack;
   for (uint32_t i = 0; i < diffuse_samples_; ++i) {
     // Squared, since most of the light enters on the near side.
     const float u = (static_cast<float>(i) + 0.5F) / count;
     const Vec3<Double> direction =
         AroundAxis(normals, 1 - 2 * u * u, Uniform(seed + i * 0x9e3779b9U));
-    const Exits exits =
-        FindExits({source, direction}, free_path * kFarthest, lanes);
+    Exits exits = FindExits({source, direction}, kMissDistance, lanes);
+    enclosed += Select(exits.lanes, Float(2 * u / count), 0);
+    exits.lanes &= exits.distance < free_path * kFarthest;
     if (None(exits.lanes)) continue;
     const Float slant = Dot(exits.normals, Convert<Float>(direction));
     const Float area = Float(exits.distance * exits.distance) *
@@ -190,7 +193,8 @@ Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
     sum += Select(exits.lanes, Entering(exits, Mix(seed, i)) * profile * area,
                   kBlack);
   }
-  return sum;
+  // POV-Ray averages over the rays that hit, so a plane is twice as bright.
+  return sum / Max(enclosed, 0.25F);
 }
 
 Vec3<Float> SubsurfaceLight::ScatteredOnce(const Rays& inward,

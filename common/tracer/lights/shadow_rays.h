@@ -23,6 +23,9 @@ class ShadowRays {
   // The part of the light from `way` that arrives at the query's points.
   Vec3<Float> Trace(const LightQuery& query, const Incidence& way, Mask lanes);
 
+  // What the surfaces at `hits` let through.
+  Vec3<Float> Filter(const Rays& rays, const Hits& hits, Mask lanes);
+
   uint64_t count() const { return count_; }
 
  private:
@@ -30,8 +33,6 @@ class ShadowRays {
                            Stretch stretch, Occlusion& occlusion, Mask lanes);
   // The lanes whose last filter hands this light over to photons.
   Mask Refracting(const Light& light, Mask lanes) const;
-  // What the surfaces at `hits` let through.
-  Vec3<Float> Filter(const Rays& rays, const Hits& hits, Mask lanes);
 
   const Stage& stage_;
   InteriorLists& interiors_;

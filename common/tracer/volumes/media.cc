@@ -14,6 +14,10 @@ constexpr float kNegligibleLight = 1e-4F;
 // An area light that looks narrower than this, in radians, gets one shadow ray
 // from each sample: the samples along a ray then make the soft edge.
 constexpr double kNarrowLight = 0.05;
+// A sample between two whose shadows are alike, to this fraction, takes their
+// mean and traces no rays, unless it gives the pixel more than kMostToGuess.
+constexpr float kAlike = 0.25F;
+constexpr float kMostToGuess = 0.05F;
 
 }  // namespace
 
@@ -47,7 +51,7 @@ void Media::Add(const Segments& segments, const Mixture& mixture, Mask lanes,
   segments_ = &segments;
   mixture_ = &mixture;
   takes_photons_ = stage_.shared != nullptr && mixture.collects_photons() &&
-                   stage_.shared->HasPhotonsInMedia();
+                   stage_.shared->HasPhotons();
   direction_ = Convert<Float>(packet.rays.direction);
   ChooseLamps(lanes);
 
@@ -108,7 +112,7 @@ Media::Glow Media::SampleEvenly(Mask lanes) {
           way.variance * count * count / static_cast<float>(way.max_samples);
       if (None(lanes)) break;
     }
-    Glow glow = GlowAt(place, i, lanes) * length;
+    Glow glow = Sample(place, i, nullptr, lanes).glow * length;
     glow.light =
         Select(lanes, glow.light * Transmittance(glow.depth * place), kBlack);
     sum = sum + Glow{glow.light, Select(lanes, glow.depth, kBlack)};
@@ -124,11 +128,12 @@ Media::Glow Media::SampleAdaptively(Mask lanes) {
   const Float cell_length = Float(interval_.length) / static_cast<float>(cells);
   const Float worth = worth_;
   Glow sum = {kBlack, kBlack};
-  Knot front = KnotAt(0, step, lanes);
+  Knot front = KnotAt(0, step, nullptr, lanes);
   for (uint32_t cell = 1; cell <= cells && Any(lanes); ++cell) {
     const Vec3<Float> clear = Transmittance(sum.depth);
     worth_ = worth * MaxComponent(clear);
-    const Knot back = KnotAt(static_cast<float>(cell) * step, step, lanes);
+    const Knot back =
+        KnotAt(static_cast<float>(cell) * step, step, nullptr, lanes);
     const Glow mean = CellMean(front, back, 1, lanes) * cell_length;
     sum.light += Select(lanes, mean.light * clear, kBlack);
     sum.depth += Select(lanes, mean.depth, kBlack);
@@ -138,19 +143,23 @@ Media::Glow Media::SampleAdaptively(Mask lanes) {
   return sum;
 }
 
-Media::Knot Media::KnotAt(float place, float cell, Mask lanes) {
+Media::Knot Media::KnotAt(float place, float cell, const Neighbours* neighbours,
+                          Mask lanes) {
   const auto name = std::bit_cast<uint32_t>(place);
   Float moved = place;
   if (const float jitter = mixture_->leader().jitter; jitter != 0) {
     moved += (Uniform(Mix(seed_, ~name)) - 0.5F) * (jitter * cell);
   }
-  return {place, GlowAt(moved, name, lanes)};
+  Knot knot = Sample(moved, name, neighbours, lanes);
+  knot.place = place;
+  return knot;
 }
 
 Media::Glow Media::CellMean(const Knot& front, const Knot& back, uint32_t level,
                             Mask lanes) {
+  const Neighbours ends = {front, back};
   const Knot middle = KnotAt((front.place + back.place) / 2,
-                             Abs(back.place - front.place), lanes);
+                             Abs(back.place - front.place), &ends, lanes);
   return (HalfMean(front, middle, level, lanes) +
           HalfMean(back, middle, level, lanes)) *
          0.5F;
@@ -170,61 +179,95 @@ TILERAY_INLINE Media::Glow Media::HalfMean(const Knot& outer,
           Select(lanes, finer.depth, mean.depth)};
 }
 
-Media::Glow Media::GlowAt(const Float& place, uint32_t name, Mask lanes) {
+Media::Knot Media::Sample(const Float& place, uint32_t name,
+                          const Neighbours* neighbours, Mask lanes) {
   const Vec3<Double> points = segments_->packet.rays.At(
       interval_.start + interval_.length * Double(place));
   const Mixture::Particles particles = mixture_->At(points, lanes);
-  if (!mixture_->scatters()) return {particles.emission, particles.extinction};
-
+  Knot knot = {0, {particles.emission, particles.extinction}, kBlack};
+  if (!mixture_->scatters()) return knot;
   const Float worth = worth_ * MaxComponent(Abs(particles.scattering));
   lanes &= worth > 0;
-  if (None(lanes)) return {particles.emission, particles.extinction};
-  const UInt seed = Mix(seed_, name);
-  Vec3<Float> light = kBlack;
-  for (const MediaIntervals::Lamp& lamp : lamps_) {
-    light += LampLight(lamp, points, seed, worth, lanes & lamp.lanes);
-  }
+  if (None(lanes)) return knot;
+
+  Vec3<Float> light =
+      LampLight(points, Mix(seed_, name), worth, neighbours, lanes, knot);
   if (takes_photons_) {
     stage_.shared->photons().InMedia(
         points, lanes, [&](const Vec3f& to_light, const Vec3<Float>& color) {
-          light += color * mixture_->Phase(Dot(direction_, to_light));
+          light += mixture_->is_isotropic()
+                       ? color
+                       : color * mixture_->Phase(Dot(direction_, to_light));
         });
   }
-  return {particles.emission + particles.scattering * light,
-          particles.extinction};
+  knot.glow.light += particles.scattering * light;
+  return knot;
 }
 
-Vec3<Float> Media::LampLight(const MediaIntervals::Lamp& lamp,
-                             const Vec3<Double>& points, const UInt& seed,
-                             Float worth, Mask lanes) {
-  const Light& light = *lamp.light;
-  const Incidence incidence = Illuminate(light, light.position, points);
-  const Vec3<Float> color =
-      incidence.color *
-      mixture_->Phase(Dot(direction_, Convert<Float>(incidence.direction)));
-  lanes &= MaxComponent(Abs(color)) * worth > kNegligibleLight;
-  if (None(lanes)) return kBlack;
-
-  const LightQuery query = {
-      light,  static_cast<uint32_t>(&light - lights_.data()),
-      points, segments_->packet.interiors,
-      seed,   Mask(takes_photons_)};
-  Vec3<Float> passed = kBlack;
-  Mask wide = lanes;
-  if (lighting_.IsSampled(light)) {
-    const double size = Max(Length(light.area_axis1), Length(light.area_axis2));
-    const Mask narrow = lanes & (incidence.distance * kNarrowLight > size);
-    wide ^= narrow;
-    if (Any(narrow)) {
-      passed = lighting_.ShadowOfAnyPoint(query, incidence, narrow);
-    }
+Vec3<Float> Media::LampLight(const Vec3<Double>& points, const UInt& seed,
+                             Float worth, const Neighbours* neighbours,
+                             Mask lanes, Knot& knot) {
+  Vec3<Float> unshadowed = kBlack;
+  incidences_.clear();
+  for (const auto& [light, reached] : lamps_) {
+    Incidence& way =
+        incidences_.emplace_back(Illuminate(*light, light->position, points));
+    way.color *=
+        mixture_->Phase(Dot(direction_, Convert<Float>(way.direction)));
+    way.color =
+        Select(lanes & reached &
+                   (MaxComponent(Abs(way.color)) * worth > kNegligibleLight),
+               way.color, kBlack);
+    unshadowed += way.color;
   }
-  if (Any(wide)) {
+
+  Vec3<Float> light = kBlack;
+  if (neighbours != nullptr) {
+    const Vec3<Float>& front = neighbours->front.passed;
+    const Vec3<Float>& back = neighbours->back.passed;
+    const Vec3<Float> passed = (front + back) * 0.5F;
+    const Float part =
+        Abs(neighbours->back.place - neighbours->front.place) / 3;
+    const Mask guessed =
+        (MaxComponent(Abs(front - back)) < kAlike * MaxComponent(passed)) &
+        (MaxComponent(Abs(unshadowed * passed)) * worth * part < kMostToGuess);
+    light = Select(guessed, unshadowed * passed, kBlack);
+    lanes &= !guessed;
+  }
+  for (size_t i = 0; i < lamps_.size(); ++i) {
+    const Incidence& way = incidences_[i];
+    const Mask lit = lanes & (MaxComponent(Abs(way.color)) > 0);
+    if (None(lit)) continue;
+    const Light& lamp = *lamps_[i].light;
+    const LightQuery query = {
+        lamp,   static_cast<uint32_t>(&lamp - lights_.data()),
+        points, segments_->packet.interiors,
+        seed,   Mask(takes_photons_)};
+    light += Select(lit, way.color * Shadow(query, way, lit), kBlack);
+  }
+  for (int channel = 0; channel < 3; ++channel) {
+    knot.passed[channel] = Select(unshadowed[channel] != 0,
+                                  light[channel] / unshadowed[channel], 0);
+  }
+  return light;
+}
+
+Vec3<Float> Media::Shadow(const LightQuery& query, const Incidence& incidence,
+                          Mask lanes) {
+  const Light& light = query.light;
+  if (!lighting_.IsSampled(light))
+    return lighting_.ShadowOfPoint(query, incidence, lanes);
+  const double size = Max(Length(light.area_axis1), Length(light.area_axis2));
+  const Mask narrow = lanes & (incidence.distance * kNarrowLight > size);
+  Vec3<Float> passed = kBlack;
+  if (Any(narrow))
+    passed = lighting_.ShadowOfAnyPoint(query, incidence, narrow);
+  if (const Mask wide = lanes ^ narrow; Any(wide)) {
     passed =
         Select(wide, lighting_.Shadow(query, incidence, incidence.color, wide),
                passed);
   }
-  return Select(lanes, color * passed, kBlack);
+  return passed;
 }
 
 }  // namespace tileray

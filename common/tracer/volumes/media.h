@@ -42,10 +42,16 @@ class Media {
     Vec3<Float> light;
     Vec3<Float> depth;
   };
-  // A sample of method 3.
+  // A sample.
   struct Knot {
     float place;  // As a fraction of the interval.
     Glow glow;
+    Vec3<Float> passed;  // The part of the lamps' light that is not in shadow.
+  };
+  // The knots on either side of a new one.
+  struct Neighbours {
+    const Knot& front;
+    const Knot& back;
   };
 
   void Add(const Segments& segments, const Mixture& mixture, Mask lanes,
@@ -54,17 +60,22 @@ class Media {
 
   Glow SampleEvenly(Mask lanes);
   Glow SampleAdaptively(Mask lanes);
-  Knot KnotAt(float place, float cell, Mask lanes);
+  Knot KnotAt(float place, float cell, const Neighbours* neighbours,
+              Mask lanes);
   Glow CellMean(const Knot& front, const Knot& back, uint32_t level,
                 Mask lanes);
   Glow HalfMean(const Knot& outer, const Knot& middle, uint32_t level,
                 Mask lanes);
 
   // `name` tells apart the samples of an interval.
-  Glow GlowAt(const Float& place, uint32_t name, Mask lanes);
-  Vec3<Float> LampLight(const MediaIntervals::Lamp& lamp,
-                        const Vec3<Double>& points, const UInt& seed,
-                        Float worth, Mask lanes);
+  Knot Sample(const Float& place, uint32_t name, const Neighbours* neighbours,
+              Mask lanes);
+  // Also sets the knot's `passed`.
+  Vec3<Float> LampLight(const Vec3<Double>& points, const UInt& seed,
+                        Float worth, const Neighbours* neighbours, Mask lanes,
+                        Knot& knot);
+  Vec3<Float> Shadow(const LightQuery& query, const Incidence& incidence,
+                     Mask lanes);
 
   const Stage& stage_;
   InteriorLists& interiors_;
@@ -77,6 +88,7 @@ class Media {
   const Segments* segments_ = nullptr;
   const Mixture* mixture_ = nullptr;
   std::vector<MediaIntervals::Lamp> lamps_;
+  std::vector<Incidence> incidences_;  // For each lamp.
   bool takes_photons_ = false;
   Vec3<Float> direction_;
   MediaIntervals::Interval interval_;

@@ -68,6 +68,7 @@ void Mixture::Add(Range<Medium> media, const Transform* frame) {
     } else {
       extinction_varies_ |= extinction != kBlack;
     }
+    is_isotropic_ &= medium.phase == Medium::Phase::kIsotropic;
     emits_ |= medium.emission != kBlack;
     scatters_ |= medium.scattering != kBlack;
     collects_photons_ |=
@@ -104,6 +105,7 @@ Mixture::Particles Mixture::At(const Vec3<Double>& points, Mask lanes) const {
 }
 
 Float Mixture::Phase(Float cosine) const {
+  if (is_isotropic_) return 1;
   Float sum = 0;
   for (const Part& part : parts_) sum += PhaseOf(*part.medium, cosine);
   return sum * (1 / static_cast<float>(parts_.size()));

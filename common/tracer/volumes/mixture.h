@@ -40,8 +40,9 @@ class Mixture {
   Mixture(const Stage& stage, const InteriorLists& interiors, uint32_t list);
 
   bool empty() const { return parts_.empty(); }
-  bool emits() const { return emits_; }
+
   bool scatters() const { return scatters_; }
+  bool is_isotropic() const { return is_isotropic_; }
   bool collects_photons() const { return collects_photons_; }
   // The medium whose way of sampling holds for all.
   const Medium& leader() const { return *leader_; }
@@ -77,6 +78,7 @@ class Mixture {
   bool extinction_varies_ = false;
   bool emits_ = false;
   bool scatters_ = false;
+  bool is_isotropic_ = true;
   bool collects_photons_ = false;
 };
 

@@ -165,6 +165,20 @@ TEST(PhotonsTest, PaneDoesNotCountItsLightTwice) {
   }
 }
 
+TEST(PhotonsTest, OnlyWhatPassesThemThroughLetsThemReachATarget) {
+  const auto under = [](const char* modifier) {
+    return MeanColor(StrCat(
+        "global_settings { photons { spacing 0.03 } }", kFloor,
+        "light_source { 30 * y rgb 1 } box { <-1, 1, -1>, <1, 1.1, 1> "
+        "pigment { rgbf 1 } photons { target refraction on collect off } }"
+        "box { <-2, 3, -2>, <2, 3.1, 2> pigment { rgbf <1, 0.5, 0, 1> } ",
+        modifier, " }"));
+  };
+  EXPECT_TRUE(IsNear(under(""), {0, 0, 0}));
+  EXPECT_TRUE(IsNear(under("photons { pass_through }"), {1, 0.25F, 0}, 0.02F));
+  EXPECT_TRUE(IsNear(under("no_shadow"), {1, 1, 1}, 0.02F));
+}
+
 TEST(PhotonsTest, LightMediaAsTheLampWould) {
   const auto beam = [](const char* photons) {
     return MeanColor(StrCat(
@@ -186,7 +200,7 @@ TEST(SubsurfaceTest, ThickSlabGivesBackAboutItsColour) {
   const Rgb color = MeanColor(
       "global_settings { subsurface { samples 200, 0 } }"
       "camera { location 9 * y direction -y up z * 0.1 right x * 0.1 }"
-      "light_source { 1e4 * y rgb 1 } plane { y, 0 "
+      "light_source { 1e4 * y rgb 1 } box { -9, <9, 0, 9> "
       "pigment { rgb <0.8, 0.5, 0.2> } interior { ior 1.5 } "
       "finish { ambient 0 diffuse 1 subsurface { translucency 1 } } }");
   EXPECT_TRUE(IsNear(color, Rgb{0.8F, 0.5F, 0.2F} * (0.96F * 0.96F), 0.02F));
