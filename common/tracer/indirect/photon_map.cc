@@ -12,7 +12,7 @@ namespace {
 constexpr float kLeastClusters = 14;
 // A radius stays within these multiples of the usual one.
 constexpr float kNarrowest = 0.01F;
-constexpr float kWidest = 3;
+constexpr float kWidest = 6;
 // Radii within this range have finite powers.
 constexpr float kTiniestRadius = 1e-9F;
 constexpr float kHugestRadius = 1e9F;

@@ -126,8 +126,14 @@ class FinishEditor {
   void ParseSubsurface() {
     parser_.ExpectOpen();
     finish_.subsurface = 1;
-    while (parser_.Accept(kTranslucency)) {
-      finish_.translucency = parser_.ParseColor().rgb;
+    while (true) {
+      if (parser_.Accept(kTranslucency)) {
+        finish_.translucency = parser_.ParseColor().rgb;
+      } else if (parser_.Accept(kAnisotropy)) {
+        parser_.ParseFloat();  // POV-Ray does nothing with it either.
+      } else {
+        break;
+      }
     }
     CloseBlock(parser_, "translucency or '}'");
   }

@@ -32,7 +32,7 @@ sphere {
 }
 box {
   <-0.5, 0, -0.5>, <0.5, 1.4, 0.5> pigment { rgb <0.9, 0.6, 0.3> } interior { ior 1.4 }
-  finish { subsurface { translucency <2, 1, 0.5> } } radiosity { importance 1 }
+  finish { subsurface { translucency <2, 1, 0.5> anisotropy 0 } } radiosity { importance 1 }
 }
 
 #declare Haze = media {
