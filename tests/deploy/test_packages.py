@@ -67,11 +67,11 @@ def test_systemd_runs_the_unit(debian: str, product: Product, folder: Path, shor
         def worker_after(earlier: str) -> str:
             """The process of a worker that answers."""
             wait_for("a new worker", lambda: shell(main_process) not in (earlier, "0"))
-            wait_for("its answer", lambda: shell("tileray-worker --check && echo yes; true"))
+            wait_for("its answer", lambda: shell("tileray-worker --check && echo yes || true"))
             return shell(main_process)
 
         main_process = "systemctl show --value --property=MainPID tileray-worker"
-        wait_for("systemd", lambda: shell("systemctl is-active basic.target; true") == "active", seconds=900)
+        wait_for("systemd", lambda: shell("systemctl is-active basic.target || true") == "active", seconds=900)
         shell("tileray keygen && install -D -m 600 ~/.config/tileray/key.pem /etc/tileray/key.pem")
         shell("echo 'TILERAY_WORKER_FLAGS=\"--threads=3 --cache_mb=10\"' >/etc/default/tileray-worker")
         shell("systemctl enable --now tileray-worker")
