@@ -277,8 +277,9 @@ TEST_P(EveryShapeTest, InsideFlipsAtEachHitAndNowhereElse) {
       const double margin = 5 * GetParam().depth;
       const bool inside = Inside(ray.At((previous + at) / 2));
       EXPECT_TRUE(IsSolid() || !inside);
-      for (double sample = previous + 0.01;
-           sample < at - 0.01 && !GetParam().leaks; sample += 0.11) {
+      for (int count = 0; !GetParam().leaks; ++count) {
+        const double sample = previous + 0.01 + 0.11 * count;
+        if (sample >= at - 0.01) break;
         ASSERT_EQ(Inside(ray.At(sample)), inside)
             << testing::PrintToString(ray.At(sample));
       }
