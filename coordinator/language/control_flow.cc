@@ -203,21 +203,20 @@ void Interpreter::RunIf(const Token* directive, Keyword word, Place place) {
 
 void Interpreter::RunSwitch(const Token* directive, Place place) {
   const double value = ParseParenthesizedFloat();
-  OpenCondition(directive, kSwitch, place);
-  for (;;) {
-    const Keyword branch = SkipBranch();
-    if (branch == kEnd) return CloseCondition();
-    if (branch == kElse) return;
-    if (branch != kElseif && MatchesCase(branch, value)) return;
-  }
+  OpenCondition(directive, kSwitch, place)->sought = value;
 }
 
 void Interpreter::RunBranch(const Token* directive, Keyword word, Place place) {
-  const Condition* condition = ContinueCondition(directive, word, place);
+  Condition* condition = ContinueCondition(directive, word, place);
   if (condition == nullptr) return;
   if (condition->word != kSwitch) return SkipToEnd();
-  // A #switch falls through until #break.
-  if (word != kElse) MatchesCase(word, 0);
+  // Once a case has matched, a #switch falls through until #break.
+  const std::optional<double> sought = std::exchange(condition->sought, {});
+  for (; word != kElse; word = SkipBranch()) {
+    if (word == kEnd) return CloseCondition();
+    if (word == kElseif) continue;
+    if (MatchesCase(word, sought.value_or(0)) || !sought) return;
+  }
 }
 
 void Interpreter::RunFor(const Token* directive, Place place) {

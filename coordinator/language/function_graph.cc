@@ -141,9 +141,9 @@ std::vector<NodeId> FunctionGraph::AddWide(FunctionOp op,
                                            uint32_t index, size_t count) {
   const NodeId filler = Add(op, operands, index);
   // All are added, since one added later would not follow the filler.
-  std::vector<NodeId> loads;
+  std::vector<NodeId> loads(Numeric::kMaxWidth);
   for (uint32_t slot = 0; slot < Numeric::kMaxWidth; ++slot) {
-    loads.push_back(Add(kLoad, {filler}, slot));
+    loads[slot] = Add(kLoad, {filler}, slot);
   }
   loads.resize(count);
   return loads;

@@ -82,8 +82,9 @@ FunctionPtr FunctionParser::ParseDeclared() {
                                   kMaxFunctionParameters, " parameters"));
       }
       parameters.push_back(name);
-    } while (parser_.AcceptComma());
-    parser_.Expect(kRightParen);
+      if (parser_.PeekQuietly() == kComma) parser_.Skip();
+    } while (parser_.PeekQuietly() != kRightParen && !parser_.failed());
+    parser_.Skip();
     StartGraph(parameters);
   } else {
     StartGraph("xyz");

@@ -136,6 +136,7 @@ class Interpreter final : public Parser {
     // In a block: its first directive, and the latest that has been passed.
     const Token* opener;
     const Token* branch;
+    std::optional<double> sought;  // By a #switch, up to its first #case.
     // Of #for.
     const Token* body = nullptr;
     Binding* counter = nullptr;

@@ -66,7 +66,9 @@ bool MayEndOperand(Keyword keyword) {
 
 [[gnu::noinline]] const char* ReadAnyNumber(const char* at, const char* end,
                                             double& number) {
-  return fast_float::from_chars(at, end, number).ptr;
+  at = fast_float::from_chars(at, end, number).ptr;
+  // An exponent may lack its digits.
+  return (*at | 0x20) == 'e' && KindOf(at[1]) != kName ? at + 1 : at;
 }
 
 // Up to 15 digits with no exponent are an exact integer over an exact power

@@ -43,6 +43,8 @@ TEST_P(BothWaysTest, SwitchFallsThroughUntilBreak) {
   EXPECT_THAT(run("4"), ElementsAre(3));
   EXPECT_THAT(run("4 + 4e-11"), ElementsAre(0));
   EXPECT_THAT(run("8"), ElementsAre(8, 0));
+  EXPECT_THAT(Run("#switch (2) Show(5) #case (1) Show(6) #end"),
+              ElementsAre(5));
 }
 
 TEST_P(BothWaysTest, DirectivesSpliceTokensInsideExpressions) {

@@ -33,7 +33,7 @@ TEST(ArithmeticTest, EdgeCasesOfTheBuiltIns) {
   EXPECT_EQ(FloatOf("0 / 0"), kInfinity);
   EXPECT_EQ(FloatOf("acos(3)"), 0);
   EXPECT_EQ(FloatOf(R"(val(" 2.5e2cm") + val("cm"))"), 250);
-  EXPECT_EQ(FloatOf("2. + .25 + 1e2 + 5.E-1"), 102.75);
+  EXPECT_EQ(FloatOf("2. * 1e * 1 + .25 + 1e2 + 5.E-1"), 102.75);
   EXPECT_EQ(FloatOf("- -3"), 3);
   EXPECT_EQ(FloatOf("bitwise_or(bitwise_xor(6.9, 3, 8), bitwise_and(3, 6))"),
             15);

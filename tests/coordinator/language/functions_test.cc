@@ -30,7 +30,7 @@ size_t InstructionCount(const std::string& before, const std::string& body) {
 }
 
 TEST(FunctionTest, HasRulesOfItsOwn) {
-  EXPECT_EQ(Call("(A, B) { A = B }", "0, 4e-11"), 0);
+  EXPECT_EQ(Call("(A B) { A = B }", "0, 4e-11"), 0);
   EXPECT_EQ(Call("{ x | y & z }", "1, 1, 0"), 1);
   EXPECT_EQ(Call("{ u - v * x / z }", "8, 3, 4"), 2);
   EXPECT_EQ(Call("{ x / y }", "-1, 0, 0"), -INFINITY);
