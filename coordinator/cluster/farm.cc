@@ -23,7 +23,7 @@ absl::StatusOr<const RemoteModule*> LoadRemoteModule() {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Farm>> Farm::Start(FarmOptions options) {
+absl::StatusOr<std::unique_ptr<Farm>> Farm::Start(const FarmOptions& options) {
   const absl::StatusOr<WorkerList> list = ParseWorkerList(options.workers);
   if (!list.ok()) return list.status();
   if (options.threads < 0 || options.threads > kMaxThreads) {

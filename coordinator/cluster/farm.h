@@ -53,7 +53,8 @@ using FrameId = uint64_t;
 class Farm {
  public:
   // The code is InvalidArgument if the options are the user's mistake.
-  static absl::StatusOr<std::unique_ptr<Farm>> Start(FarmOptions options);
+  static absl::StatusOr<std::unique_ptr<Farm>> Start(
+      const FarmOptions& options);
 
   // Cancels the frames that are left.
   virtual ~Farm() = default;

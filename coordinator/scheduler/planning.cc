@@ -68,7 +68,14 @@ std::vector<Order> Scheduler::Plan(double now) {
       idle.push_back(id);
     }
   }
-  if (!idle.empty()) HelpStragglers(std::move(idle), now);
+  if (!idle.empty() && now >= next_help_) {
+    HelpStragglers(std::move(idle), now);
+    // It looks at every piece, which must not fill a large farm's time.
+    constexpr size_t kFewPieces = 256;
+    constexpr double kRestForEachPiece = 1e-6;
+    if (pieces_.size() > kFewPieces)
+      next_help_ = now + kRestForEachPiece * pieces_.size();
+  }
   return std::exchange(orders_, {});
 }
 

@@ -148,6 +148,7 @@ class Scheduler {
   uint64_t next_id_ = 1;
   std::vector<Order> orders_;
   std::vector<Poison> poisons_;
+  double next_help_ = 0;
   double latest_ = 0;  // The time of the last plan.
 };
 
