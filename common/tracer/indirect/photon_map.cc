@@ -1,6 +1,7 @@
 #include "common/tracer/indirect/photon_map.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "common/math/lane_math.h"
@@ -13,6 +14,7 @@ constexpr float kLeastClusters = 14;
 // A radius stays within these multiples of the usual one.
 constexpr float kNarrowest = 0.01F;
 constexpr float kWidest = 6;
+constexpr float kHalo = 2.6F;
 // Radii within this range have finite powers.
 constexpr float kTiniestRadius = 1e-9F;
 constexpr float kHugestRadius = 1e9F;
@@ -30,17 +32,18 @@ void PhotonMap::Store(std::span<const PhotonCluster> clusters) {
 PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
                                       bool in_media) const {
   const float gather = Max(static_cast<float>(photons_.gather), 1.0F);
+  const float stands_for =
+      Max(static_cast<float>(kCellSpacings) / Max(photons_.media_spacing, 0.1F),
+          1.0F);
   std::vector<BallTree::Ball> balls;
   std::vector<Spot> spots;
   for (const PhotonCluster& cluster : clusters) {
     if (cluster.IsInMedium() != in_media) continue;
     balls.push_back({Convert<float>(cluster.point - origin_), 0,
                      static_cast<uint32_t>(balls.size())});
-    // As a part of what a gather wants.
-    const float count =
-        Min(static_cast<float>(cluster.count) / gather, 1 / kLeastClusters);
-    spots.push_back(
-        {cluster.normal, cluster.to_light, cluster.power, count, 0});
+    const float count = static_cast<float>(cluster.count) / gather;
+    spots.push_back({cluster.normal, cluster.to_light, cluster.power,
+                     Min(count, 1 / kLeastClusters), count * stands_for, 0});
   }
   Layer layer = {BallTree(std::move(balls))};
   if (spots.empty()) return layer;
@@ -57,6 +60,8 @@ PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
   const float widest = given > 0 ? 2 * given : kWidest * *middle;
   layer.greatest_radius = Min(
       Max(widest * (factor > 0 ? factor : 1), kTiniestRadius), kHugestRadius);
+  layer.halo_radius =
+      layer.greatest_radius * kHalo / (given > 0 ? kHalo : kWidest);
   layer.least_radius =
       Min(Max(kNarrowest * *middle, kTiniestRadius), layer.greatest_radius);
   return layer;
@@ -105,6 +110,35 @@ void PhotonMap::FindRadii(const Layer& layer, size_t first, size_t end,
     }
     for (const int lane : EachLane(lanes)) radii.push_back(radius[lane]);
   }
+}
+
+Float PhotonMap::HaloRadius(const Vec3<Float>& points, Mask& lanes) const {
+  // For kernels of these parts of the widest radius, what they hold.
+  constexpr std::array<float, 5> kParts = {0.2F, 0.35F, 0.5F, 0.72F, 1};
+  std::array<Float, kParts.size()> found = {0, 0, 0, 0, 0};
+  const float widest = Max(media_.halo_radius, kTiniestRadius);
+  const float narrowness = 1 / (widest * widest);
+  media_.tree.Around(
+      points, widest, lanes,
+      [&](uint32_t index, const Vec3<Float>&, Float distance_sq, Mask held) {
+        const Float count =
+            Select(held, Float(media_.spots[index].full_count * 2.5F), 0);
+        for (size_t i = 0; i < kParts.size(); ++i) {
+          found[i] +=
+              count *
+              Max(1 - distance_sq * (narrowness / (kParts[i] * kParts[i])), 0);
+        }
+      });
+  lanes &= found.back() > 0;
+  // The kernel has to be wider than POV-Ray's flat one, and so to hold more.
+  constexpr float kWanted = 1.5F;
+  Float part = kParts[0];
+  for (size_t i = 1; i < kParts.size(); ++i) {
+    const Float way = (Sqrt(kWanted) - Sqrt(found[i - 1])) /
+                      Max(Sqrt(found[i]) - Sqrt(found[i - 1]), 1e-9F);
+    part += Clamp(way, 0, 1) * (kParts[i] - kParts[i - 1]);
+  }
+  return part * widest;
 }
 
 bool PhotonMap::SetRadii(std::span<const float> radii) {

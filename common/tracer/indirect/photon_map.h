@@ -6,11 +6,17 @@
 #include <span>
 #include <vector>
 
+#include "common/math/lane_math.h"
 #include "common/math/lanes.h"
 #include "common/scene/indirect.h"
 #include "common/tracer/indirect/ball_tree.h"
 
 namespace tileray {
+
+// The side of the cells in which photons are merged, in spacings: well below
+// the width of a gather. Media get no more than one photon from a ray in that
+// length.
+inline constexpr double kCellSpacings = 2.5;
 
 // Where photons have landed. Each cluster spreads its power over a disc or a
 // ball just wide enough to hold `gather` photons. That radius is found once, so
@@ -46,19 +52,42 @@ class PhotonMap {
                           });
   }
 
-  // Calls visit(to_light, colour); the colour is black where it does not reach.
-  template <typename Visit>
-  void InMedia(const Vec3<Double>& points, Mask lanes,
-               const Visit& visit) const {
+  // The sum of the photons' light, each times phase(to_light).
+  template <typename Phase>
+  Vec3<Float> InMedia(const Vec3<Double>& world_points, Mask lanes,
+                      const Phase& phase) const {
+    const Vec3<Float> points = Convert<Float>(world_points - origin_);
+    Vec3<Float> light = {0, 0, 0};
+    Float filled = 0;
     media_.tree.Around(
-        Convert<Float>(points - origin_), 0, lanes,
+        points, 0, lanes,
         [&](uint32_t index, const Vec3<Float>&, Float distance_sq, Mask held) {
           const Spot& spot = media_.spots[index];
-          const Float weight =
-              (1 - distance_sq * spot.narrowness) *
-              (spot.narrowness * Sqrt(spot.narrowness) * kBallPeak);
-          visit(spot.to_light, spot.power * Select(held, weight, 0));
+          const Float kernel =
+              Select(held, 1 - distance_sq * spot.narrowness, 0);
+          filled += kernel * spot.count;
+          light += spot.power *
+                   (kernel * phase(spot.to_light) *
+                    (spot.narrowness * Sqrt(spot.narrowness) * kBallPeak));
         });
+
+    // Round a beam, POV-Ray's search for the nearest photons makes a halo.
+    lanes &= filled < kFilled;
+    if (None(lanes)) return light;
+    const Float radius = HaloRadius(points, lanes);
+    if (None(lanes)) return light;
+    Vec3<Float> halo = {0, 0, 0};
+    media_.tree.Around(
+        points, radius, lanes,
+        [&](uint32_t index, const Vec3<Float>&, Float distance_sq, Mask held) {
+          const Spot& spot = media_.spots[index];
+          const Float kernel = Max(1 - distance_sq / (radius * radius), 0);
+          halo += spot.power * Select(held, kernel * phase(spot.to_light), 0);
+        });
+    halo *= kBallPeak / (radius * radius * radius);
+    return Select(lanes,
+                  halo + (light - halo) * SmoothStep(filled * (1 / kFilled)),
+                  light);
   }
 
  private:
@@ -66,11 +95,15 @@ class PhotonMap {
   static constexpr float kDiscPeak = 2 / std::numbers::pi_v<float>;
   static constexpr float kBallPeak = 15 / (8 * std::numbers::pi_v<float>);
 
+  // The kernels at a point sum to 0.4 amid photons, and to this at their edge.
+  static constexpr float kFilled = 0.2F;
+
   struct Spot {
     Vec3f normal;
     Vec3f to_light;
     Rgb power;
-    float count;
+    float count;  // As a part of what a gather wants, but no great part.
+    float full_count;
     float narrowness;  // 1 / radius^2
   };
   struct Layer {
@@ -79,11 +112,15 @@ class PhotonMap {
     std::vector<float> first_guesses;
     float least_radius = 0;
     float greatest_radius = 0;
+    float halo_radius = 0;
   };
 
   Layer MakeLayer(std::span<const PhotonCluster> clusters, bool in_media) const;
   void FindRadii(const Layer& layer, size_t first, size_t end,
                  std::vector<float>& radii) const;
+
+  // That of a kernel that holds `gather` photons. Clears the lanes with none.
+  Float HaloRadius(const Vec3<Float>& points, Mask& lanes) const;
 
   const Photons& photons_;
   const Vec3d origin_;

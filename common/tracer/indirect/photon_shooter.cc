@@ -10,8 +10,6 @@
 namespace tileray {
 namespace {
 
-// The side of a bin, in spacings: well below the width of a gather.
-constexpr double kCellSpacings = 2.5;
 // Passing straight through a surface costs no level, but must end.
 constexpr uint32_t kMaxCrossings = 512;
 // Which keeps a unit's result within what may be sent.

@@ -50,7 +50,10 @@ std::string SharedUnits::SurveyBlock(uint32_t unit) {
   const Survey& survey = stage_.shared->open_survey();
   if (survey.skips_settled && !stage_.shared->WasUnsettled(unit)) return {};
   BouncedLight& bounced = *tracer_.indirect()->bounced();
-  bounced.BeginSurvey(survey.coverage);
+  // A loaded cache has only its gaps filled.
+  constexpr float kGap = 0.05F;
+  bounced.BeginSurvey(
+      stage_.scene.All<IrradianceSample>().empty() ? survey.coverage : kGap);
 
   const uint32_t side = survey.block_side;
   const uint32_t left = unit % survey.columns * side;

@@ -193,11 +193,11 @@ Media::Knot Media::Sample(const Float& place, uint32_t name,
   Vec3<Float> light =
       LampLight(points, Mix(seed_, name), worth, neighbours, lanes, knot);
   if (takes_photons_) {
-    stage_.shared->photons().InMedia(
-        points, lanes, [&](const Vec3f& to_light, const Vec3<Float>& color) {
-          light += mixture_->is_isotropic()
-                       ? color
-                       : color * mixture_->Phase(Dot(direction_, to_light));
+    light += stage_.shared->photons().InMedia(
+        points, lanes, [&](const Vec3f& to_light) {
+          return mixture_->is_isotropic()
+                     ? Float(1)
+                     : mixture_->Phase(Dot(direction_, to_light));
         });
   }
   knot.glow.light += particles.scattering * light;

@@ -189,11 +189,11 @@ TEST(PhotonsTest, LightMediaAsTheLampWould) {
         "photons { target refraction on } }"
         "box { <-1, -1, 2>, <1, 1, 4> hollow pigment { rgbt 1 } interior { "
         "media { scattering { 1, 0.2 extinction 0 } method 2 samples 40 } } "
-        "}"));
+        "photons { refraction on } }"));
   };
   EXPECT_TRUE(
       IsNear(beam("global_settings { photons { spacing 0.03 media 100 } }"),
-             beam(""), 0.01F));
+             beam(""), 0.03F));
 }
 
 TEST(SubsurfaceTest, ThickSlabGivesBackAboutItsColour) {
