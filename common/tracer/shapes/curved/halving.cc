@@ -143,18 +143,12 @@ class Halving {
   }
 
   void Evaluate(int count) {
-    for (int first = 0; first < count; first += kLanes) {
-      const Mask live = Mask::First(count - first);
-      // Spare lanes repeat a point, which is as cheap as any.
-      const auto load = [&](const double* from) {
-        return Select(live, Double::Load(from), *from);
-      };
-      const Vec3<Double> points = {load(&points_[0][first]),
-                                   load(&points_[1][first]),
-                                   load(&points_[2][first])};
-      Float(functions_.Evaluate(surface_.function, points, live) -
-            surface_.threshold)
-          .Store(&values_[first]);
+    double results[kRoom];
+    functions_.EvaluatePoints(surface_.function,
+                              {points_[0], points_[1], points_[2]},
+                              std::span(results, count));
+    for (int i = 0; i < count; ++i) {
+      values_[i] = static_cast<float>(results[i] - surface_.threshold);
     }
   }
 
