@@ -42,10 +42,16 @@ absl::StatusOr<Raster> DecodeBytes(FileBytes file) {
   return Decode<uint8_t>(file, 0, stbi_load_from_memory);
 }
 
+absl::StatusOr<Raster> DecodeGrey(FileBytes file) {
+  return Decode<uint8_t>(file, 1, stbi_load_from_memory);
+}
+
 // The library looks indices up, but scenes need them as they are. So it is
 // given a palette in which each colour is its own index.
+template <typename Unpack>
 absl::StatusOr<Raster> DecodeIndexed(FileBytes file, size_t first, size_t count,
-                                     size_t entry_size, bool has_alpha) {
+                                     size_t entry_size, bool has_alpha,
+                                     const Unpack& unpack) {
   if (first + count * entry_size > file.size()) return EndsEarly();
   std::vector<uint8_t> patched(file.begin(), file.end());
   std::vector<std::array<uint8_t, 4>> palette(count);
@@ -55,11 +61,49 @@ absl::StatusOr<Raster> DecodeIndexed(FileBytes file, size_t first, size_t count,
                   has_alpha ? entry[3] : uint8_t{255}};
     std::fill_n(entry, 3, i);
   }
-  absl::StatusOr<Raster> raster =
-      Decode<uint8_t>(patched, 1, stbi_load_from_memory);
+  absl::StatusOr<Raster> raster = unpack(patched);
   if (raster.ok()) {
     raster->palette = std::move(palette);
     raster->palette_has_alpha = has_alpha;
+  }
+  return raster;
+}
+
+// The library reads no BMP that is packed in runs, so this unpacks one.
+absl::StatusOr<Raster> DecodeBmpRuns(FileBytes file, size_t at, uint32_t bits) {
+  Raster raster = {.width = LittleEndian(file, 18, 4),
+                   .height = LittleEndian(file, 22, 4)};
+  if (absl::Status room = raster.Allocate<uint8_t>(); !room.ok()) return room;
+  const auto byte = [&](size_t index) { return LittleEndian(file, index, 1); };
+  size_t x = 0;
+  for (size_t y = 0; y < raster.height;) {
+    if (at + 2 > file.size()) return EndsEarly();
+    const auto paint = [&](size_t count, size_t first, size_t step) {
+      uint8_t* row =
+          raster.Data<uint8_t>() + (raster.height - 1 - y) * raster.width;
+      for (size_t i = 0; i < count && x < raster.width; ++i) {
+        const uint32_t packed = byte(first + step * (i * bits / 8));
+        row[x++] = bits == 8 ? packed : i % 2 == 0 ? packed / 16 : packed % 16;
+      }
+    };
+    const uint32_t run = byte(at);
+    const uint32_t code = byte(at + 1);
+    at += 2;
+    if (run != 0) {
+      paint(run, at - 1, 0);
+    } else if (code == 0) {  // The end of a row.
+      x = 0;
+      ++y;
+    } else if (code == 1) {  // The end of the picture.
+      break;
+    } else if (code == 2) {  // A jump.
+      x += byte(at);
+      y += byte(at + 1);
+      at += 2;
+    } else {
+      paint(code, at, 1);
+      at += size_t{(code * bits + 15) / 16} * 2;
+    }
   }
   return raster;
 }
@@ -98,7 +142,7 @@ absl::StatusOr<Raster> DecodeTga(FileBytes file) {
     return DecodeBytes(file);
   }
   return DecodeIndexed(file, first_color, color_count, entry_size,
-                       entry_size == 4);
+                       entry_size == 4, DecodeGrey);
 }
 
 absl::StatusOr<Raster> DecodeBmp(FileBytes file) {
@@ -110,12 +154,18 @@ absl::StatusOr<Raster> DecodeBmp(FileBytes file) {
   if (first_pixel < first_color || LittleEndian(file, 2, 4) > file.size()) {
     return EndsEarly();
   }
-  if (LittleEndian(file, is_os2 ? 24 : 28, 2) > 8) return DecodeBytes(file);
+  const uint32_t bits = LittleEndian(file, is_os2 ? 24 : 28, 2);
+  const bool has_runs = !is_os2 && LittleEndian(file, 30, 4) != 0;
+  if (bits > 8) return DecodeBytes(file);
   const size_t entry_size = is_os2 ? 3 : 4;
   const size_t count =
       std::min<size_t>((first_pixel - first_color) / entry_size, 256);
   return DecodeIndexed(file, first_color, count, entry_size,
-                       /*has_alpha=*/false);
+                       /*has_alpha=*/false, [&](FileBytes patched) {
+                         return has_runs
+                                    ? DecodeBmpRuns(patched, first_pixel, bits)
+                                    : DecodeGrey(patched);
+                       });
 }
 
 absl::StatusOr<Raster> DecodeHdr(FileBytes file) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <variant>
 #include <vector>
 
@@ -15,15 +14,20 @@ namespace {
 using Kind = Formula::Kind;
 
 Id<SampleGrid> AddGrid(SceneBuilder& builder, const Raster& raster) {
-  return builder.Add(SampleGrid{
-      .width = raster.width,
-      .height = raster.height,
-      .depth = raster.depth,
-      .channels = raster.channels,
-      .type = static_cast<SampleGrid::Type>(raster.samples.index()),
-      .first = std::visit(
-          [&](const auto& all) { return builder.AddAll(std::span(all)).first; },
-          raster.samples)});
+  const auto add = [&]<typename T>(const std::vector<T>& samples) -> uint32_t {
+    if (builder.scene().All<T>().size() + samples.size() < kNoIndex) {
+      return builder.AddAll<T>(samples).first;
+    }
+    builder.Refuse("a scene's images may have at most 2^32 samples together");
+    return 0;
+  };
+  return builder.Add(
+      SampleGrid{.width = raster.width,
+                 .height = raster.height,
+                 .depth = raster.depth,
+                 .channels = raster.channels,
+                 .type = static_cast<SampleGrid::Type>(raster.samples.index()),
+                 .first = std::visit(add, raster.samples)});
 }
 
 Id<SampleGrid> EmitGrid(SceneBuilder& builder,
@@ -32,7 +36,7 @@ Id<SampleGrid> EmitGrid(SceneBuilder& builder,
 }
 
 // The light that each whole sample stands for.
-Range<float> EmitLevels(SceneBuilder& builder, const ImageDraft& image) {
+Range<float> EmitLevels(SceneBuilder& builder, const ConvertedImage& image) {
   const Raster& raster = *image.raster;
   std::vector<float> levels(raster.full_sample > 255 ? 65536 : 256);
   const bool is_grey_png = raster.format == ImageFormat::kPng &&
@@ -48,26 +52,35 @@ Range<float> EmitLevels(SceneBuilder& builder, const ImageDraft& image) {
   return builder.InternAll<float>(levels);
 }
 
-Id<ImageMap> AddImageMap(SceneBuilder& builder, const ImageDraft& image) {
-  ImageMap record = image.record;
+struct Samples {
+  Id<SampleGrid> grid;
+  Range<float> levels;
+};
+
+Samples AddSamples(SceneBuilder& builder, const ConvertedImage& image) {
   const Raster& raster = *image.raster;
-  const bool is_real =
-      std::holds_alternative<std::vector<float>>(raster.samples);
-  if (is_real && image.curves.file != image.curves.working) {
-    Raster converted = raster;
-    auto& samples = std::get<std::vector<float>>(converted.samples);
-    for (size_t i = 0; i < samples.size(); ++i) {
-      if (i % raster.channels < 3) samples[i] = image.curves(samples[i]);
-    }
-    record.grid = AddGrid(builder, converted);
-  } else {
-    record.grid = EmitGrid(builder, image.raster);
+  if (!std::holds_alternative<std::vector<float>>(raster.samples)) {
+    return {EmitGrid(builder, image.raster), image.palette.empty()
+                                                 ? EmitLevels(builder, image)
+                                                 : Range<float>()};
   }
-  if (!image.palette.empty()) {
-    record.palette = builder.InternAll<PaletteColor>(image.palette);
-  } else if (!is_real) {
-    record.levels = EmitLevels(builder, image);
+  if (image.curves.file == image.curves.working)
+    return {EmitGrid(builder, image.raster)};
+  Raster converted = raster;
+  auto& samples = std::get<std::vector<float>>(converted.samples);
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (i % raster.channels < 3) samples[i] = image.curves(samples[i]);
   }
+  return {AddGrid(builder, converted)};
+}
+
+Id<ImageMap> AddImageMap(SceneBuilder& builder, const ImageDraft& image) {
+  const Samples samples = builder.Once(
+      image.converted, [&] { return AddSamples(builder, *image.converted); });
+  ImageMap record = image.record;
+  record.grid = samples.grid;
+  record.levels = samples.levels;
+  record.palette = builder.InternAll<PaletteColor>(image.palette);
   return builder.Intern(record);
 }
 

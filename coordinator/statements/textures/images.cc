@@ -1,6 +1,7 @@
 #include "coordinator/statements/textures/images.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "coordinator/language/parser.h"
@@ -41,6 +42,25 @@ std::vector<PaletteColor> ConvertPalette(const Raster& raster,
         1 - alpha / 255.0F};
   }
   return palette;
+}
+
+struct Conversions {
+  std::multimap<const Raster*, std::shared_ptr<const ConvertedImage>> by_file;
+};
+
+std::shared_ptr<const ConvertedImage> Converted(
+    Context& context, const std::shared_ptr<const Raster>& raster,
+    const ImageCurves& curves) {
+  auto& by_file = context.State<Conversions>().by_file;
+  for (auto [known, end] = by_file.equal_range(raster.get()); known != end;
+       ++known) {
+    if (known->second->curves == curves) return known->second;
+  }
+  auto converted = std::make_shared<ConvertedImage>(
+      ConvertedImage{raster, curves, ConvertPalette(*raster, curves)});
+  // A function's image is never met again.
+  if (raster->format) by_file.emplace(raster.get(), converted);
+  return converted;
 }
 
 // What follows `filter` or `transmit`.
@@ -131,9 +151,9 @@ std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
   const ImageSource source = ParseImageSource(context);
   if (source.raster == nullptr) return nullptr;
   const Raster& raster = *source.raster;
-  image->raster = source.raster;
-  image->curves = ChooseCurves(context, source, use);
-  image->palette = ConvertPalette(raster, image->curves);
+  image->converted =
+      Converted(context, source.raster, ChooseCurves(context, source, use));
+  image->palette = image->converted->palette;
   record.full_alpha = raster.full_sample;
   if (raster.HasAlpha()) {
     record.flags |= ImageMap::kHasAlpha;

@@ -48,10 +48,16 @@ struct ImageCurves {
   GammaCurve working;
 };
 
-struct ImageDraft {
+// A file under one pair of curves, which all statements that want it so share.
+struct ConvertedImage {
   std::shared_ptr<const Raster> raster;
   ImageCurves curves;
-  std::vector<PaletteColor> palette;  // Empty, or 256 converted colours.
+  std::vector<PaletteColor> palette;  // Empty, or 256 colours.
+};
+
+struct ImageDraft {
+  std::shared_ptr<const ConvertedImage> converted;
+  std::vector<PaletteColor> palette;  // With this use's filter and transmit.
   ImageMap record;                    // Without its links.
   bool may_pass_light = false;
 };

@@ -78,6 +78,9 @@ class PigmentEditor {
   PigmentDraft Finish() && {
     Complete(context_, *node_);
     const PatternDraft& pattern = node_->pattern;
+    if (pattern.formula.kind == Kind::kFacets) {
+      parser_.Fail("facets is a pattern for normals only");
+    }
     bool& may_pass_light = node_->summary.may_pass_light;
     if (pattern.formula.kind == Kind::kNone) {
       may_pass_light = Summarize(PigmentDraft{color_}).may_pass_light;
@@ -188,7 +191,7 @@ std::optional<Vec2d> ImageSize(const PigmentDraft& pigment) {
   if (pattern.formula.kind != Kind::kImageMap || pattern.image == nullptr) {
     return std::nullopt;
   }
-  const Raster& raster = *pattern.image->raster;
+  const Raster& raster = *pattern.image->converted->raster;
   return Vec2d{static_cast<double>(raster.width),
                static_cast<double>(raster.height)};
 }

@@ -159,6 +159,7 @@ TEST(TexturesTest, RefusesWhatMakesNoSense) {
   EXPECT_THAT(Refusal("pigment { bozo color_map {} }"), HasSubstr("an entry"));
   EXPECT_THAT(Refusal("pigment { bozo warp { repeat 1 } }"),
               HasSubstr("one axis"));
+  EXPECT_THAT(Refusal("pigment { facets }"), HasSubstr("normals only"));
   EXPECT_THAT(Refusal("pigment { tiling 28 }"), HasSubstr("from 1 to 27"));
   EXPECT_THAT(Refusal("pigment { pavement pattern 2 }"),
               HasSubstr("no pattern 2"));
@@ -178,9 +179,10 @@ TEST(TexturesTest, RefusesWhatIsPastALimit) {
 
 TEST(ImagesTest, EveryFormatGivesTheSamePicture) {
   for (const char* name :
-       {"rgb.png", "rgb.tga", "runs.tga", "rgb.bmp", "rgb.ppm", "text.ppm",
-        "rgb.tif", "rgb.jpg", "palette.png", "palette.tga", "palette.bmp",
-        "palette.gif", "palette.tif", "palette.iff", "rgb.exr", "rgb.hdr"}) {
+       {"rgb.png", "rgb.tga", "runs.tga", "rgb.bmp", "runs4.bmp", "runs8.bmp",
+        "rgb.ppm", "text.ppm", "rgb.tif", "rgb.jpg", "palette.png",
+        "palette.tga", "palette.bmp", "palette.gif", "palette.tif",
+        "palette.iff", "rgb.exr", "rgb.hdr"}) {
     SCOPED_TRACE(name);
     const bool is_linear = std::string(name).ends_with("r");
     const std::string source = Quoted(name) + (is_linear ? "" : "gamma srgb");
@@ -217,6 +219,14 @@ TEST(ImagesTest, GammaFollowsTheFormatAndTheVersion) {
   EXPECT_NEAR(ImageColor(Quoted("wide.png") + "gamma 1").x, 0x1234 / 65535.0,
               1e-6);
   EXPECT_NEAR(ImageColor(Quoted("grey.png")).x, 3 / 255.0, 1e-6);
+}
+
+TEST(ImagesTest, AnImageIsStoredOnceHoweverOftenItIsNamed) {
+  const auto scene =
+      ParseText("#for (I, 1, 50) sphere { 0, 1 pigment { image_map { " +
+                Quoted("rgb.hdr") + "gamma 2 transmit all I / 50 } } } #end");
+  EXPECT_EQ(scene->All<SampleGrid>().size(), 1U);
+  EXPECT_EQ(scene->All<ImageMap>().size(), 50U);
 }
 
 TEST(ImagesTest, AlphaLetsLightThrough) {
