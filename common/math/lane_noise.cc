@@ -402,6 +402,7 @@ Vec3<Float> WrinkledTurbulence(const Vec3<Double>& point, Mask lanes) {
   return {sums[0], sums[1], sums[2]};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define TILERAY_INSTANTIATE_NOISE(T)                                         \
   template Lanes<T> Noise<T>(const Vec3<Double>&, uint32_t, Mask);           \
   template void NoiseOctaves<T>(const Vec3<Double>&, double, uint32_t,       \
@@ -413,6 +414,7 @@ Vec3<Float> WrinkledTurbulence(const Vec3<Double>& point, Mask lanes) {
                                               const Octaves&, Mask);         \
   template Vec2<Lanes<T>> PlanarTurbulence<T>(const Vec3<Double>&,           \
                                               const Octaves&, Mask);
+// NOLINTEND(bugprone-macro-parentheses)
 TILERAY_INSTANTIATE_NOISE(float)
 TILERAY_INSTANTIATE_NOISE(double)
 
