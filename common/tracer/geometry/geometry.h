@@ -143,7 +143,7 @@ class Geometry {
   // The points in all members of an intersection, or in none of another group,
   // leaving aside its core and the member `except`.
   Mask KeptByMembers(const Assembly& group, const Vec3<Double>& points,
-                     Mask lanes, uint32_t except) const;
+                     Mask lanes, uint32_t except, HiddenFlags hidden = 0) const;
   void CollectLenders(Id<Object> id, const Vec3<Double>& points, Mask lanes,
                       std::vector<Holder>& lenders) const;
 

@@ -44,9 +44,12 @@ Mask Geometry::InsideAll(std::span<const Id<Object>> objects,
 }
 
 Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
-                             Mask lanes, uint32_t except) const {
+                             Mask lanes, uint32_t except,
+                             HiddenFlags hidden) const {
   group.AroundPoints(points - center_, lanes, [&](uint32_t member, Mask near) {
-    if (member == except) return;
+    if (member == except ||
+        (objects_[group.members[member].index].flags & hidden) != 0)
+      return;
     const Mask inside = Inside(group.members[member], points, near);
     lanes ^= group.intersects() ? near ^ inside : inside;
   });
@@ -56,12 +59,18 @@ Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
 void Geometry::FindHolders(const Vec3<Double>& points, Mask lanes,
                            std::vector<Holder>& holders) const {
   holders.clear();
-  world_->AroundPoints(points - center_, lanes,
-                       [&](uint32_t member, Mask near) {
-                         const Id<Object> id = world_->members[member];
-                         const Mask inside = Inside(id, points, near);
-                         if (Any(inside)) holders.push_back({id, inside});
-                       });
+  world_->AroundPoints(
+      points - center_, lanes, [&](uint32_t member, Mask near) {
+        const Id<Object> id = world_->members[member];
+        Mask inside = Inside(id, points, near);
+        if (None(inside)) return;
+        // Beyond its box, nobody is in a disc's half-space or an inverted
+        // solid.
+        if (const Bounds box = SurfaceBounds(id); box.IsFinite()) {
+          inside &= MinComponent(Min(points - box.low, box.high - points)) >= 0;
+        }
+        if (Any(inside)) holders.push_back({id, inside});
+      });
   std::ranges::sort(holders, {},
                     [](const Holder& it) { return it.object.index; });
 }

@@ -133,7 +133,8 @@ void Geometry::SearchMembers(const Assembly& group, Search& search,
               near,
               [&](Search& next, Mask left) { SearchObject(id, next, left); },
               [&](const Vec3<Double>& points, Mask hit) {
-                return KeptByMembers(group, points, hit, member);
+                return KeptByMembers(group, points, hit, member,
+                                     group.intersects() ? 0 : search.hidden);
               });
         }
         if (search.best == nullptr) lanes &= search.live;

@@ -100,10 +100,12 @@ class Cones final : public TableOfShapes<Cone> {
     const Double height = Dot(from, cone.axis);
     const Vec3<Double> offset = from - cone.axis * height;
     const Double radius = cone.base_radius + height * Slope(cone);
-    // The ends of a closed cone count as inside, despite rounding.
-    const double slack = cone.open == 0 ? kEpsilon * cone.length : 0;
+    // Despite rounding, the surface is outside a closed cone and inside an open
+    // one, so a merge keeps ends that are level with each other.
+    const double margin = cone.open == 0 ? -kEpsilon : kEpsilon;
+    const double slack = margin * cone.length;
     return lanes & (height >= -slack) & (height <= cone.length + slack) &
-           (Dot(offset, offset) <= radius * radius * (1 + kEpsilon));
+           (Dot(offset, offset) <= radius * radius * (1 + margin));
   }
 
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,

@@ -67,6 +67,17 @@ void Shader::Reflect(const LitLayer& layer, Mask lanes) {
   }
 }
 
+Vec3<Float> Shader::Sheen(const LayerSample& sample) const {
+  Vec3<Float> sheen = kWhite;
+  for (const LitLayer& layer : lit_layers_) {
+    if (layer.sample != &sample || !(layer.finish->irid > 0)) continue;
+    sheen =
+        Select(layer.lanes,
+               layer.Iridescence(layer.facing, view_.irid_wavelengths), sheen);
+  }
+  return sheen;
+}
+
 Mask Shader::Transmit(const LayerSample& top, const Vec3<Float>& through,
                       Float reach, Mask lanes) {
   const Crossing& change = crossing();
@@ -98,13 +109,15 @@ Mask Shader::Transmit(const LayerSample& top, const Vec3<Float>& through,
   }
 
   const Float transparency = Grey(fade) * reach;
+  const Vec3<Float> mirrored = Any(total) ? fade * Sheen(top) : fade;
   if (top.is_bumpy) {
     if (Any(total))
-      SendReflected(MirroredBy(top), {total, weight, {fade}}, packet_->history);
+      SendReflected(MirroredBy(top), {total, weight, {mirrored}},
+                    packet_->history);
     SendRefracted(direction, {lanes, weight, {through * fade, transparency}},
                   packet_->history, packet_->band);
   } else {
-    shared_reflection_.Add(total, fade, 0, weight);
+    shared_reflection_.Add(total, mirrored, 0, weight);
     shared_refraction_direction_ =
         None(shared_refraction_.lanes)
             ? direction

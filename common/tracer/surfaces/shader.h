@@ -61,6 +61,8 @@ class Shader {
   // Returns the lanes that are totally reflected.
   Mask Transmit(const LayerSample& top, const Vec3<Float>& through, Float reach,
                 Mask lanes);
+  // What iridescence does to a layer's reflection.
+  Vec3<Float> Sheen(const LayerSample& sample) const;
   void Disperse(const LayerSample& top, const Outgoing& white);
   void SendReflected(const Vec3<Double>& direction, const Outgoing& rays,
                      const UInt& history);

@@ -148,6 +148,18 @@ TEST(CsgTest, FaceInThePlaneThatCutsItIsKept) {
             "10");
 }
 
+TEST(CsgTest, MergeKeepsCapsThatAreLevel) {
+  EXPECT_EQ(Seen(R"(merge {
+      cylinder { 0, z, 1 } cylinder { x / 2, x / 2 + z, 1 } pigment { rgb x } })"),
+            kRed);
+}
+
+TEST(CsgTest, HiddenMemberOfAMergeHidesNoOther) {
+  EXPECT_EQ(Seen(R"(merge {
+      box { -2, 2 no_image } box { -1, 1 pigment { rgb x } } })"),
+            kRed);
+}
+
 TEST(CsgTest, NothingIsLeftOfADifferenceFromADegenerateShape) {
   EXPECT_EQ(Seen("difference { triangle { 0, 0, 0 } sphere { 0, 1 } }"), kBlue);
 }

@@ -148,6 +148,26 @@ TEST(AtmosphereTest, FogStartsFromANameAndTurns) {
   EXPECT_THAT(scene->All<Fog>()[0].up, IsAt(Vec3d{0, 0, 1}));
 }
 
+TEST(AtmosphereTest, CameraBehindADiscIsStillInTheFog) {
+  const std::string fog = "fog { distance 1 rgb y } ";
+  EXPECT_EQ(CenterColor(fog + "disc { 5 * y, y, 1 }"), (Rgb{0, 1, 0}));
+  EXPECT_EQ(CenterColor(fog + "plane { y, 5 }"), (Rgb{0, 0, 0}));
+}
+
+TEST(AtmosphereTest, TotalReflectionOfTheSkyIsIridescent) {
+  const auto sheen = [](double wavelength) {
+    const double facing = 0.28;
+    return static_cast<float>(
+        1 + 0.5 * Cos(2 * kPi * 0.3 * 2 * facing / wavelength));
+  };
+  EXPECT_TRUE(IsNear(CenterColor(R"(
+      background { rgb 1 }
+      camera { location -y direction <0.96, 0.28, 0> }
+      plane { y, 0 pigment { rgbf 1 } interior { ior 1.5 }
+              finish { irid { 0.5 thickness 0.3 } } })"),
+                     {sheen(0.70), sheen(0.52), sheen(0.48)}));
+}
+
 TEST(ErrorTest, NamesThePlaceAndWhatWasExpected) {
   const std::string error = ParseError("\nsphere { 0, 1 pigmnt {} }");
   EXPECT_THAT(error, HasSubstr("test.pov:2:15"));
