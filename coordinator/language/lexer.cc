@@ -76,21 +76,22 @@ bool MayEndOperand(Keyword keyword) {
 [[gnu::always_inline]] inline const char* ReadNumber(const char* start,
                                                      const char* end,
                                                      double& number) {
+  static constexpr double kPowersOfTen[] = {1e0,  1e1,  1e2,  1e3,  1e4,
+                                            1e5,  1e6,  1e7,  1e8,  1e9,
+                                            1e10, 1e11, 1e12, 1e13, 1e14};
+  const char* at = start;
   uint64_t digits = 0;
-  const char* at = ReadDigits(start, digits);
+  for (; IsDigit(*at); ++at) digits = digits * 10 + (*at - '0');
   const char* fraction = nullptr;
   if (*at == '.') {
-    fraction = at + 1;
-    at = ReadDigits(fraction, digits);
+    fraction = ++at;
+    for (; IsDigit(*at); ++at) digits = digits * 10 + (*at - '0');
   }
   if (at - start > 15 || (*at | 0x20) == 'e') {
     return ReadAnyNumber(start, end, number);
   }
   number = static_cast<double>(static_cast<int64_t>(digits));
-  if (fraction != nullptr) {
-    number /=
-        static_cast<double>(static_cast<int64_t>(kPowersOfTen[at - fraction]));
-  }
+  if (fraction != nullptr) number /= kPowersOfTen[at - fraction];
   return at;
 }
 
@@ -155,11 +156,10 @@ const Token* Lexer::NextBatch() {
     return previous == kDirective && token[-1].directive.word == kName;
   };
   while (token < batch_.data() + kBatchSize) {
-    at = SkipBlanks(at);
     const bool has_more = at < slide_at_ || HasMore(at);
     const Keyword kind = KindOf(*at);
     if (kind == kSpace && has_more) {
-      ++at;
+      if (KindOf(*++at) == kSpace) at = SkipBlanks(at);
       continue;
     }
     token->keyword = kind;

@@ -57,32 +57,6 @@ inline std::array<uint64_t, 2> PackWord(const char* at, uint8_t length) {
       LoadText<Characters>(at) & std::bit_cast<Characters>(kIndex < length));
 }
 
-inline constexpr std::array<uint64_t, 16> kPowersOfTen = [] {
-  std::array<uint64_t, 16> powers = {1};
-  for (size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
-  return powers;
-}();
-
-// Appends decimal digits to `number`, which wraps round.
-[[gnu::always_inline]] inline const char* ReadDigits(const char* at,
-                                                     uint64_t& number) {
-  constexpr uint64_t kEachByte = 0x0101010101010101;
-  for (;;) {
-    uint64_t digits = LoadText<uint64_t>(at) ^ '0' * kEachByte;
-    const int count = std::countr_zero((digits | (digits + 0x76 * kEachByte)) &
-                                       0x80 * kEachByte) /
-                      8;
-    // In two steps, since it may be by all 64 bits.
-    digits = digits << (32 - 4 * count) << (32 - 4 * count);
-    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
-    digits = (digits * 10000 + (digits >> 32)) & 0xFFFFFFFF;
-    number = number * kPowersOfTen[count] + digits;
-    at += count;
-    if (count < 8) return at;
-  }
-}
-
 }  // namespace tileray
 
 #endif  // COORDINATOR_LANGUAGE_SCANNING_H_
