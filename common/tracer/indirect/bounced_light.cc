@@ -148,6 +148,7 @@ void BouncedLight::DropTwins() {
   const Vec3d origin = sites_.front().point;
   const float reach = Max(1 - Sqrt(wanted_coverage_), 0.2F) * 0.6F;
   std::vector<BallTree::Ball> balls;
+  balls.reserve(sites_.size());
   for (const Gatherer::Site& site : sites_) {
     balls.push_back({Convert<float>(site.point - origin),
                      Min(cache_->RadiusFor(site.point, 0) * reach, 1e18F),

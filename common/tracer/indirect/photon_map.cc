@@ -14,7 +14,7 @@ constexpr float kLeastClusters = 14;
 // A radius stays within these multiples of the usual one.
 constexpr float kNarrowest = 0.01F;
 constexpr float kWidest = 6;
-constexpr float kHalo = 2.6F;
+constexpr float kHalo = 3.3F;
 // Radii within this range have finite powers.
 constexpr float kTiniestRadius = 1e-9F;
 constexpr float kHugestRadius = 1e9F;
@@ -35,6 +35,8 @@ PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
   const float stands_for =
       Max(static_cast<float>(kCellSpacings) / Max(photons_.media_spacing, 0.1F),
           1.0F);
+  // In media, the samples along a ray smooth the ripples too.
+  const float least_clusters = kLeastClusters * (in_media ? 0.6F : 1);
   std::vector<BallTree::Ball> balls;
   std::vector<Spot> spots;
   for (const PhotonCluster& cluster : clusters) {
@@ -42,8 +44,10 @@ PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
     balls.push_back({Convert<float>(cluster.point - origin_), 0,
                      static_cast<uint32_t>(balls.size())});
     const float count = static_cast<float>(cluster.count) / gather;
-    spots.push_back({cluster.normal, cluster.to_light, cluster.power,
-                     Min(count, 1 / kLeastClusters), count * stands_for, 0});
+    spots.push_back(
+        {cluster.normal, cluster.to_light, cluster.power,
+         Min(in_media ? count * stands_for : count, 1 / least_clusters),
+         count * stands_for, 0});
   }
   Layer layer = {BallTree(std::move(balls))};
   if (spots.empty()) return layer;

@@ -22,7 +22,7 @@ constexpr uint32_t kVersion = 1;
 struct Header {
   std::array<char, 16> magic = {};
   uint32_t version = 0;
-  SavedLight kind = {};
+  SavedLight kind = SavedLight::kRadiosity;
   uint64_t size = 0;
   uint64_t checksum = 0;
 };
