@@ -17,7 +17,7 @@ constexpr double kNarrowLight = 0.05;
 // A sample between two whose shadows are alike, to this fraction, takes their
 // mean and traces no rays, unless it gives the pixel more than kMostToGuess.
 constexpr float kAlike = 0.25F;
-constexpr float kMostToGuess = 0.05F;
+constexpr float kMostToGuess = 0.002F;
 
 }  // namespace
 

@@ -81,6 +81,16 @@ TEST(MediaTest, NarrowBeamInTheAtmosphereIsFound) {
              Grey3(0.2)));
 }
 
+TEST(MediaTest, ThinShadowBetweenTwoLitSamplesIsSeen) {
+  // Method 3 has two cells here, and the first one's middle is at z = 2 + 1/3.
+  EXPECT_TRUE(IsNear(
+      CenterColor(
+          "light_source { <1e5, 0, 3> rgb 1 } sphere { <20, 0, 2.33>, 0.1 }" +
+          Slab("media { scattering { 1, 0.03 extinction 0 } samples 2 aa_level "
+               "1 }")),
+      Grey3(0.05)));
+}
+
 TEST(MediaTest, DensityMovesWithItsObject) {
   const std::string ball =
       "sphere { 0, 1 hollow pigment { rgbt 1 } interior { media { emission 1 "
