@@ -9,7 +9,8 @@
 namespace tileray {
 
 Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
-  constexpr size_t kStackBytes = 64 << 20;
+  // A level of nested solids takes up to 40 kB with the widest lanes.
+  constexpr size_t kStackBytes = 128 << 20;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);

@@ -13,7 +13,7 @@
 namespace tileray {
 
 // The longest chain of records that refer to each other. A level of CSG is 3.
-inline constexpr int kMaxLinkDepth = 16384;
+inline constexpr int kMaxLinkDepth = 8192;
 
 // Checks every record of a scene whose tables hold whole records, in time that
 // is linear in its size. Run it on a Thread, for the stack.
