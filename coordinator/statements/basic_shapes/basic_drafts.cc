@@ -46,8 +46,7 @@ Bounds AxisFrameExtent(const Bounds& box, const Vec3d& origin,
   return box.Mapped(frame.Then(to_world));
 }
 
-// `Self::Fold` gives the record in world space, or nothing.
-template <typename Self, typename Record>
+template <typename Record>
 class FoldingDraft : public ShapeDraft {
  public:
   explicit FoldingDraft(const Record& record) : record_(record) {}
@@ -58,7 +57,7 @@ class FoldingDraft : public ShapeDraft {
   std::optional<ShapeRef> EmitInWorld(
       SceneBuilder& builder, const Transform& placement) const override {
     if (placement.IsIdentity()) return builder.Add(record_);
-    const std::optional<Record> folded = Self::Fold(record_, placement);
+    const std::optional<Record> folded = Fold(placement);
     if (!folded) return std::nullopt;
     return builder.Add(*folded);
   }
@@ -67,15 +66,18 @@ class FoldingDraft : public ShapeDraft {
   const Record& record() const { return record_; }
 
  private:
+  // The record in world space, if there is one.
+  virtual std::optional<Record> Fold(const Transform& placement) const = 0;
+
   Record record_;
 };
 
-class SphereDraft final : public FoldingDraft<SphereDraft, Sphere> {
+class SphereDraft final : public FoldingDraft<Sphere> {
  public:
   using FoldingDraft::FoldingDraft;
 
-  static std::optional<Sphere> Fold(const Sphere& sphere,
-                                    const Transform& placement) {
+  std::optional<Sphere> Fold(const Transform& placement) const override {
+    const Sphere& sphere = record();
     const std::optional<double> scale = EvenScale(placement.to_world);
     if (!scale) return std::nullopt;
     return Sphere{placement.to_world.Point(sphere.center),
@@ -92,12 +94,12 @@ class SphereDraft final : public FoldingDraft<SphereDraft, Sphere> {
   }
 };
 
-class PlaneDraft final : public FoldingDraft<PlaneDraft, Plane> {
+class PlaneDraft final : public FoldingDraft<Plane> {
  public:
   using FoldingDraft::FoldingDraft;
 
-  static std::optional<Plane> Fold(const Plane& plane,
-                                   const Transform& placement) {
+  std::optional<Plane> Fold(const Transform& placement) const override {
+    const Plane& plane = record();
     const Vec3d normal = PlaceNormal(plane.normal, placement);
     const Vec3d point = placement.to_world.Point(plane.normal * plane.distance);
     return Plane{normal, Dot(normal, point)};
@@ -110,7 +112,7 @@ class PlaneDraft final : public FoldingDraft<PlaneDraft, Plane> {
   }
   Bounds Narrow(const Bounds& box, const Bounds& /*extent*/,
                 const Transform& placement, bool inverted) const override {
-    const Plane plane = *Fold(record(), placement);
+    const Plane plane = *Fold(placement);
     const std::optional<int> axis = AxisOf(plane.normal, kEpsilon);
     if (!axis) return box;
     Bounds half = Bounds::Everything();
@@ -120,11 +122,12 @@ class PlaneDraft final : public FoldingDraft<PlaneDraft, Plane> {
   }
 };
 
-class BoxDraft final : public FoldingDraft<BoxDraft, Box> {
+class BoxDraft final : public FoldingDraft<Box> {
  public:
   using FoldingDraft::FoldingDraft;
 
-  static std::optional<Box> Fold(const Box& box, const Transform& placement) {
+  std::optional<Box> Fold(const Transform& placement) const override {
+    const Box& box = record();
     const Affine& map = placement.to_world;
     for (const Vec3d& edge : {map.x, map.y, map.z}) {
       if (!AxisOf(edge, 1e-15)) return std::nullopt;
@@ -142,11 +145,12 @@ class BoxDraft final : public FoldingDraft<BoxDraft, Box> {
   }
 };
 
-class ConeDraft final : public FoldingDraft<ConeDraft, Cone> {
+class ConeDraft final : public FoldingDraft<Cone> {
  public:
   using FoldingDraft::FoldingDraft;
 
-  static std::optional<Cone> Fold(Cone cone, const Transform& placement) {
+  std::optional<Cone> Fold(const Transform& placement) const override {
+    Cone cone = record();
     const std::optional<double> scale = EvenScale(placement.to_world);
     if (!scale) return std::nullopt;
     cone.base = placement.to_world.Point(cone.base);
@@ -176,12 +180,12 @@ class ConeDraft final : public FoldingDraft<ConeDraft, Cone> {
   }
 };
 
-class DiscDraft final : public FoldingDraft<DiscDraft, Disc> {
+class DiscDraft final : public FoldingDraft<Disc> {
  public:
   using FoldingDraft::FoldingDraft;
 
-  static std::optional<Disc> Fold(const Disc& disc,
-                                  const Transform& placement) {
+  std::optional<Disc> Fold(const Transform& placement) const override {
+    const Disc& disc = record();
     const std::optional<double> scale = EvenScale(placement.to_world);
     if (!scale) return std::nullopt;
     return Disc{placement.to_world.Point(disc.center),
