@@ -201,6 +201,8 @@ void PhotonShooter::Strike(const RayPacket& packet, const Hits& hits,
       shader_.Branch(packet, hits, lanes, says(kReflectionOn, kReflectionOff),
                      says(kRefractionOn, kRefractionOff), children);
   if (!may_land) return;
+  const uint32_t light = beam_->light - stage_.scene.All<Light>().data();
+  lanes = lighting_.Reached(light, hits.object, lanes);
   bins_.Add(at.point, Convert<Float>(at.normal), -Convert<Float>(at.direction),
             PowerOf(load), lanes & ((flags & kCollectOff) == 0));
 }

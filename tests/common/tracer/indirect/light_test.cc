@@ -160,6 +160,15 @@ TEST(PhotonsTest, MirrorThrowsTheLightOfTheMirroredLamp) {
   }
 }
 
+TEST(PhotonsTest, LandOnlyOnWhatTheirLightGroupHolds) {
+  const std::string group =
+      "global_settings { photons { spacing 0.05 } } "
+      "light_group { light_source { <-2, 3, 0> rgb 1 } "
+      "box { <2, 0, -1>, <2.1, 2, 1> finish { reflection 1 } "
+      "photons { target reflection on } } }";
+  EXPECT_TRUE(IsNear(MeanColor(StrCat(group, kFloor)), Grey3(0)));
+}
+
 TEST(PhotonsTest, PaneDoesNotCountItsLightTwice) {
   for (const char* dispersion : {"", "dispersion 1.02"}) {
     EXPECT_TRUE(IsNear(
