@@ -130,12 +130,15 @@ Bounds GroupExtent(Kind kind, std::span<const ObjectDraft> members) {
   return is_usable ? box : Bounds::Everything();
 }
 
-Bounds ReportedExtent(const ObjectDraft& object) {
-  const Bounds box = Extent(object).Overlap(Bounds::Around(
-      {0, 0, 0}, {kReportedInfinity, kReportedInfinity, kReportedInfinity}));
+Bounds InFloats(const Bounds& box) {
   const Vec3f low = Convert<float>(box.low);
   const Vec3f size = Convert<float>(box.high - box.low);
   return {Convert<double>(low), Convert<double>(low + size)};
+}
+
+Bounds ReportedExtent(const ObjectDraft& object) {
+  return InFloats(Extent(object).Overlap(Bounds::Around(
+      {0, 0, 0}, {kReportedInfinity, kReportedInfinity, kReportedInfinity})));
 }
 
 std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object) {

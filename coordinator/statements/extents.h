@@ -12,6 +12,9 @@
 
 namespace tileray {
 
+// POV-Ray keeps a box as a corner and a size, both floats.
+Bounds InFloats(const Bounds& box);
+
 // What min_extent and max_extent give.
 Bounds ReportedExtent(const ObjectDraft& object);
 

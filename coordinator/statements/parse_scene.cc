@@ -26,6 +26,10 @@ class SceneReader {
         builder_(scene) {}
 
   void ReadAll() {
+    if (parser_.Peek() == Keyword::kEndOfInput && !parser_.failed()) {
+      parser_.Warn("the scene has nothing in it, so its picture is black");
+    }
+
     while (parser_.Peek() != Keyword::kEndOfInput) {
       const Place place = parser_.place();
       ReadStatement();

@@ -77,7 +77,7 @@ const Scene& SoundScene(uint8_t number) {
   static const auto& scenes = *[] {
     auto* all = new std::vector<std::shared_ptr<const Scene>>;
     for (const char* name : {"surfaces.pov", "patterns.pov", "shapes.pov",
-                             "world.pov", "images.pov"}) {
+                             "world.pov", "images.pov", "light.pov"}) {
       all->push_back(Parse(name, std::nullopt).value().scene);
     }
     return all;

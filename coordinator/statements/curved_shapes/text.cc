@@ -8,6 +8,7 @@
 #include "coordinator/assets/font.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/curved_shapes/statements.h"
+#include "coordinator/statements/extents.h"
 
 namespace tileray {
 namespace {
@@ -51,7 +52,7 @@ class TextDraft final : public ShapeDraft {
     }
     box.low.y -= 1e-6;
     box.high.y += 1e-6;
-    return box.Mapped(to_world);
+    return InFloats(box).Mapped(to_world);
   }
   bool GrowsAtEveryTransform() const override { return true; }
   bool ObeysBounds() const override { return true; }

@@ -40,6 +40,10 @@ class StillTest(ProgramTest):
         self.assertEqual([is_seen(n, "scene.pov", "1", "1") for n in (5, 6)], [True, False])
         self.assertEqual([is_seen(n, "povray", "scene.pov", "+W1", "+H1", "+FP") for n in (4, 5)], [True, False])
 
+    def test_says_so_if_the_scene_is_empty(self) -> None:
+        self.write("scene.pov", "")
+        self.assertIn("nothing in it", self.tileray(*SMALL)[1])
+
     def test_lossless_formats_hold_the_same_pixels(self) -> None:
         expected = Image.open(io.BytesIO(self.tileray(*SMALL, "--output=-")[0])).tobytes()
         for name in ("a.ppm", "a.PNG", "a.tga", "a.bmp"):

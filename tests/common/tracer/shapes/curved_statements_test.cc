@@ -47,6 +47,12 @@ TEST(CurvedShapesTest, TextStartsAtItsInkAndIsTilted) {
             "0.2000035,0.3000000,0.5000000 -1.00,0.00,0.00");
 }
 
+TEST(CurvedShapesTest, TextExtentIsRoundedAsPovRayReportsIt) {
+  EXPECT_EQ(DebugOutput(R"(#declare T = text { ttf "timrom.ttf" "ii" 1, 0.5 }
+                           #debug vstr(3, max_extent(T), ",", 0, 6))"),
+            "1.011018,1.196018,1.000022");
+}
+
 TEST(CurvedShapesTest, SweepHasNoInnerWalls) {
   EXPECT_EQ(Traced("sphere_sweep { linear_spline 3, 0, 1, 3 * x, 1, "
                    "<3, 3, 0>, 1 }",
