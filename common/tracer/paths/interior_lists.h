@@ -55,8 +55,10 @@ class InteriorLists {
   bool fade() const { return fades_; }
   // What is left of a view through `objects`, where `leaving` lanes have come
   // `distance` through their interiors.
-  Vec3<Float> Fade(const UInt& objects, const Double& distance, Mask lanes, Mask leaving) const;
-  Vec3<Float> ShadowFade(const UInt& objects, const Double& distance, Mask leaving) const;
+  Vec3<Float> Fade(const UInt& objects, const Double& distance, Mask lanes,
+                   Mask leaving) const;
+  Vec3<Float> ShadowFade(const UInt& objects, const Double& distance,
+                         Mask leaving) const;
 
   // The lanes that fog and atmospheric media reach.
   Mask Hollow(const UInt& lists, Mask lanes) const;

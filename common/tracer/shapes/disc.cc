@@ -24,7 +24,8 @@ class Discs final : public TableOfShapes<Disc> {
   // The whole half-space behind it.
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
-    return lanes & (Dot(points - record(shape).center, record(shape).normal) < 0);
+    return lanes &
+           (Dot(points - record(shape).center, record(shape).normal) < 0);
   }
   bool InsideEscapesBounds(uint32_t /*shape*/) const override { return true; }
 

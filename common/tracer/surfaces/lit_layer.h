@@ -23,8 +23,8 @@ struct LitLayer {
   Vec3<Float> visible;  // Its share, times what the layers above let through.
   Vec3<Float> matte;    // That, times its opacity and its colour.
   Float share;
-  Float reach;          // How much the layers above let through, from 0 to 1.
-  Float film;           // The thickness of an iridescent film.
+  Float reach;  // How much the layers above let through, from 0 to 1.
+  Float film;   // The thickness of an iridescent film.
   Vec3<Float> reflectance;
   Float reflection_weight;
 };
