@@ -53,7 +53,8 @@ Mask ConvexRegion::Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
     const Mask enters = approach < 0;
     narrow({Select(enters, t, -kInfinity), Select(enters, kInfinity, t),
             face.name, face.name});
-    if ((++count % 4 == 0 || count == faces_.size()) && is_over()) return lanes;
+    ++count;
+    if ((count % 4 == 0 || count == faces_.size()) && is_over()) return lanes;
   }
   for (const Solid& solid : solids_) {
     Passage own;

@@ -110,7 +110,8 @@ void Shader::ShadeStack(std::span<const LayerSample> stack) {
   color_ += lowest_color;
 
   Mask total(false);
-  if (stage_.quality >= 6 && Any(open &= may_transmit_)) {
+  open &= may_transmit_;
+  if (stage_.quality >= 6 && Any(open)) {
     total = Transmit(top, through, reach, open);
   }
   if (stage_.quality < 8) return;
