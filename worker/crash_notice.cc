@@ -56,9 +56,18 @@ void InstallCrashNotice(std::function<void(const Crew::Activity&)> tell) {
 }
 
 void GiveThreadASignalStack() {
-  thread_local std::vector<char> memory(128 << 10);
-  const stack_t stack = {.ss_sp = memory.data(), .ss_size = memory.size()};
-  sigaltstack(&stack, nullptr);
+  // The earlier stack comes back before this one's memory is freed.
+  struct SignalStack {
+    SignalStack() {
+      const stack_t own = {.ss_sp = memory.data(), .ss_size = memory.size()};
+      sigaltstack(&own, &earlier);
+    }
+    ~SignalStack() { sigaltstack(&earlier, nullptr); }
+
+    std::vector<char> memory = std::vector<char>(128 << 10);
+    stack_t earlier = {};
+  };
+  thread_local const SignalStack stack;
 }
 
 }  // namespace tileray
