@@ -53,7 +53,7 @@ class Benchmark {
               "--threads=1"};
     };
     double width = 800;
-    for (const double seconds : {2.0, 6.0}) {
+    for (const double seconds : {2.0, 6.0, 6.5}) {
       width *= std::sqrt(seconds / Render(flake(width), "").cpu);
     }
     const Words scene = flake(width);
