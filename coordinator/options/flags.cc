@@ -243,7 +243,12 @@ absl::Status ApplyFlag(const std::string& name, const std::string& value,
   if (name == "format") return SetFileType("." + value, options);
   if (name == "region") return SetRegion(value, options);
   if (name == "frames") {
-    return SetRange(value, "Initial_Frame", "Final_Frame", "1", options);
+    absl::Status status =
+        SetRange(value, "Initial_Frame", "Final_Frame", "1", options);
+    // Left unsaid, so that even one frame is an animation.
+    if (options.animation.initial_frame == 1)
+      options.animation.initial_frame.reset();
+    return status;
   }
   if (name == "clocks") {
     return SetRange(value, "Initial_Clock", "Final_Clock", "0", options);

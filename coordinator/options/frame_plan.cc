@@ -83,7 +83,7 @@ std::string OutputName(const RenderOptions& options,
 
 absl::StatusOr<std::vector<FrameClock>> ClocksOf(
     const AnimationOptions& animation) {
-  const int initial = animation.initial_frame;
+  const int initial = animation.initial_frame.value_or(1);
   const int last = std::max(animation.final_frame, initial);
   const int final = last + (animation.cyclic ? 1 : 0);
   const auto frame_at = [&](double value) {
@@ -132,7 +132,9 @@ absl::Status AddFrames(const RenderOptions& options,
   plan.region = *region;
 
   const AnimationOptions& animation = options.animation;
-  plan.animated = animation.final_frame > 0;
+  // POV-Ray takes frames 1 to 1, if both are spelled out, for a still.
+  plan.animated =
+      animation.final_frame > (animation.initial_frame == 1 ? 1 : 0);
   if (!plan.animated) {
     plan.clock = {.clock_on = animation.clock.has_value(),
                   .clock = static_cast<float>(animation.clock.value_or(0))};

@@ -37,7 +37,7 @@ struct StreamOptions {
 
 struct AnimationOptions {
   std::optional<double> clock;
-  int initial_frame = 1;
+  std::optional<int> initial_frame;  // 1 unless given.
   int final_frame = -1;
   double initial_clock = 0;
   double final_clock = 1;
