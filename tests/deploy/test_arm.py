@@ -46,11 +46,12 @@ def arm_worker(sysroot: Path, scratch: Path, key: str) -> Iterator[str]:
 
 @pytest.mark.parametrize("scene", sorted(ALL_SCENES), ids=lambda path: path.stem)
 def test_arm_gives_the_bytes_of_x86(arm_worker: str, tileray: Path, key: str, scene: Path, tmp_path: Path) -> None:
-    shutil.copytree(scene.parent, tmp_path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/scenes/saved", tmp_path / "saved")
+    folder = shutil.copytree(scene.parent, tmp_path / "scenes")
     # 16 bits show differences that 8 would round away.
     command: list[Word] = [tileray, scene.name, "96", "72", "--antialias", "--bits=16"]
-    run(*command, "--output=x86.ppm", cwd=tmp_path)
-    run(*command, "--output=arm.ppm", f"--workers={arm_worker}", key, "--report=report.json", cwd=tmp_path)
-    assert [entry["cpu_level"] for entry in json.loads((tmp_path / "report.json").read_text())["workers"]] == ["neon"]
-    x86, arm = ((tmp_path / name).read_bytes() for name in ("x86.ppm", "arm.ppm"))
+    run(*command, "--output=x86.ppm", cwd=folder)
+    run(*command, "--output=arm.ppm", f"--workers={arm_worker}", key, "--report=report.json", cwd=folder)
+    assert [entry["cpu_level"] for entry in json.loads((folder / "report.json").read_text())["workers"]] == ["neon"]
+    x86, arm = ((folder / name).read_bytes() for name in ("x86.ppm", "arm.ppm"))
     assert sum(a != b for a, b in zip(x86, arm, strict=True)) == 0
