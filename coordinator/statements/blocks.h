@@ -9,20 +9,6 @@
 
 namespace tileray {
 
-// Passes a block that is next, with all the blocks in it.
-inline void SkipBlock(Parser& parser) {
-  if (!parser.ExpectOpen()) return;
-  for (int depth = 1; depth > 0; parser.Skip()) {
-    const Keyword keyword = parser.Peek();
-    if (keyword == Keyword::kEndOfInput) {
-      parser.ExpectClose();
-      return;
-    }
-    if (keyword == Keyword::kLeftBrace) ++depth;
-    if (keyword == Keyword::kRightBrace) --depth;
-  }
-}
-
 // Reads the brace that ends a block; `wanted` says what else may stand there.
 inline void CloseBlock(Parser& parser, std::string_view wanted) {
   if (!parser.Accept(Keyword::kRightBrace)) parser.FailExpected(wanted);
