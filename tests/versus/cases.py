@@ -43,7 +43,10 @@ class Case:
                 return path
             if root == "generated":
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text("".join(generate.SCENES[name]()))
+                unfinished = path.with_suffix(".part")
+                with unfinished.open("w") as file:
+                    file.writelines(generate.SCENES[name]())
+                unfinished.rename(path)
             else:
                 shutil.copytree(ROOTS[root], WORK / "scenes" / root, dirs_exist_ok=True)
                 subprocess.run(["chmod", "-R", "u+w", WORK / "scenes" / root], check=True)
