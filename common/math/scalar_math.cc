@@ -4,11 +4,9 @@
 
 namespace tileray {
 
-double Sin(double x) { return Sleef_cinz_sind1_u10purec(x); }
-double Cos(double x) { return Sleef_cinz_cosd1_u10purec(x); }
+// Sin, Cos and Acos are in trigonometry.cc.
 double Tan(double x) { return Sleef_cinz_tand1_u10purec(x); }
 double Asin(double x) { return Sleef_cinz_asind1_u10purec(x); }
-double Acos(double x) { return Sleef_cinz_acosd1_u10purec(x); }
 double Atan(double x) { return Sleef_cinz_atand1_u10purec(x); }
 double Sinh(double x) { return Sleef_cinz_sinhd1_u10purec(x); }
 double Cosh(double x) { return Sleef_cinz_coshd1_u10purec(x); }
