@@ -15,6 +15,12 @@ Affine Diagonal(const Vec3d& d) {
   return {{d.x, 0, 0}, {0, d.y, 0}, {0, 0, d.z}};
 }
 
+// In the order of operations that gives POV-Ray's digits.
+double Determinant(const Vec3d& a, const Vec3d& b, const Vec3d& c) {
+  return a.x * b.y * c.z + a.y * b.z * c.x + a.z * b.x * c.y - c.x * b.y * a.z -
+         c.y * b.z * a.x - c.z * b.x * a.y;
+}
+
 }  // namespace
 
 Transform Transform::Translation(const Vec3d& offset) {
@@ -43,18 +49,24 @@ Transform Transform::Rotation(const Vec3d& degrees) {
 Transform Transform::AxisRotation(const Vec3d& unit_axis, double radians) {
   const double cosine = Cos(radians);
   const double sine = Sin(radians);
-  const auto turn = [&](const Vec3d& v) {
-    return v * cosine + Cross(unit_axis, v) * sine +
-           unit_axis * (Dot(unit_axis, v) * (1 - cosine));
+  // In the order of operations that gives POV-Ray's digits.
+  const auto row = [&](int axis) {
+    const int next = (axis + 1) % 3;
+    const int last = (axis + 2) % 3;
+    const Vec3d products = unit_axis * unit_axis[axis];
+    Vec3d image = products * (1 - cosine);
+    image[axis] = products[axis] + cosine * (1 - products[axis]);
+    image[next] += unit_axis[last] * sine;
+    image[last] -= unit_axis[next] * sine;
+    return image;
   };
-  const Affine turned = {turn({1, 0, 0}), turn({0, 1, 0}), turn({0, 0, 1})};
+  const Affine turned = {row(0), row(1), row(2)};
   return {turned, Transpose(turned)};
 }
 
 Transform Transform::AxisFrame(const Vec3d& unit_axis) {
   if (std::abs(unit_axis.z) > 1 - kEpsilon) {
-    const double sign = unit_axis.z > 0 ? 1 : -1;
-    return Scaling({1, sign, sign});
+    return unit_axis.z > 0 ? Transform() : AxisRotation({1, 0, 0}, kPi);
   }
   return AxisRotation(Normalize(Vec3d{-unit_axis.y, unit_axis.x, 0}),
                       Acos(unit_axis.z));
@@ -67,7 +79,9 @@ std::optional<Transform> Transform::FromMatrix(const Affine& to_world) {
   Affine inverse =
       Transpose({Cross(y, z) / determinant, Cross(z, x) / determinant,
                  Cross(x, y) / determinant});
-  inverse.offset = -inverse.Direction(offset);
+  inverse.offset = Vec3d{-Determinant(y, z, offset), Determinant(x, z, offset),
+                         -Determinant(x, y, offset)} /
+                   determinant;
   return Transform{to_world, inverse};
 }
 

@@ -23,8 +23,7 @@ namespace {
 using enum Keyword;
 
 Vec3d UnitOrZero(const Vec3d& vector) {
-  const double length = Length(vector);
-  return length == 0 ? Vec3d{} : vector / length;
+  return Length(vector) == 0 ? Vec3d{} : Normalize(vector);
 }
 
 double DaysSince2000() {
@@ -103,9 +102,9 @@ void Interpreter::ParseBuiltIn(Keyword word, Numeric& out) {
 double Interpreter::ApplyMath(Keyword word, double x, Place place) {
   switch (word) {
     case kDegrees:
-      return x / std::numbers::pi * 180;
+      return x / Radians(1);
     case kRadians:
-      return x * std::numbers::pi / 180;
+      return Radians(x);
     case kInt:
       return Truncate(x);
     case kAsin:
