@@ -61,6 +61,7 @@ class Probe {
   struct Hit {
     Vec3d point;
     Vec3d normal;  // Of unit length, and not turned to face the ray.
+    Id<Object> leaf;
   };
 
   virtual ~Probe() = default;

@@ -49,12 +49,14 @@ class SceneProbe final : public Probe {
                                 lane, hits))) {
       return std::nullopt;
     }
-    const Object& leaf = stage_.scene[Id<Object>{hits.object[0]}];
+    const Id<Object> id = {hits.object[0]};
+    const Object& leaf = stage_.scene[id];
     const Vec3<Double> point = rays.At(hits.distance);
     const Vec3d normal = GetLane(
         geometry.Normal(leaf, geometry.Locate(leaf, point, hits), lane), 0);
     return Hit{GetLane(point, 0),
-               Length(normal) > 0 ? normal / Length(normal) : -unit_direction};
+               Length(normal) > 0 ? normal / Length(normal) : -unit_direction,
+               id};
   }
 
   bool Inside(Id<Object> object, const Vec3d& point) override {

@@ -39,6 +39,9 @@ class Context {
   // The first assumed_gamma so far. World::working_gamma has the last word.
   std::optional<GammaCurve> assumed_gamma;
   uint32_t noise_generator = 0;  // Of global_settings so far; 0 if not set.
+  // How many more transforms the object being read keeps as they are written.
+  // None unless it gets a name, by which `trace` could ask about it.
+  uint32_t steps_to_keep = 0;
 
  private:
   std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;

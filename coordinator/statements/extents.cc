@@ -111,11 +111,10 @@ Bounds OwnExtent(const ObjectDraft& object) {
   if (!placement.move.is_general || !shape.FollowsSimilarities()) {
     return shape.Extent(to_world);
   }
-  if (placement.before_general == nullptr) {
-    return shape.Extent({}).Mapped(to_world);
-  }
-  return shape.Extent(placement.before_general->to_world)
-      .Mapped(placement.before_general->to_local.Then(to_world));
+  const Transform* before =
+      placement.history ? placement.history->before_general.get() : nullptr;
+  if (before == nullptr) return shape.Extent({}).Mapped(to_world);
+  return shape.Extent(before->to_world).Mapped(before->to_local.Then(to_world));
 }
 
 Bounds GroupExtent(Kind kind, std::span<const ObjectDraft> members) {

@@ -7,6 +7,9 @@
 namespace tileray {
 namespace {
 
+// Of one object. More are merged, so that a copy takes constant time.
+constexpr size_t kMaxSteps = 32;
+
 void Append(Move& moves, const Move& next) {
   moves.transform = moves.transform.Then(next.transform);
   moves.is_general |= next.is_general;
@@ -22,6 +25,7 @@ void MovePlacement(ObjectDraft& object, const Move& move) {
   const Bounds box = grows ? OwnExtent(object) : Bounds();
   const bool is_first = !object.placement;
   Placement& placement = object.placement.Edit();
+  if (placement.HasSteps()) placement.history.Edit().steps.clear();
   if (grows) placement.box = box.Mapped(move.transform.to_world);
   if (is_first) {
     placement.move = move;
@@ -31,7 +35,7 @@ void MovePlacement(ObjectDraft& object, const Move& move) {
       object.kind == ObjectDraft::Kind::kShape &&
       object.shape().FollowsSimilarities() &&
       Turns(placement.move.transform.to_world)) {
-    placement.before_general =
+    placement.history.Edit().before_general =
         std::make_shared<Transform>(placement.move.transform);
   }
   Append(placement.move, move);
@@ -99,6 +103,24 @@ void ObjectDraft::Apply(const Move& move) {
     for (Limiters& clips : edited.clipped_by) Append(clips.since, move);
     for (Limiters& bounds : edited.bounded_by) Append(bounds.since, move);
   }
+}
+
+void ObjectDraft::ApplyStep(const Move& move, Keyword keyword,
+                            const Vec3d& vector) {
+  const bool is_matrix =
+      keyword == Keyword::kMatrix || keyword == Keyword::kTransform;
+  if (is_matrix && !placement) return Apply(move);
+  std::vector<Step> steps;
+  if (placement && placement->HasSteps() &&
+      placement->history->steps.size() < kMaxSteps) {
+    steps.swap(placement.Edit().history.Edit().steps);
+  } else if (placement) {
+    steps.push_back(Step::OfMatrix(placement->move.transform));
+  }
+  steps.push_back(is_matrix ? Step::OfMatrix(move.transform)
+                            : Step{keyword, vector});
+  Apply(move);
+  placement.Edit().history.Edit().steps = std::move(steps);
 }
 
 bool ObjectDraft::IsTextured() const {

@@ -17,6 +17,7 @@
 #include "coordinator/statements/copy_on_write.h"
 #include "coordinator/statements/light/indirect_draft.h"
 #include "coordinator/statements/shape_draft.h"
+#include "coordinator/statements/step.h"
 #include "coordinator/statements/textures/textures.h"
 
 namespace tileray {
@@ -56,11 +57,21 @@ struct GroupDraft;
 struct LightDraft;
 struct LimitsDraft;
 
-struct Placement {
-  Move move;
-  Bounds box;  // Kept only for what is boxed again at every transform.
+// How a placement came about, which few need to remember.
+struct PlacementHistory {
   // The moves before the first general one, if they turned the object.
   std::shared_ptr<const Transform> before_general;
+  // All the moves, for the last digits of `trace`. If there are none, the
+  // placement counts as one matrix.
+  std::vector<Step> steps;
+};
+
+struct Placement {
+  bool HasSteps() const { return history && !history->steps.empty(); }
+
+  Move move;
+  Bounds box;  // Kept only for what is boxed again at every transform.
+  CopyOnWrite<PlacementHistory> history;
 };
 
 struct ObjectDraft {
@@ -90,6 +101,8 @@ struct ObjectDraft {
 
   // Moves the object with all that is attached to it so far.
   void Apply(const Move& move);
+  // Also keeps the step that `move` is, as `keyword` and `vector` wrote it.
+  void ApplyStep(const Move& move, Keyword keyword, const Vec3d& vector);
   Bulk GetBulk() const;
   // Whether it, or any part of it, has a texture.
   bool IsTextured() const;

@@ -36,6 +36,7 @@ struct Heritage {
   std::optional<bool> double_illuminate;
   bool cutaway_textures = false;
   bool wears_default = false;  // A group round it has the default texture.
+  uint32_t node = kNoIndex;    // In the Lineage, if one is kept.
 };
 
 // `outer` and then the object's own. `storage` may be pointed to.
@@ -98,8 +99,9 @@ bool CastsNoShadow(const ObjectDraft& object) {
 class ObjectEmitter {
  public:
   // With no `world`, lights are left out.
-  ObjectEmitter(SceneBuilder& builder, std::vector<Member>* world)
-      : builder_(builder), world_(world) {}
+  ObjectEmitter(SceneBuilder& builder, std::vector<Member>* world,
+                Lineage* lineage = nullptr)
+      : builder_(builder), world_(world), lineage_(lineage) {}
 
   void Emit(const ObjectDraft& object, const Heritage& outer,
             const Target& target) {
@@ -109,6 +111,7 @@ class ObjectEmitter {
     }
     std::optional<Transform> placement;
     Heritage own = Descend(outer, object, placement);
+    if (lineage_ != nullptr) AddNode(object, own);
     std::optional<Dress> dress;
     if (outer.dress->IsChangedBy(object) || object.kind == Kind::kLightGroup) {
       own.dress = &dress.emplace(*outer.dress);
@@ -129,7 +132,7 @@ class ObjectEmitter {
     Dress dress(builder_, /*default_texture=*/nullptr);
     // As the one member of a union, which only another union dissolves into.
     std::vector<Member> members;
-    ObjectEmitter(builder_, /*world=*/nullptr)
+    ObjectEmitter(builder_, /*world=*/nullptr, lineage_)
         .Emit(object, {&dress, placement},
               {&members, Operation::kUnion, /*obeyed_flags=*/0});
     if (members.size() == 1) return members.front().object;
@@ -141,6 +144,12 @@ class ObjectEmitter {
   }
 
  private:
+  [[gnu::noinline]] void AddNode(const ObjectDraft& object, Heritage& own) {
+    lineage_->nodes.push_back(
+        {&object, own.node, own.inversion == Inversion::kOddly});
+    own.node = lineage_->nodes.size() - 1;
+  }
+
   [[gnu::noinline]] void EmitShape(const ObjectDraft& object,
                                    const Heritage& own, const Transform* outer,
                                    const Target& target) {
@@ -182,7 +191,12 @@ class ObjectEmitter {
           EmitLimits(object, outer, BoxOfEndlessParts(object, outer),
                      !target.operation.has_value() && !shape.ObeysBounds());
     }
-    target.members->push_back({builder_.Add(record)});
+    const Id<Object> id = builder_.Add(record);
+    target.members->push_back({id});
+    if (lineage_ != nullptr) {
+      lineage_->node_of_leaf.resize(id.index);
+      lineage_->node_of_leaf.push_back(own.node);
+    }
   }
 
   void EmitGroup(const ObjectDraft& object, const Heritage& own,
@@ -282,6 +296,7 @@ class ObjectEmitter {
     if (!object.light().looks_like) return;
     std::optional<Transform> placement;
     Heritage own = Descend(outer, object, placement);
+    if (lineage_ != nullptr) AddNode(object, own);
     Dress dress = *outer.dress;
     if (object.material) dress.PutOn(object, outer.placement, outer.hollow);
     dress.DropInterior();
@@ -336,6 +351,7 @@ class ObjectEmitter {
 
   SceneBuilder& builder_;
   std::vector<Member>* world_;
+  Lineage* lineage_;
 };
 
 bool HasRoomFor(SceneBuilder& builder, const ObjectDraft& object) {
@@ -357,9 +373,10 @@ void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
   ObjectEmitter(builder, &world).Emit(object, {&dress}, {&world});
 }
 
-Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object) {
+Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object,
+                          Lineage* lineage) {
   if (!HasRoomFor(builder, object)) return {};
-  return ObjectEmitter(builder, nullptr).EmitBare(object, nullptr);
+  return ObjectEmitter(builder, nullptr, lineage).EmitBare(object, nullptr);
 }
 
 }  // namespace tileray

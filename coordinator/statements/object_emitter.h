@@ -4,6 +4,7 @@
 #ifndef COORDINATOR_STATEMENTS_OBJECT_EMITTER_H_
 #define COORDINATOR_STATEMENTS_OBJECT_EMITTER_H_
 
+#include <cstdint>
 #include <vector>
 
 #include "common/scene/objects.h"
@@ -19,8 +20,21 @@ void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
                      const TextureDraft& default_texture,
                      std::vector<Member>& world);
 
+// Which drafts the Objects of a Scene came from.
+struct Lineage {
+  struct Node {
+    const ObjectDraft* draft;
+    uint32_t parent;  // The node of the group round it, or kNoIndex.
+    bool inverted;
+  };
+
+  std::vector<Node> nodes;
+  std::vector<uint32_t> node_of_leaf;  // By the index of a shape's Object.
+};
+
 // Emits one Object with no textures and no lights.
-Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object);
+Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object,
+                          Lineage* lineage = nullptr);
 
 }  // namespace tileray
 

@@ -4,6 +4,7 @@
 #define COORDINATOR_STATEMENTS_OBJECT_PROBES_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 
@@ -13,6 +14,7 @@
 #include "common/scene/scene.h"
 #include "coordinator/statements/context.h"
 #include "coordinator/statements/object_draft.h"
+#include "coordinator/statements/object_emitter.h"
 
 namespace tileray {
 
@@ -32,10 +34,13 @@ class ObjectProbes {
     Scene scene;
     Id<Object> object;
     std::unique_ptr<Probe> probe;
+    Lineage lineage;
+    // By node, of the leaves that have been hit. Null if a shape has none.
+    absl::flat_hash_map<uint32_t, std::shared_ptr<const Replica>> replicas;
   };
 
   // Null after an error.
-  const Prepared* Prepare(Context& context, const ObjectPtr& object);
+  Prepared* Prepare(Context& context, const ObjectPtr& object);
 
   absl::flat_hash_map<const ObjectDraft*, std::unique_ptr<Prepared>> prepared_;
   size_t sweep_at_ = 0;

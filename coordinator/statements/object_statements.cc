@@ -142,6 +142,24 @@ bool AcceptKeywordModifier(Context& context, ObjectDraft& object) {
   return true;
 }
 
+Move MoveOf(const Parser::TransformStep& step) {
+  const auto& [keyword, vector, transform] = step;
+  const bool is_even_scale = keyword == Keyword::kScale &&
+                             vector.x == vector.y && vector.y == vector.z;
+  return {transform, keyword != Keyword::kTranslate &&
+                         keyword != Keyword::kRotate && !is_even_scale};
+}
+
+void ParseTransformModifier(Context& context, ObjectDraft& object) {
+  const Parser::TransformStep step = context.parser.ParseTransformStep();
+  if (context.steps_to_keep > 0) {
+    --context.steps_to_keep;
+    object.ApplyStep(MoveOf(step), step.keyword, step.vector);
+  } else {
+    object.Apply(MoveOf(step));
+  }
+}
+
 bool AcceptModifier(Context& context, ObjectDraft& object) {
   switch (context.parser.Peek()) {
     case Keyword::kRightBrace:
@@ -158,7 +176,7 @@ bool AcceptModifier(Context& context, ObjectDraft& object) {
       if (!context.parser.AtTransform()) {
         return AcceptKeywordModifier(context, object);
       }
-      object.Apply(ParseMove(context.parser));
+      ParseTransformModifier(context, object);
       return true;
   }
 }
@@ -230,12 +248,6 @@ void ParseObjectModifiers(Context& context, ObjectDraft& object) {
   CloseBlock(context.parser, "an object modifier or '}'");
 }
 
-Move ParseMove(Parser& parser) {
-  const auto [keyword, vector, transform] = parser.ParseTransformStep();
-  const bool is_even_scale = keyword == Keyword::kScale &&
-                             vector.x == vector.y && vector.y == vector.z;
-  return {transform, keyword != Keyword::kTranslate &&
-                         keyword != Keyword::kRotate && !is_even_scale};
-}
+Move ParseMove(Parser& parser) { return MoveOf(parser.ParseTransformStep()); }
 
 }  // namespace tileray

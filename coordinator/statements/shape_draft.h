@@ -16,6 +16,7 @@
 
 namespace tileray {
 
+class Replica;
 struct TextureDraft;
 
 // A record of a shape's table.
@@ -78,6 +79,9 @@ class ShapeDraft {
   }
   // True only if the shape is convex and holds `point`, in its own frame.
   virtual bool ConvexAndHolds(const Vec3d& /*point*/) const { return false; }
+
+  // Null for a shape whose hits `trace` gives with the tracer's last digits.
+  virtual std::shared_ptr<Replica> Replicate() const { return nullptr; }
 
   // False for a sheet, which `inside` refuses.
   virtual bool IsSolid() const { return true; }

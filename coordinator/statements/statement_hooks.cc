@@ -14,6 +14,9 @@ namespace tileray {
 
 namespace {
 
+// In one declaration, so that a huge one takes no more memory for `trace`.
+constexpr uint32_t kKeptSteps = 10'000;
+
 template <typename T>
 Value Hold(Keyword kind, T draft) {
   return {kind, std::make_shared<T>(std::move(draft))};
@@ -46,11 +49,13 @@ Value StatementHooks::ParseValue() {
     case Keyword::kSkySphere:
       parser.Skip();
       return Hold(Keyword::kSkySphereId, ParseSkySphere(context_));
-    default:
-      if (std::optional<ObjectDraft> object = AcceptObject(context_)) {
-        return Hold(Keyword::kObjectId, *std::move(object));
-      }
-      return ParseTextureValue(context_);
+    default: {
+      const uint32_t outer = std::exchange(context_.steps_to_keep, kKeptSteps);
+      std::optional<ObjectDraft> object = AcceptObject(context_);
+      context_.steps_to_keep = outer;
+      return object ? Hold(Keyword::kObjectId, *std::move(object))
+                    : ParseTextureValue(context_);
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "common/math/bounds.h"
 #include "common/math/scalar_math.h"
+#include "coordinator/statements/basic_shapes/replicas.h"
 
 namespace tileray {
 namespace {
@@ -47,29 +48,42 @@ Bounds AxisFrameExtent(const Bounds& box, const Vec3d& origin,
 }
 
 template <typename Record>
+Record RecordOf(const Record& record) {
+  return record;
+}
+
+Cone RecordOf(const ConeEnds& ends) {
+  const double length = Length(ends.cap - ends.base);
+  return {ends.base,       (ends.cap - ends.base) / length,
+          length,          ends.base_radius,
+          ends.cap_radius, ends.open};
+}
+
+template <typename Record, typename Written = Record>
 class FoldingDraft : public ShapeDraft {
  public:
-  explicit FoldingDraft(const Record& record) : record_(record) {}
+  explicit FoldingDraft(const Written& written) : written_(written) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
-    return builder.Add(record_);
+    return builder.Add(record());
   }
   std::optional<ShapeRef> EmitInWorld(
       SceneBuilder& builder, const Transform& placement) const override {
-    if (placement.IsIdentity()) return builder.Add(record_);
+    if (placement.IsIdentity()) return builder.Add(record());
     const std::optional<Record> folded = Fold(placement);
     if (!folded) return std::nullopt;
     return builder.Add(*folded);
   }
 
  protected:
-  const Record& record() const { return record_; }
+  const Written& written() const { return written_; }
+  Record record() const { return RecordOf(written_); }
 
  private:
   // The record in world space, if there is one.
   virtual std::optional<Record> Fold(const Transform& placement) const = 0;
 
-  Record record_;
+  Written written_;
 };
 
 class SphereDraft final : public FoldingDraft<Sphere> {
@@ -91,6 +105,9 @@ class SphereDraft final : public FoldingDraft<Sphere> {
   bool FollowsSimilarities() const override { return true; }
   bool ConvexAndHolds(const Vec3d& point) const override {
     return Length(point - record().center) <= record().radius;
+  }
+  std::shared_ptr<Replica> Replicate() const override {
+    return NewReplica(written());
   }
 };
 
@@ -120,6 +137,9 @@ class PlaneDraft final : public FoldingDraft<Plane> {
     side[*axis] = plane.distance * plane.normal[*axis];
     return box.Overlap(half);
   }
+  std::shared_ptr<Replica> Replicate() const override {
+    return NewReplica(written());
+  }
 };
 
 class BoxDraft final : public FoldingDraft<Box> {
@@ -143,9 +163,12 @@ class BoxDraft final : public FoldingDraft<Box> {
     return MinComponent(Min(point - record().low, record().high - point)) >=
            -kEpsilon;
   }
+  std::shared_ptr<Replica> Replicate() const override {
+    return NewReplica(written());
+  }
 };
 
-class ConeDraft final : public FoldingDraft<Cone> {
+class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
  public:
   using FoldingDraft::FoldingDraft;
 
@@ -177,6 +200,9 @@ class ConeDraft final : public FoldingDraft<Cone> {
         std::lerp(cone.base_radius, cone.cap_radius, along / cone.length);
     return cone.open == 0 && along >= 0 && along <= cone.length &&
            Length(point - cone.base - cone.axis * along) <= radius;
+  }
+  std::shared_ptr<Replica> Replicate() const override {
+    return NewReplica(written());
   }
 };
 
@@ -281,7 +307,7 @@ std::shared_ptr<const ShapeDraft> NewDraft(const Plane& plane) {
 std::shared_ptr<const ShapeDraft> NewDraft(const Box& box) {
   return std::make_shared<BoxDraft>(box);
 }
-std::shared_ptr<const ShapeDraft> NewDraft(const Cone& cone) {
+std::shared_ptr<const ShapeDraft> NewDraft(const ConeEnds& cone) {
   return std::make_shared<ConeDraft>(cone);
 }
 std::shared_ptr<const ShapeDraft> NewDraft(const Disc& disc) {

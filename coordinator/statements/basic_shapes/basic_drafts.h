@@ -17,10 +17,19 @@ namespace tileray {
 // Something for each corner of a triangle.
 using CornerVectors = std::array<Vec3d, 3>;
 
+// A cone or a cylinder as it is written, with its ends apart.
+struct ConeEnds {
+  Vec3d base;
+  Vec3d cap;
+  double base_radius;
+  double cap_radius;
+  bool open;
+};
+
 std::shared_ptr<const ShapeDraft> NewDraft(const Sphere& sphere);
 std::shared_ptr<const ShapeDraft> NewDraft(const Plane& plane);
 std::shared_ptr<const ShapeDraft> NewDraft(const Box& box);
-std::shared_ptr<const ShapeDraft> NewDraft(const Cone& cone);
+std::shared_ptr<const ShapeDraft> NewDraft(const ConeEnds& cone);
 std::shared_ptr<const ShapeDraft> NewDraft(const Disc& disc);
 // `normals` are of unit length. Null for a degenerate triangle.
 std::shared_ptr<const ShapeDraft> NewTriangleDraft(

@@ -34,14 +34,13 @@ ParsedShape ParseBox(Context& context) {
 
 ParsedShape FinishCone(Parser& parser, const Vec3d& base, double base_radius,
                        const Vec3d& cap, double cap_radius) {
-  const double length = Length(cap - base);
-  if (!(length >= kEpsilon)) {
+  if (!(Length(cap - base) >= kEpsilon)) {
     parser.Fail("both ends of this cylinder or cone are at one point");
     return {};
   }
   if (Abs(cap_radius - base_radius) < kEpsilon) cap_radius = base_radius;
-  return {NewDraft(Cone{base, (cap - base) / length, length, base_radius,
-                        cap_radius, parser.Accept(Keyword::kOpen)})};
+  return {NewDraft(ConeEnds{base, cap, base_radius, cap_radius,
+                            parser.Accept(Keyword::kOpen)})};
 }
 
 ParsedShape ParseCylinder(Context& context) {
