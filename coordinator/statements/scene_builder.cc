@@ -20,6 +20,7 @@ struct Run {
   uint32_t first;
   uint32_t count;
   uint32_t hash;
+  mutable bool was_shared = false;
 };
 
 struct Wanted {
@@ -55,6 +56,54 @@ using RunSet = absl::flat_hash_set<Run, RunHash, RunEquals>;
 
 constexpr size_t kFewestDraftsToSweep = 256;
 
+// The runs of one table that may be shared.
+class RunIndex {
+ public:
+  RunIndex(Table& table, size_t record_size)
+      : table_(table),
+        record_size_(record_size),
+        runs_(0, RunHash(), RunEquals{&table, record_size}) {}
+
+  uint32_t Intern(std::span<const std::byte> bytes) {
+    if (runs_.key_eq()(latest_, Wanted{bytes, latest_.hash})) {
+      return latest_.first;
+    }
+    if (runs_.size() >= forget_at_) ForgetUnshared();
+    const Wanted wanted = {
+        bytes, static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()))};
+    const size_t size_before = table_.bytes().size();
+    const Run& run = *runs_.lazy_emplace(wanted, [&](const auto& construct) {
+      std::ranges::copy(bytes, table_.Extend(bytes.size()).begin());
+      construct(Run{static_cast<uint32_t>(size_before / record_size_),
+                    static_cast<uint32_t>(bytes.size() / record_size_),
+                    wanted.hash});
+    });
+    run.was_shared = table_.bytes().size() == size_before;
+    latest_ = run;
+    return run.first;
+  }
+
+ private:
+  // An index of a million colours, none of them used twice, would miss the
+  // processor's caches at every step.
+  void ForgetUnshared() {
+    std::vector<Run> shared;
+    for (const Run& run : runs_) {
+      if (run.was_shared) shared.push_back(run);
+    }
+    forget_at_ = std::max(SceneBuilder::kRunsRemembered, 2 * shared.size());
+    runs_.clear();
+    runs_.reserve(forget_at_);
+    runs_.insert(shared.begin(), shared.end());
+  }
+
+  Table& table_;
+  size_t record_size_;
+  RunSet runs_;
+  Run latest_ = {};
+  size_t forget_at_ = SceneBuilder::kRunsRemembered;
+};
+
 }  // namespace
 
 struct SceneBuilder::Indexes {
@@ -63,7 +112,7 @@ struct SceneBuilder::Indexes {
     Memo memo;
   };
 
-  std::array<std::optional<RunSet>, kTableCount> interned;
+  std::array<std::optional<RunIndex>, kTableCount> interned;
   absl::flat_hash_map<const void*, Emitted> emitted;
   size_t sweep_at = kFewestDraftsToSweep;
 };
@@ -80,19 +129,9 @@ void SceneBuilder::Refuse(std::string message) {
 uint32_t SceneBuilder::InternBytes(TableId table_id,
                                    std::span<const std::byte> bytes,
                                    size_t record_size) {
-  Table& table = scene_.table(table_id);
-  std::optional<RunSet>& runs = indexes_->interned[table_id];
-  if (!runs) runs.emplace(0, RunHash(), RunEquals{&table, record_size});
-  const Wanted wanted = {
-      bytes, static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()))};
-  const auto add = [&](const RunSet::constructor& construct) {
-    const size_t first = table.bytes().size() / record_size;
-    std::memcpy(table.Extend(bytes.size()).data(), bytes.data(), bytes.size());
-    construct(Run{static_cast<uint32_t>(first),
-                  static_cast<uint32_t>(bytes.size() / record_size),
-                  wanted.hash});
-  };
-  return runs->lazy_emplace(wanted, add)->first;
+  std::optional<RunIndex>& index = indexes_->interned[table_id];
+  if (!index) index.emplace(scene_.table(table_id), record_size);
+  return index->Intern(bytes);
 }
 
 const SceneBuilder::Memo* SceneBuilder::Recall(const void* draft) const {

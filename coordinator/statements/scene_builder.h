@@ -34,7 +34,9 @@ class SceneBuilder {
     return scene_.AddAll(records);
   }
 
-  // Like Add, but gives back an earlier interned record of the same bytes.
+  // Like Add, but gives back an earlier interned record of the same bytes. In
+  // a table with more than so many, those never shared yet may be forgotten.
+  static constexpr size_t kRunsRemembered = 7000;
   template <typename T>
   Id<T> Intern(const T& record) {
     return {InternAll(std::span(&record, 1)).first};

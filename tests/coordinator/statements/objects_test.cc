@@ -6,7 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/scene/basic_shapes.h"
+#include "common/scene/textures.h"
 #include "common/scene/world.h"
+#include "coordinator/statements/scene_builder.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
@@ -341,6 +343,17 @@ TEST(LimitTest, DeepChainIsRefused) {
   EXPECT_THAT(ParseError(R"(#declare O = sphere { 0, 1 }
       #while (true) #declare O = union { sphere { 0, 1 } O } #end)"),
               HasSubstr("nested more than 2000 deep"));
+}
+
+TEST(SharingTest, TextureInUseStaysOneAmongCountlessOthers) {
+  constexpr size_t kPairs = 3 * SceneBuilder::kRunsRemembered;
+  const auto scene = ParseText(absl::StrCat("#for (I, 1, ", kPairs, R"()
+    sphere { 0, 1 pigment { rgb -I } }
+    sphere { 0, 1 pigment { rgb mod(I, 10) } }
+  #end)"));
+  EXPECT_EQ(scene->All<Texture>().size(), kPairs + 10);
+  const Surface& last = (*scene)[TopObject(*scene, 2 * kPairs - 2).surface];
+  EXPECT_EQ((*scene)[last.outside.texture].color.rgb.x, -1.0 * kPairs);
 }
 
 }  // namespace
