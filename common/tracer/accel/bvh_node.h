@@ -17,19 +17,24 @@ inline constexpr float kBoxMargin = 1.0F / (1 << 21);
 struct PartBox {
   using Corner = RawVector<float, 4>;
 
-  PartBox(const Bounds& bounds, uint32_t part) {
-    const Bounds finite = bounds.Overlap(Bounds::Everything());
-    const Vec3f from = Convert<float>(finite.low);
-    const Vec3f to = Convert<float>(finite.high);
+  TILERAY_INLINE PartBox(const Bounds& bounds, uint32_t part) {
+    const auto rounded = [](const Vec3d& corner) -> Corner {
+      constexpr auto kFar = static_cast<float>(Bounds::kFar);
+      const Corner near = __builtin_convertvector(
+          (RawVector<double, 4>{corner.x, corner.y, corner.z, 0}), Corner);
+      return near < -kFar ? -kFar : near > kFar ? kFar : near;
+    };
+    low = rounded(bounds.low);
+    high = rounded(bounds.high);
     // An endless side must not widen the sides that end.
-    const Vec3f reach = Max(Abs(from), Abs(to));
-    const Vec3f margin =
-        (reach + Min(MaxComponent(reach), 1e6F)) * kBoxMargin + 1e-12F;
+    const Corner reach = -low > high ? -low : high;
+    const float most = Min(Max(Max(reach.x, reach.y), reach.z), 1e6F);
+    const Corner margin = (reach + most) * kBoxMargin + 1e-12F;
+    low -= margin;
+    high += margin;
     // The index rides in halves, which arithmetic on a corner leaves fast.
-    low = {from.x - margin.x, from.y - margin.y, from.z - margin.z,
-           static_cast<float>(part & 0xffff)};
-    high = {to.x + margin.x, to.y + margin.y, to.z + margin.z,
-            static_cast<float>(part >> 16)};
+    low.w = static_cast<float>(part & 0xffff);
+    high.w = static_cast<float>(part >> 16);
   }
   uint32_t part() const {
     return static_cast<uint32_t>(low.w) | static_cast<uint32_t>(high.w) << 16;
