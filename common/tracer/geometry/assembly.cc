@@ -42,26 +42,32 @@ bool OnlyBoxes(const Limits* limits) {
 
 }  // namespace
 
+void Geometry::Assembly::Include(const Extent& member) {
+  // An intersection is a union with inside and outside exchanged.
+  const auto widening = intersects() ? &Extent::outside : &Extent::inside;
+  const auto narrowing = intersects() ? &Extent::inside : &Extent::outside;
+  extent.surface.Add(member.surface);
+  (extent.*widening).Add(member.*widening);
+  extent.*narrowing = (extent.*narrowing).Overlap(member.*narrowing);
+}
+
 std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
     const Group& group) const {
   auto assembly = std::make_unique<Assembly>();
   assembly->operation = group.operation;
   assembly->members.reserve(group.members.count);
 
-  // An intersection is a union with inside and outside exchanged.
   Extent& whole = assembly->extent;
-  const auto widening =
-      assembly->intersects() ? &Extent::outside : &Extent::inside;
-  const auto narrowing =
-      assembly->intersects() ? &Extent::inside : &Extent::outside;
-  whole.*narrowing = Bounds::Everything();
+  (assembly->intersects() ? whole.inside : whole.outside) =
+      Bounds::Everything();
   int budget = kMaxAdoptedMembers;
   for (const Member& member : scene_[group.members]) {
-    const Extent extent = ExtentOf(member.object);
-    whole.surface.Add(extent.surface);
-    (whole.*widening).Add(extent.*widening);
-    whole.*narrowing = (whole.*narrowing).Overlap(extent.*narrowing);
-    Enlist(member.object, *assembly, budget);
+    if (group.operation == Group::Operation::kUnion) {
+      assembly->members.push_back(member.object);  // PlantTree measures it.
+    } else {
+      assembly->Include(ExtentOf(member.object));
+      Enlist(member.object, *assembly, budget);
+    }
   }
   if (assembly->intersects())
     whole.surface = whole.surface.Overlap(whole.inside);
@@ -73,8 +79,7 @@ void Geometry::Enlist(Id<Object> id, Assembly& group, int& budget) const {
   const Object& object = scene_[id];
   constexpr uint16_t kHiding = Object::kNoShadow | Object::kNoImage |
                                Object::kNoReflection | Object::kNoRadiosity;
-  if (group.operation != Group::Operation::kUnion &&
-      (group.intersects() || (object.flags & kHiding) == 0)) {
+  if (group.intersects() || (object.flags & kHiding) == 0) {
     if (AddToRegion(id, /*outside=*/!group.intersects(), group.core)) return;
     if (object.shape_table == Group::kTable &&
         OnlyBoxes(scene_.Find(object.limits))) {
@@ -111,6 +116,7 @@ void Geometry::PlantTree(Assembly& group) const {
       group.capsules[member] = capsule;
     }
     const Extent extent = ExtentOf(id);
+    if (group.operation == Group::Operation::kUnion) group.Include(extent);
     Bounds both = extent.surface;
     both.Add(group.intersects() ? extent.outside : extent.inside);
     if (both.IsFinite()) {

@@ -51,6 +51,9 @@ struct Geometry::Assembly {
     });
   }
 
+  // Brings `extent` up to date for one more member.
+  void Include(const Extent& member);
+
   bool intersects() const {
     return operation == Group::Operation::kIntersection;
   }

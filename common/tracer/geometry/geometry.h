@@ -5,8 +5,10 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "common/math/bounds.h"
@@ -114,7 +116,8 @@ class Geometry {
   // prepare.cc
   void Prepare(Id<Object> id);
   Vec3d FindCenter() const;
-  uint8_t LeafTraits(const Object& object) const;
+  uint8_t LeafTraits(const Object& object);
+  uint8_t ShapeTraits(const Object& object);
   Extent ExtentOf(Id<Object> id) const;
   Extent LeafExtent(Id<Object> id) const;
   std::unique_ptr<Assembly> Assemble(const Group& group) const;
@@ -152,6 +155,8 @@ class Geometry {
   std::span<const Object> objects_;
   std::array<std::unique_ptr<Shapes>, kTableCount> shapes_;
   std::vector<uint8_t> traits_;
+  // By table and shape, of those whose parts carry many textures.
+  std::map<std::pair<TableId, uint32_t>, uint8_t> textured_shapes_;
   uint16_t all_flags_ = 0;
   // Boxes are floats, so those of a scene far from the origin are kept relative
   // to a point in it.

@@ -91,18 +91,30 @@ void Geometry::Prepare(Id<Object> id) {
   traits_[id.index] = traits;
 }
 
-uint8_t Geometry::LeafTraits(const Object& object) const {
-  const auto is_opaque = [&](Id<Texture> texture) {
-    return stage_.textures->Traits(texture).opaque;
-  };
+uint8_t Geometry::LeafTraits(const Object& object) {
   const Surface& surface = scene_[object.surface];
+  const Textures& textures = *stage_.textures;
+  const bool opaque = surface.outside.texture &&
+                      textures.Traits(surface.outside.texture).opaque &&
+                      (!surface.inside.texture ||
+                       textures.Traits(surface.inside.texture).opaque);
+  return ShapeTraits(object) & ~(opaque ? 0 : kOpaque);
+}
+
+uint8_t Geometry::ShapeTraits(const Object& object) {
+  const std::pair key(object.shape_table, object.shape);
+  const auto known = textured_shapes_.find(key);
+  if (known != textured_shapes_.end()) return known->second;
   const std::vector<Id<Texture>> own = shapes(object).OwnTextures(object.shape);
-  const bool opaque =
-      surface.outside.texture && is_opaque(surface.outside.texture) &&
-      (!surface.inside.texture || is_opaque(surface.inside.texture)) &&
-      std::ranges::all_of(own, is_opaque);
-  return (opaque ? kOpaque : 0) | (own.empty() ? 0 : kOwnTextures) |
-         (shapes(object).IsSolid(object.shape) ? 0 : kSheet);
+  const bool opaque = std::ranges::all_of(own, [&](Id<Texture> texture) {
+    return stage_.textures->Traits(texture).opaque;
+  });
+  const uint8_t traits = (opaque ? kOpaque : 0) |
+                         (own.empty() ? 0 : kOwnTextures) |
+                         (shapes(object).IsSolid(object.shape) ? 0 : kSheet);
+  constexpr size_t kTexturesWorthRemembering = 16;
+  if (own.size() >= kTexturesWorthRemembering) textured_shapes_[key] = traits;
+  return traits;
 }
 
 Bounds Geometry::SurfaceBounds(Id<Object> object) const {
