@@ -284,11 +284,16 @@ void Foreman::WatchForStarvation(ActiveFrame& frame, double now) {
             : absl::StrCat("up to ", options_.wait_seconds, " s (--wait)")));
   }
   if (waited < std::max(options_.wait_seconds, kShortestWaitSeconds)) return;
-  End(frame, !frame.declined.empty()
-                 ? frame.declined.begin()->second
-                 : absl::UnavailableError(absl::StrCat(
-                       "no worker was available for ", std::round(waited), " s",
-                       last_complaint_.empty() ? "" : "; ", last_complaint_)));
+  if (!frame.declined.empty())
+    return End(frame, frame.declined.begin()->second);
+  std::string why =
+      absl::StrCat("no worker was available for ", std::round(waited), " s",
+                   last_complaint_.empty() ? "" : "; ", last_complaint_);
+  if (const auto suspect = scheduler_.ChiefSuspect(frame.job.id)) {
+    absl::StrAppend(&why, "; ", frame.Describe(suspect->work),
+                    " may have killed ", suspect->victims, " workers");
+  }
+  End(frame, absl::UnavailableError(why));
 }
 
 void Foreman::Notify(const std::string& line) const {

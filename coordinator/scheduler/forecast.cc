@@ -11,6 +11,8 @@ namespace {
 // Scouts add 0.4% to the pixels that are forecast.
 constexpr uint32_t kBlockSide = 128;
 constexpr uint32_t kScoutSide = 8;
+// A shorter time would tell more about caches than about the worker.
+constexpr double kShortestYardstickSeconds = 0.001;
 
 // The part of `cell` that is nearest to the middle of its block.
 Rect ScoutIn(const Rect& cell) {
@@ -34,19 +36,50 @@ Forecast::Forecast(const std::vector<Rect>& cells) {
   std::ranges::reverse(scouts_);
 }
 
-std::optional<Rect> Forecast::TakeScout() {
+std::optional<Rect> Forecast::TakeScout(WorkerId worker) {
+  if (yardstick_ && !std::exchange(runners_[worker].has_yardstick, true)) {
+    return yardstick_;
+  }
   if (scouts_.empty()) return std::nullopt;
   const Rect scout = scouts_.back();
   scouts_.pop_back();
   return scout;
 }
 
-void Forecast::Report(const Rect& scout, double seconds) {
-  const Place place = PlaceOf(scout);
-  const double seconds_per_pixel = std::max(seconds / scout.Area(), 1e-12);
-  blocks_[place].seconds_per_pixel = seconds_per_pixel;
-  reported_sum_ += seconds_per_pixel;
-  ++reports_;
+void Forecast::Report(WorkerId worker, size_t threads, const Rect& scout,
+                      double seconds) {
+  seconds = std::max(seconds, 1e-9);
+  Runner& runner = runners_[worker];
+  if (scout != yardstick_) {
+    SetCost(PlaceOf(scout), seconds / scout.Area() * runner.speed.value_or(1));
+    if (!runner.speed) runner.scouted.push_back(PlaceOf(scout));
+    if (yardstick_ || seconds < kShortestYardstickSeconds) return;
+    yardstick_ = scout;
+    yardstick_seconds_ = seconds;
+    runner.has_yardstick = true;
+  }
+  runner.speed = yardstick_seconds_ / seconds;
+  measured_speed_ += *runner.speed * threads;
+  measured_threads_ += threads;
+  for (const Place& place : std::exchange(runner.scouted, {})) {
+    SetCost(place, *blocks_[place].seconds_per_pixel * *runner.speed);
+  }
+}
+
+std::optional<double> Forecast::Speed(WorkerId worker) const {
+  const auto found = runners_.find(worker);
+  return found == runners_.end() ? std::nullopt : found->second.speed;
+}
+
+double Forecast::MeanSpeed() const {
+  return measured_threads_ == 0 ? 1 : measured_speed_ / measured_threads_;
+}
+
+void Forecast::SetCost(const Place& place, double seconds_per_pixel) {
+  std::optional<double>& cost = blocks_[place].seconds_per_pixel;
+  if (!cost) ++reports_;
+  reported_sum_ += seconds_per_pixel - cost.value_or(0);
+  cost = seconds_per_pixel;
   for (const int down : {-1, 0, 1}) {
     for (const int right : {-1, 0, 1}) {
       const auto near =
@@ -93,10 +126,15 @@ void Forecast::Foretell(Cell& cell) const {
   double sum = 0;
   double weights = 0;
   double worst = 0;
+  bool awaits_scout = false;
   for (const double y : {std::floor(row), std::floor(row) + 1}) {
     for (const double x : {std::floor(column), std::floor(column) + 1}) {
       const auto block = blocks_.find(Place(y, x));
-      if (block == blocks_.end() || !block->second.seconds_per_pixel) continue;
+      if (block == blocks_.end()) continue;
+      if (!block->second.seconds_per_pixel) {
+        awaits_scout = true;
+        continue;
+      }
       const double weight =
           (1 - std::abs(y - row)) * (1 - std::abs(x - column));
       sum += weight * *block->second.seconds_per_pixel;
@@ -106,6 +144,8 @@ void Forecast::Foretell(Cell& cell) const {
   }
   cell.likely_seconds = weights > 0 ? sum / weights * rect.Area() : 0;
   cell.wary_seconds = (cell.likely_seconds + worst * rect.Area()) / 2;
+  // The scouts that are last to come back are the dear ones.
+  cell.rank = awaits_scout ? 0 : -cell.wary_seconds;
 }
 
 double Forecast::MeanSecondsPerPixel() const {
@@ -123,14 +163,14 @@ void Forecast::List(size_t index) {
   Foretell(cell);
   foretold_seconds_ += cell.likely_seconds;
   if (cell.likely_seconds == 0) unknown_pixels_ += cell.rect.Area();
-  order_.emplace(-cell.wary_seconds, index);
+  order_.emplace(cell.rank, index);
 }
 
 void Forecast::Unlist(size_t index) {
   const Cell& cell = cells_[index];
   foretold_seconds_ -= cell.likely_seconds;
   if (cell.likely_seconds == 0) unknown_pixels_ -= cell.rect.Area();
-  order_.erase({-cell.wary_seconds, index});
+  order_.erase({cell.rank, index});
 }
 
 }  // namespace tileray

@@ -9,19 +9,27 @@
 #include <vector>
 
 #include "common/scene/render_settings.h"
+#include "coordinator/scheduler/pace.h"
 
 namespace tileray {
 
 // The last tiles of a picture, dearest first, so that cheap ones are left to
 // fill the gaps at the end. Costs are foretold by scouts: tiny tiles, one to a
-// block, that are traced only to be timed.
+// block, that are traced only to be timed. One of them is the yardstick, which
+// every worker traces, so that their speeds can be compared. Seconds are those
+// of the worker that traced it first.
 class Forecast {
  public:
   // No cell has more pixels than a usual tile.
   explicit Forecast(const std::vector<Rect>& cells);
 
-  std::optional<Rect> TakeScout();
-  void Report(const Rect& scout, double seconds);
+  std::optional<Rect> TakeScout(WorkerId worker);
+  void Report(WorkerId worker, size_t threads, const Rect& scout,
+              double seconds);
+
+  // Nothing until its yardstick is back.
+  std::optional<double> Speed(WorkerId worker) const;
+  double MeanSpeed() const;  // Of a thread.
 
   bool Empty() const { return order_.empty(); }
   // These give 0 until a scout is back.
@@ -42,10 +50,18 @@ class Forecast {
     // Both are 0 while no scout near it is back.
     double likely_seconds = 0;
     double wary_seconds = 0;
+    double rank = 0;
     bool taken = false;
   };
 
+  struct Runner {
+    bool has_yardstick = false;
+    std::optional<double> speed;
+    std::vector<Place> scouted;  // While its speed was not known.
+  };
+
   static Place PlaceOf(const Rect& rect);
+  void SetCost(const Place& place, double seconds_per_pixel);
   void Foretell(Cell& cell) const;
   double MeanSecondsPerPixel() const;
   void Add(const Rect& rect);
@@ -54,8 +70,13 @@ class Forecast {
 
   std::map<Place, Block> blocks_;
   std::vector<Cell> cells_;
-  std::set<std::pair<double, size_t>> order_;  // By minus the wary seconds.
+  std::set<std::pair<double, size_t>> order_;  // By rank.
   std::vector<Rect> scouts_;
+  std::map<WorkerId, Runner> runners_;
+  std::optional<Rect> yardstick_;
+  double yardstick_seconds_ = 0;
+  double measured_speed_ = 0;  // The sum over `measured_threads_`.
+  size_t measured_threads_ = 0;
   double foretold_seconds_ = 0;
   uint64_t unknown_pixels_ = 0;
   double reported_sum_ = 0;

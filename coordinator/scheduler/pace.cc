@@ -17,6 +17,8 @@ constexpr double kShortestTileSeconds = 0.002;
 
 // A tile is at most this part of what is left for each thread.
 constexpr double kPartOfRest = 0.35;
+// Small tiles trace more borders, so with a known cost and speed it is more.
+constexpr double kPartOfKnownRest = 0.6;
 
 // Believes a rise at once and a fall slowly, since a tile that is too large
 // costs more than one that is too small.
@@ -55,8 +57,9 @@ bool Pace::WantsMore(size_t loans, double waiting_seconds,
 
 uint64_t Pace::TileArea(const Outlook& outlook) const {
   if (outlook.next_seconds_per_pixel > 0) {
-    const double seconds = std::max(
-        kPartOfRest * outlook.seconds / outlook.threads, kShortestTileSeconds);
+    const double part = outlook.knows_speed ? kPartOfKnownRest : kPartOfRest;
+    const double seconds = std::max(part * outlook.seconds / outlook.threads,
+                                    kShortestTileSeconds);
     return static_cast<uint64_t>(std::clamp(
         seconds / outlook.next_seconds_per_pixel, kSmallestArea, kUsualArea));
   }

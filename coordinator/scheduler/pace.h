@@ -10,6 +10,8 @@
 
 namespace tileray {
 
+using WorkerId = int;
+
 // What has been measured of one worker.
 class Pace {
  public:
@@ -38,6 +40,7 @@ class Pace {
     // From a forecast, if there is one: all that is left, and the next tile.
     double seconds = 0;
     double next_seconds_per_pixel = 0;
+    bool knows_speed = false;  // Whether that tile's cost is this worker's own.
   };
   // The pixels of its next tile: enough to make a tile's overhead small, but
   // ever fewer towards the end, so that all threads finish together.

@@ -35,7 +35,7 @@ constexpr double kSecondsBeforeLaggardsHelp = 2;
 }  // namespace
 
 std::vector<Order> Scheduler::Plan(double now) {
-  latest_ = now;
+  PassTime(now);
   FindPoisons(now);
   const auto has_work = [](const auto& entry) {
     return !entry.second.pool.Empty() || !entry.second.returned.empty();
@@ -97,8 +97,7 @@ bool Scheduler::LendReturned(WorkerId worker, double now) {
     if (job.returned.empty() || !MayTake(worker, job, now)) continue;
     const auto found = std::ranges::find_if(job.returned, [&](PieceId id) {
       const Piece& piece = pieces_.at(id);
-      return piece.not_before <= now &&
-             piece.victims.size() <= kVictimsToIsolate &&
+      return piece.not_before <= now && !IsDeadly(piece.victims, mortality_) &&
              (piece.victims.size() < kVictimsToIsolate ||
               workers_.at(worker).loans.empty());
     });
@@ -139,14 +138,17 @@ bool Scheduler::LendFresh(WorkerId worker, double now) {
     job.pool.BeginForecast();
   }
   if (Forecast* forecast = job.pool.forecast()) {
-    if (const std::optional<Rect> scout = forecast->TakeScout()) {
+    if (const std::optional<Rect> scout = forecast->TakeScout(worker)) {
       StartLoan({worker, best->second, {job.pool.pass(), 0, *scout}}, now);
       return true;
     }
+    const std::optional<double> speed = forecast->Speed(worker);
     // Other frames' work is taken to cost the same.
-    outlook.seconds =
-        forecast->SecondsLeft() * outlook.pixels / job.pool.pixels();
-    outlook.next_seconds_per_pixel = forecast->NextSecondsPerPixel();
+    outlook.seconds = forecast->SecondsLeft() / forecast->MeanSpeed() *
+                      outlook.pixels / job.pool.pixels();
+    outlook.next_seconds_per_pixel =
+        forecast->NextSecondsPerPixel() / speed.value_or(forecast->MeanSpeed());
+    outlook.knows_speed = speed.has_value();
   }
   const Work work = job.pool.Take(borrower.pace.TileArea(outlook));
   Lend(worker,
@@ -257,7 +259,7 @@ void Scheduler::FindPoisons(double now) {
   for (const auto& [job_id, job] : jobs_) {
     for (const PieceId id : job.returned) {
       const Piece& piece = pieces_.at(id);
-      if (piece.victims.size() > kVictimsToIsolate && piece.not_before <= now) {
+      if (piece.not_before <= now && IsDeadly(piece.victims, mortality_)) {
         poisons_.push_back(
             {job_id, piece.work, static_cast<int>(piece.victims.size())});
         break;

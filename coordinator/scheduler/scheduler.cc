@@ -60,9 +60,9 @@ void Scheduler::SetRoundTrip(WorkerId worker, double seconds) {
 
 void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
   Worker& leaver = workers_.at(worker);
+  PassTime(now);
   std::set<PieceId> suspects;
-  while (!leaver.loans.empty()) {
-    const LoanId id = leaver.loans.front();
+  for (const LoanId id : leaver.loans) {
     const Loan& loan = loans_.at(id);
     for (const PieceId piece_id : loan.pieces) {
       Piece& piece = pieces_.at(piece_id);
@@ -70,13 +70,15 @@ void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
       if (may_have_died &&
           (loan.alone || piece.victims.size() < kVictimsToIsolate) &&
           suspects.insert(piece_id).second) {
-        piece.victims.push_back(worker);
+        piece.victims.push_back(
+            {worker, now - loan.started.value_or(loan.lent), mortality_});
         const double victims = piece.victims.size();
         piece.not_before = now + kSuspectRestSeconds * victims * victims;
       }
     }
-    EndLoan(id, now);
   }
+  while (!leaver.loans.empty()) EndLoan(leaver.loans.front(), now);
+  if (may_have_died) ++mortality_.deaths;
   SetJob(leaver, std::nullopt);
   threads_ -= leaver.pace.threads();
   workers_.erase(worker);
@@ -87,7 +89,8 @@ void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
 
 void Scheduler::Acquit(WorkerId worker) {
   for (auto& [id, piece] : pieces_) {
-    if (std::erase(piece.victims, worker) != 0) piece.not_before = 0;
+    const auto is_it = [&](const Victim& it) { return it.worker == worker; };
+    if (std::erase_if(piece.victims, is_it) != 0) piece.not_before = 0;
   }
 }
 
@@ -129,12 +132,13 @@ std::optional<Order> Scheduler::FindLoan(WorkerId worker, LoanId loan) const {
 std::vector<Work> Scheduler::Complete(LoanId loan, double seconds, double now) {
   Loan& finished = loans_.at(loan);
   Job& job = jobs_.at(finished.job);
+  Worker& worker = workers_.at(finished.worker);
   if (finished.pieces.empty()) {
-    job.pool.forecast()->Report(finished.work.tile, seconds);
+    job.pool.forecast()->Report(finished.worker, worker.pace.threads(),
+                                finished.work.tile, seconds);
     EndLoan(loan, now);
     return {};
   }
-  Worker& worker = workers_.at(finished.worker);
   worker.pace.Record(finished.work, seconds);
   worker.lags = false;
   if (finished.work.IsTile()) {
@@ -177,6 +181,23 @@ std::vector<Poison> Scheduler::TakePoisons() {
   return std::exchange(poisons_, {});
 }
 
+std::optional<Poison> Scheduler::ChiefSuspect(JobId job) const {
+  std::optional<Poison> chief;
+  size_t most = kVictimsToIsolate - 1;
+  for (const PieceId id : jobs_.at(job).returned) {
+    const Piece& piece = pieces_.at(id);
+    if (piece.victims.size() <= most) continue;
+    most = piece.victims.size();
+    chief = {job, piece.work, static_cast<int>(most)};
+  }
+  return chief;
+}
+
+void Scheduler::PassTime(double now) {
+  mortality_.worker_seconds += (now - latest_) * workers_.size();
+  latest_ = now;
+}
+
 Scheduler::PieceId Scheduler::AddPiece(Piece piece) {
   const PieceId id = next_id_++;
   ++jobs_.at(piece.job).pieces;
@@ -200,6 +221,7 @@ void Scheduler::Lend(WorkerId worker, PieceId piece, double now) {
 LoanId Scheduler::StartLoan(Loan loan, double now) {
   const LoanId id = next_id_++;
   Worker& borrower = workers_.at(loan.worker);
+  loan.lent = now;
   if (loan.expected_seconds == 0) {
     loan.expected_seconds = borrower.pace.ExpectedSeconds(loan.work);
   }

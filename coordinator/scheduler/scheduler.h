@@ -11,13 +11,13 @@
 
 #include "common/crew/work.h"
 #include "coordinator/scheduler/pace.h"
+#include "coordinator/scheduler/suspicion.h"
 #include "coordinator/scheduler/work_pool.h"
 
 namespace tileray {
 
 using JobId = uint64_t;
 using LoanId = uint64_t;
-using WorkerId = int;
 
 struct Order {
   enum class Kind { kLend, kRecall };
@@ -76,6 +76,8 @@ class Scheduler {
   std::vector<Order> Plan(double now);
   // Jobs that must be removed, as Blame() and Plan() have found.
   std::vector<Poison> TakePoisons();
+  // Its work with the most victims, if that has enough to have been lent alone.
+  std::optional<Poison> ChiefSuspect(JobId job) const;
 
  private:
   using PieceId = uint64_t;
@@ -83,10 +85,10 @@ class Scheduler {
   struct Piece {
     JobId job = 0;
     Work work;
-    double foretold_seconds = 0;    // By a forecast.
-    std::vector<LoanId> loans;      // That cover it, oldest first.
-    std::vector<WorkerId> victims;  // That died while they held it.
-    double not_before = 0;          // Of a piece that was handed back.
+    double foretold_seconds = 0;  // By a forecast.
+    std::vector<LoanId> loans;    // That cover it, oldest first.
+    std::vector<Victim> victims;
+    double not_before = 0;  // Of a piece that was handed back.
   };
   struct Loan {
     WorkerId worker = 0;
@@ -95,6 +97,7 @@ class Scheduler {
     std::vector<PieceId> pieces;  // Of it, that are not done. A scout has none.
     double rival_seconds = 0;  // What others took for the pieces that they won.
     double expected_seconds = 0;
+    double lent = 0;
     // When a thread became free for it; nothing while it waits in the queue.
     std::optional<double> started;
     bool alone = false;  // The worker gets nothing else meanwhile.
@@ -118,6 +121,7 @@ class Scheduler {
   };
 
   // scheduler.cc: keeping the books.
+  void PassTime(double now);
   PieceId AddPiece(Piece piece);
   void Lend(WorkerId worker, PieceId piece, double now);
   LoanId StartLoan(Loan loan, double now);
@@ -136,9 +140,6 @@ class Scheduler {
   std::vector<PieceId> Split(PieceId id);
   void FindPoisons(double now);
 
-  // A piece with this many victims is lent alone, and with one more is poison.
-  static constexpr size_t kVictimsToIsolate = 2;
-
   std::map<JobId, Job> jobs_;
   std::unordered_map<WorkerId, Worker> workers_;
   std::set<WorkerId> hungry_;  // Includes every worker that wants more.
@@ -149,7 +150,8 @@ class Scheduler {
   std::vector<Order> orders_;
   std::vector<Poison> poisons_;
   double next_help_ = 0;
-  double latest_ = 0;  // The time of the last plan.
+  double latest_ = 0;  // The time of the last plan or death.
+  Mortality mortality_;
 };
 
 }  // namespace tileray

@@ -81,7 +81,6 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
   constexpr int kHistories = 4000;
   int finished = 0;
   int deaths = 0;
-  int false_alarms = 0;
   for (int seed = 0; seed < kHistories; ++seed) {
     Dice dice(seed);
     Simulation farm([](const Work& work) {
@@ -92,14 +91,10 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
     ASSERT_EQ(farm.Run(/*time_limit=*/300), "") << "seed " << seed;
     finished += farm.finished_jobs;
     deaths += farm.deaths;
-    ASSERT_LE(farm.poisons.empty() ? 0 : 3, farm.deaths) << "seed " << seed;
-    false_alarms += farm.poisons.size();
+    ASSERT_EQ(farm.poisons.size(), 0) << "seed " << seed;
   }
   EXPECT_GT(finished, kHistories);
   EXPECT_GT(deaths, kHistories);
-  // Three workers that die by chance with one tile in hand look like its
-  // victims. That is rare even with several deaths a second.
-  EXPECT_LT(false_alarms, kHistories / 100);
 }
 
 TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {
@@ -156,7 +151,7 @@ TEST(SchedulerTest, HundredsOfUnequalWorkersFinishTogether) {
   farm.Submit({kLarge});
   ASSERT_EQ(farm.Run(/*time_limit=*/100), "");
   const double ideal = cost(kLarge) * (66.0 * 66 / 64 / 64) / speed;
-  EXPECT_GT(ideal / farm.now(), 0.87);
+  EXPECT_GT(ideal / farm.now(), 0.94);
 }
 
 TEST(SchedulerTest, WorkThatTakesMinutesIsNeitherDroppedNorSpreadFar) {
@@ -177,6 +172,41 @@ TEST(SchedulerTest, TileThatKillsInSilenceIsFoundAfterThreeDeaths) {
   ASSERT_EQ(farm.poisons.size(), 1);
   EXPECT_TRUE(Overlap(farm.poisons[0].work.tile, kDeadly));
   EXPECT_EQ(farm.deaths, 3);
+}
+
+// Keeps a worker in the farm: a new one joins within `seconds` of each death.
+void KeepRestarting(Simulation& farm, WorkerId id, double seconds,
+                    const SimulatedWorker& worker = {}) {
+  farm.Join(id, worker);
+  farm.At(farm.now() + seconds,
+          [=, &farm] { KeepRestarting(farm, id, seconds, worker); });
+}
+
+TEST(SchedulerTest, LongTilesOutlastWorkersThatKeepDyingByChance) {
+  for (int seed = 0; seed < 5; ++seed) {
+    Dice dice(seed);
+    // A tile takes 2 s, and a worker lives for 8 s on average.
+    Simulation farm(EvenCost(384));
+    for (WorkerId id = 0; id < 4; ++id) KeepRestarting(farm, id, 1);
+    for (int death = 0; death < 100; ++death) {
+      farm.At(dice.Upto(200) + dice.Upto(0.2),
+              [&] { farm.Kill(dice.Below(4), 0.01); });
+    }
+    farm.Submit({kPicture});
+    ASSERT_EQ(farm.Run(/*time_limit=*/400), "") << "seed " << seed;
+    EXPECT_EQ(farm.finished_jobs, 1) << "seed " << seed;
+  }
+}
+
+TEST(SchedulerTest, SceneThatKillsEveryWorkerAgainAndAgainIsStopped) {
+  Simulation farm(EvenCost(384));
+  farm.kills = [](const Work&) { return true; };
+  for (WorkerId id = 0; id < 4; ++id) {
+    KeepRestarting(farm, id, 1, {.speed = 1 + id / 3.0});
+  }
+  farm.Submit({{0, 0, 256, 128}});
+  ASSERT_EQ(farm.Run(/*time_limit=*/300), "");
+  EXPECT_EQ(farm.poisons.size(), 1);
 }
 
 TEST(SchedulerTest, StoppingAllWorkersAtOnceBlamesNoTile) {
@@ -227,6 +257,15 @@ TEST_F(OneTileTest, BrokenConnectionsAreNoDeaths) {
   }
   LendTo(0);
   EXPECT_TRUE(scheduler_.TakePoisons().empty());
+}
+
+TEST_F(OneTileTest, TileThatHasLeftNoWorkerIsTheSuspect) {
+  for (WorkerId id = 0; id < 2; ++id) {
+    EXPECT_FALSE(scheduler_.ChiefSuspect(1));
+    LendTo(id);
+    scheduler_.Leave(id, /*may_have_died=*/true, now_ += 1);
+  }
+  EXPECT_EQ(scheduler_.ChiefSuspect(1).value_or(Poison()).victims, 2);
 }
 
 TEST_F(OneTileTest, SecondNamedCrashConvicts) {
