@@ -42,30 +42,43 @@ class SetBits {
 
 // A truth value for each lane, shared by lanes of every type.
 struct Mask {
+  // AVX-512 has registers for a bit to a lane. Other CPUs compare and select by
+  // lanes of all ones or all zeros.
+#if defined(__AVX512F__)
+  using Raw = RawVector<bool>;
+  static Raw Truths(Raw bits) { return bits; }
+  static Mask FromBits(uint32_t bits) {
+    return Mask(__builtin_bit_cast(Raw, static_cast<uint16_t>(bits)));
+  }
+  explicit Mask(bool all) : Mask(FromBits(all ? ~0U : 0)) {}
+#else
   using Raw = RawVector<int32_t>;
-
-  Mask() = default;
-  explicit Mask(bool all) : raw(all ? -1 : 0) {}
-  explicit Mask(Raw ones_or_zeros) : raw(ones_or_zeros) {}
-
+  static RawVector<bool> Truths(Raw ones_or_zeros) {
+    return __builtin_convertvector(ones_or_zeros < 0, RawVector<bool>);
+  }
   TILERAY_INLINE static Mask FromBits(uint32_t bits) {
     RawVector<uint32_t> lane_bits;
     for (int i = 0; i < kLanes; ++i) lane_bits[i] = 1U << i;
     return Mask((lane_bits & bits) == lane_bits);
   }
+  explicit Mask(bool all) : raw(all ? -1 : 0) {}
+#endif
+
+  Mask() = default;
+  explicit Mask(Raw truths) : raw(truths) {}
+
   // The first `count` lanes, or all if there are fewer.
   TILERAY_INLINE static Mask First(int count) {
-    Raw index;
+    RawVector<int32_t> index;
     for (int i = 0; i < kLanes; ++i) index[i] = i;
-    return Mask(index < count);
+    return Mask(__builtin_convertvector(index < count, Raw));
   }
 
   TILERAY_INLINE uint32_t Bits() const {
     using Word = std::conditional_t<(kLanes > 8), uint16_t, uint8_t>;
-    const auto set = __builtin_convertvector(raw < 0, RawVector<bool>);
-    return __builtin_bit_cast(Word, set) & ((1U << kLanes) - 1);
+    return __builtin_bit_cast(Word, Truths(raw)) & ((1U << kLanes) - 1);
   }
-  bool operator[](int lane) const { return raw[lane] != 0; }
+  bool operator[](int lane) const { return (Bits() >> lane & 1) != 0; }
 
   friend Mask operator&(Mask a, Mask b) { return Mask(a.raw & b.raw); }
   friend Mask operator|(Mask a, Mask b) { return Mask(a.raw | b.raw); }
@@ -155,9 +168,7 @@ struct Lanes {
 
   TILERAY_INLINE friend Lanes Select(Mask mask, const Lanes& yes,
                                      const Lanes& no) {
-    using Wide = std::conditional_t<sizeof(T) == 8, int64_t, int32_t>;
-    const auto wide = __builtin_convertvector(mask.raw, RawVector<Wide>);
-    return Lanes(wide < 0 ? yes.raw : no.raw);
+    return Lanes(Mask::Truths(mask.raw) ? yes.raw : no.raw);
   }
   // Min and Max give `b` if either is NaN, on every CPU.
   TILERAY_INLINE friend Lanes Min(const Lanes& a, const Lanes& b) {

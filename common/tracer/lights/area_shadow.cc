@@ -127,7 +127,7 @@ void AreaShadow::TraceWaiting(const LightQuery& query) {
                            of_lane(query.points.z)},
                           of_lane(query.interiors),
                           of_lane(query.path),
-                          of_lane(Int(query.takes_photons.raw)) != 0},
+                          of_lane(Select(query.takes_photons, Int(1), 0)) != 0},
                          way, Mask::First(waiting_count_));
   for (int i = 0; i < waiting_count_; ++i) {
     SetLane(grid_[waiting_[i].point], waiting_[i].lane, GetLane(passed, i));
