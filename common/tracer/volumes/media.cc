@@ -57,8 +57,8 @@ void Media::Add(const Segments& segments, const Mixture& mixture, Mask lanes,
 
   Glow total = {kBlack, kBlack};
   uint32_t number = 0;
-  for (const MediaIntervals::Interval& interval : intervals_.Cut(
-           packet.rays, segments.length, lanes, lamps_, mixture.leader())) {
+  for (const MediaIntervals::Interval& interval :
+       intervals_.Cut(segments.length, lanes, lamps_, mixture.leader())) {
     const Mask open =
         interval.lanes & (MinComponent(total.depth) < kOpaqueDepth);
     if (None(open)) break;
@@ -85,8 +85,13 @@ void Media::ChooseLamps(Mask lanes) {
         light.kind == Light::Kind::kShadowless) {
       continue;
     }
-    const Mask lit = lighting_.Reached(number, segments_->objects, lanes);
-    if (Any(lit)) lamps_.push_back({&light, lit});
+    const Mask reached = lighting_.Reached(number, segments_->objects, lanes);
+    if (None(reached)) continue;
+    MediaIntervals::Lamp& lamp = lamps_.emplace_back(&light, reached);
+    if (light.kind == Light::Kind::kPoint) continue;
+    lamp.beam.emplace(light, segments_->packet.rays, segments_->length);
+    if (EndsAtFalloff(light)) lamp.lanes &= lamp.beam->Anywhere();
+    if (None(lamp.lanes)) lamps_.pop_back();
   }
 }
 
@@ -181,8 +186,8 @@ TILERAY_INLINE Media::Glow Media::HalfMean(const Knot& outer,
 
 Media::Knot Media::Sample(const Float& place, uint32_t name,
                           const Neighbours* neighbours, Mask lanes) {
-  const Vec3<Double> points = segments_->packet.rays.At(
-      interval_.start + interval_.length * Double(place));
+  const Double distance = interval_.start + interval_.length * Double(place);
+  const Vec3<Double> points = segments_->packet.rays.At(distance);
   const Mixture::Particles particles = mixture_->At(points, lanes);
   Knot knot = {0, {particles.emission, particles.extinction}, kBlack};
   if (!mixture_->scatters()) return knot;
@@ -190,8 +195,8 @@ Media::Knot Media::Sample(const Float& place, uint32_t name,
   lanes &= worth > 0;
   if (None(lanes)) return knot;
 
-  Vec3<Float> light =
-      LampLight(points, Mix(seed_, name), worth, neighbours, lanes, knot);
+  Vec3<Float> light = LampLight(distance, points, Mix(seed_, name), worth,
+                                neighbours, lanes, knot);
   if (takes_photons_) {
     light += stage_.shared->photons().InMedia(
         points, lanes, [&](const Vec3f& to_light) {
@@ -204,19 +209,24 @@ Media::Knot Media::Sample(const Float& place, uint32_t name,
   return knot;
 }
 
-Vec3<Float> Media::LampLight(const Vec3<Double>& points, const UInt& seed,
-                             Float worth, const Neighbours* neighbours,
-                             Mask lanes, Knot& knot) {
+Vec3<Float> Media::LampLight(const Double& distance, const Vec3<Double>& points,
+                             const UInt& seed, Float worth,
+                             const Neighbours* neighbours, Mask lanes,
+                             Knot& knot) {
   Vec3<Float> unshadowed = kBlack;
-  incidences_.clear();
-  for (const auto& [light, reached] : lamps_) {
-    Incidence& way =
-        incidences_.emplace_back(Illuminate(*light, light->position, points));
+  arrivals_.resize(Max(arrivals_.size(), lamps_.size()));
+  size_t count = 0;
+  for (const auto& [light, reached, beam] : lamps_) {
+    Mask near = lanes & reached;
+    if (beam && EndsAtFalloff(*light)) near &= beam->At(distance);
+    if (None(near)) continue;
+    arrivals_[count].light = light;
+    Incidence& way = arrivals_[count++].way;
+    way = Illuminate(*light, light->position, points);
     way.color *=
         mixture_->Phase(Dot(direction_, Convert<Float>(way.direction)));
     way.color =
-        Select(lanes & reached &
-                   (MaxComponent(Abs(way.color)) * worth > kNegligibleLight),
+        Select(near & (MaxComponent(Abs(way.color)) * worth > kNegligibleLight),
                way.color, kBlack);
     unshadowed += way.color;
   }
@@ -234,13 +244,11 @@ Vec3<Float> Media::LampLight(const Vec3<Double>& points, const UInt& seed,
     light = Select(guessed, unshadowed * passed, kBlack);
     lanes &= !guessed;
   }
-  for (size_t i = 0; i < lamps_.size(); ++i) {
-    const Incidence& way = incidences_[i];
+  for (const auto& [lamp, way] : std::span(arrivals_).first(count)) {
     const Mask lit = lanes & (MaxComponent(Abs(way.color)) > 0);
     if (None(lit)) continue;
-    const Light& lamp = *lamps_[i].light;
     const LightQuery query = {
-        lamp,   static_cast<uint32_t>(&lamp - lights_.data()),
+        *lamp,  static_cast<uint32_t>(lamp - lights_.data()),
         points, segments_->packet.interiors,
         seed,   Mask(takes_photons_)};
     light += Select(lit, way.color * Shadow(query, way, lit), kBlack);

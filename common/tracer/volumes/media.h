@@ -54,6 +54,12 @@ class Media {
     const Knot& back;
   };
 
+  // A lamp's light at a sample, before shadows.
+  struct Arrival {
+    const Light* light;
+    Incidence way;
+  };
+
   void Add(const Segments& segments, const Mixture& mixture, Mask lanes,
            Radiance& seen);
   void ChooseLamps(Mask lanes);
@@ -71,9 +77,9 @@ class Media {
   Knot Sample(const Float& place, uint32_t name, const Neighbours* neighbours,
               Mask lanes);
   // Also sets the knot's `passed`.
-  Vec3<Float> LampLight(const Vec3<Double>& points, const UInt& seed,
-                        Float worth, const Neighbours* neighbours, Mask lanes,
-                        Knot& knot);
+  Vec3<Float> LampLight(const Double& distance, const Vec3<Double>& points,
+                        const UInt& seed, Float worth,
+                        const Neighbours* neighbours, Mask lanes, Knot& knot);
   Vec3<Float> Shadow(const LightQuery& query, const Incidence& incidence,
                      Mask lanes);
 
@@ -88,7 +94,7 @@ class Media {
   const Segments* segments_ = nullptr;
   const Mixture* mixture_ = nullptr;
   std::vector<MediaIntervals::Lamp> lamps_;
-  std::vector<Incidence> incidences_;  // For each lamp.
+  std::vector<Arrival> arrivals_;
   bool takes_photons_ = false;
   Vec3<Float> direction_;
   MediaIntervals::Interval interval_;

@@ -1,19 +1,17 @@
 #include "common/tracer/volumes/media_intervals.h"
 
 #include <algorithm>
-#include <array>
 
 namespace tileray {
 
 std::span<const MediaIntervals::Interval> MediaIntervals::Cut(
-    const Rays& rays, const Double& length, Mask lanes,
-    std::span<const Lamp> lamps, const Medium& leader) {
+    const Double& length, Mask lanes, std::span<const Lamp> lamps,
+    const Medium& leader) {
   intervals_.clear();
   Mask all_lit(false);
   Mask in_beams(false);
   for (const Lamp& lamp : lamps) {
-    (lamp.light->kind == Light::Kind::kPoint ? all_lit : in_beams) |=
-        lamp.lanes & lanes;
+    (lamp.beam ? in_beams : all_lit) |= lamp.lanes & lanes;
   }
   in_beams &= !all_lit;
 
@@ -21,9 +19,7 @@ std::span<const MediaIntervals::Interval> MediaIntervals::Cut(
   for (const int lane : EachLane(in_beams)) {
     lit_.clear();
     for (const Lamp& lamp : lamps) {
-      if (!lamp.lanes[lane]) continue;
-      FindLitSpans(*lamp.light, GetLane(rays.origin, lane),
-                   GetLane(rays.direction, lane), length[lane]);
+      if (lamp.beam && lamp.lanes[lane]) AddLitSpans(*lamp.beam, lane);
     }
     if (lit_.empty()) continue;
     FillStretches(length[lane]);
@@ -36,33 +32,11 @@ std::span<const MediaIntervals::Interval> MediaIntervals::Cut(
   return intervals_;
 }
 
-void MediaIntervals::FindLitSpans(const Light& light, const Vec3d& origin,
-                                  const Vec3d& direction, double length) {
-  const Vec3d axis = Normalize(light.point_at - light.position);
-  const Vec3d offset = origin - light.position;
-  const bool is_cone = light.kind == Light::Kind::kSpot;
-  // The beam's wall is where along^2 - narrowness * distance^2 + girth is 0.
-  const double narrowness = is_cone ? light.falloff * light.falloff : 1;
-  const double girth = is_cone ? 0 : light.falloff * light.falloff;
-  const double climb = Dot(direction, axis);
-  const double along = Dot(offset, axis);
-  const double a = climb * climb - narrowness;
-  const double half_b = climb * along - narrowness * Dot(direction, offset);
-  const double c = along * along - narrowness * Dot(offset, offset) + girth;
-
-  std::array<double, 4> cuts = {0, 0, 0, length};
-  if (const double discriminant = half_b * half_b - a * c; discriminant > 0) {
-    const double q = -half_b - (half_b < 0 ? -1 : 1) * Sqrt(discriminant);
-    cuts[1] = Min(Max(Min(q / a, c / q), 0.0), length);
-    cuts[2] = Min(Max(Max(q / a, c / q), 0.0), length);
-  }
-  for (size_t i = 0; i + 1 < cuts.size(); ++i) {
-    const Vec3d middle = offset + direction * ((cuts[i] + cuts[i + 1]) / 2);
-    const double ahead = Dot(middle, axis);
-    const bool is_lit = is_cone ? ahead > light.falloff * Length(middle)
-                                : Length(middle - axis * ahead) < light.falloff;
-    if (is_lit && cuts[i] < cuts[i + 1]) {
-      lit_.push_back({cuts[i], cuts[i + 1], true});
+void MediaIntervals::AddLitSpans(const BeamCrossing& beam, int lane) {
+  for (int piece = 0; piece < BeamCrossing::kPieces; ++piece) {
+    if (beam.within[piece][lane]) {
+      lit_.push_back(
+          {beam.cuts[piece][lane], beam.cuts[piece + 1][lane], true});
     }
   }
 }

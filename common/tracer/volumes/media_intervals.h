@@ -1,13 +1,14 @@
 #ifndef COMMON_TRACER_VOLUMES_MEDIA_INTERVALS_H_
 #define COMMON_TRACER_VOLUMES_MEDIA_INTERVALS_H_
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "common/math/lanes.h"
 #include "common/scene/media.h"
 #include "common/scene/world.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/volumes/beam_crossing.h"
 
 namespace tileray {
 
@@ -22,12 +23,13 @@ class MediaIntervals {
   };
   struct Lamp {
     const Light* light;
-    Mask lanes;  // Those whose media it lights.
+    Mask lanes;                        // Those whose media it lights.
+    std::optional<BeamCrossing> beam;  // Empty for a point light.
   };
 
   // Front to back. The result lasts until the next call.
-  std::span<const Interval> Cut(const Rays& rays, const Double& length,
-                                Mask lanes, std::span<const Lamp> lamps,
+  std::span<const Interval> Cut(const Double& length, Mask lanes,
+                                std::span<const Lamp> lamps,
                                 const Medium& leader);
 
  private:
@@ -36,8 +38,7 @@ class MediaIntervals {
     bool is_lit;
   };
 
-  void FindLitSpans(const Light& light, const Vec3d& origin,
-                    const Vec3d& direction, double length);
+  void AddLitSpans(const BeamCrossing& beam, int lane);
   // From the lit spans to stretches that cover the ray, lit and not in turn.
   void FillStretches(double length);
   void CutStretches(int lane, const Medium& leader);
