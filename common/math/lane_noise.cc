@@ -2,12 +2,13 @@
 // the sum of all 32 terms, each weighted by one factor for each axis.
 //
 // Lanes in one or two cells look the rows up once and sum across lanes. Lanes
-// that scatter are summed one by one, across a row's terms. Both ways do the
-// same operations in the same order, and so give the same bits.
+// that scatter are summed one by one, across the terms of the rows. Both ways
+// do the same operations in the same order, and so give the same bits.
 
 #include "common/math/lane_noise.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -19,8 +20,13 @@ namespace {
 
 constexpr int kRowSize = 4;
 
-// Where in a table of rows the corners' rows start, in the order 4x + 2y + z.
-using Corners = std::array<size_t, 8>;
+// Of the rows of all components together, padded to a whole vector.
+template <int kComponents>
+constexpr int kRowsWidth = std::bit_ceil(unsigned{kComponents * kRowSize});
+
+// The corners' rows, in the order 4x + 2y + z.
+template <typename T>
+using Corners = std::array<const T*, 8>;
 
 // For each lane and axis, the low and the high index of its cell. They are kept
 // in memory, from where one lane's cost nothing to read.
@@ -42,45 +48,54 @@ class CellIndices {
   uint32_t indices_[3][2][kLanes];
 };
 
-// Of generators 1 and 2, and of vector noise.
-template <typename T>
+// Eight times the number of a hash's row. Addressing scales that to a row of
+// any size for nothing.
+const std::array<uint16_t, kLatticePeriod> kRowOfHash = [] {
+  std::array<uint16_t, kLatticePeriod> rows;
+  for (uint32_t i = 0; i < kLatticePeriod; ++i) {
+    rows[i] = kLatticeHash[i] % 256 * 8;
+  }
+  return rows;
+}();
+
+// Of generators 1 and 2, and of vector noise. The components' rows lie side by
+// side.
+template <typename T, int kComponents>
 class ValueLattice {
  public:
   static constexpr uint32_t kPeriod = kLatticePeriod;
   static constexpr uint32_t kCellOffset = 10000;
-  // The next component of vector noise reads four rows further on.
-  static constexpr int kComponentStep = 4 * kRowSize;
 
   ValueLattice() {
     for (size_t i = 0; i < rows_.size(); ++i) {
-      const double real = kLatticeReals[i / kRowSize + i % kRowSize];
-      rows_[i] = static_cast<T>(i % kRowSize == 0 ? real / 2 : real);
-    }
-    for (uint32_t i = 0; i < kPeriod; ++i) {
-      row_of_[i] = kLatticeHash[i] % 256 * kRowSize;
+      const size_t term = Min<size_t>(i % kWidth, kComponents * kRowSize - 1);
+      const double real = kLatticeReals[i / kWidth + term];
+      rows_[i] = static_cast<T>(term % kRowSize == 0 ? real / 2 : real);
     }
   }
 
-  const T* rows() const { return rows_.data(); }
-
-  TILERAY_INLINE Corners Find(const CellIndices& cell, size_t lane) const {
-    Corners corners;
+  TILERAY_INLINE Corners<T> Find(const CellIndices& cell, size_t lane) const {
+    Corners<T> corners;
 #pragma unroll
     for (int c = 0; c < 8; ++c) {
       const uint32_t plane = kLatticeHash[cell.At(0, c / 4, lane)];
       const uint32_t line = kLatticeHash[plane ^ cell.At(1, c / 2 % 2, lane)];
-      corners[c] = row_of_[line ^ cell.At(2, c % 2, lane)];
+      const size_t row = kRowOfHash[line ^ cell.At(2, c % 2, lane)];
+      corners[c] = reinterpret_cast<const T*>(
+          reinterpret_cast<const char*>(rows_.data()) +
+          row * (kWidth * sizeof(T) / 8));
     }
     return corners;
   }
 
  private:
-  alignas(64) std::array<T, (256 + 8) * kRowSize> rows_;
-  std::array<uint16_t, kPeriod> row_of_;
+  static constexpr size_t kWidth = kRowsWidth<kComponents>;
+
+  alignas(64) std::array<T, 256 * kWidth> rows_;
 };
 
-template <typename T>
-const ValueLattice<T> kValueLattice;
+template <typename T, int kComponents = 1>
+const ValueLattice<T, kComponents> kValueLattice;
 
 // Of generator 3.
 template <typename T>
@@ -88,7 +103,6 @@ class GradientLattice {
  public:
   static constexpr uint32_t kPeriod = 2048;
   static constexpr uint32_t kCellOffset = 0;
-  static constexpr int kComponentStep = 0;
   static constexpr double kPointOffset = 10000000.023157213;
 
   static const GradientLattice& Get() {
@@ -96,16 +110,15 @@ class GradientLattice {
     return lattice;
   }
 
-  const T* rows() const { return rows_.data(); }
-
-  TILERAY_INLINE Corners Find(const CellIndices& cell, size_t lane) const {
-    Corners corners;
+  TILERAY_INLINE Corners<T> Find(const CellIndices& cell, size_t lane) const {
+    Corners<T> corners;
 #pragma unroll
     for (uint32_t c = 0; c < 8; ++c) {
       const uint32_t plane = hash_[cell.At(0, c / 4, lane)];
       const uint32_t line =
           hash_[(plane + cell.At(1, c / 2 % 2, lane)) % kPeriod];
-      corners[c] = (line + cell.At(2, c % 2, lane)) % kPeriod * kRowSize;
+      corners[c] =
+          &rows_[(line + cell.At(2, c % 2, lane)) % kPeriod * kRowSize];
     }
     return corners;
   }
@@ -182,16 +195,14 @@ TILERAY_INLINE V SumFace(const V& y0, const V& y1, const V& z0, const V& z1,
 }
 
 // read(column, corner) gives each lane's entry of that column of the rows.
-template <int kComponents, typename T, typename Lattice, typename Read>
+template <int kComponents, typename T, typename Read>
 TILERAY_INLINE Sums<T, kComponents> SumAcrossLanes(
-    const Lattice& lattice, const Vec3<AxisWeights<T>>& weights,
-    const Read& read) {
+    const Vec3<AxisWeights<T>>& weights, const Read& read) {
   Sums<T, kComponents> sums;
 #pragma unroll
   for (int component = 0; component < kComponents; ++component) {
     const auto term = [&](int index) __attribute__((always_inline)) {
-      const T* column =
-          lattice.rows() + component * Lattice::kComponentStep + index;
+      const int column = component * kRowSize + index;
       const auto face = [&](int x) __attribute__((always_inline)) {
         const int y = index == 2 ? 1 : 0;
         const int z = index == 3 ? 1 : 0;
@@ -207,40 +218,61 @@ TILERAY_INLINE Sums<T, kComponents> SumAcrossLanes(
   return sums;
 }
 
+// The four terms of each component, for one lane with these AxisWeights.
+template <int kComponents, typename T>
+TILERAY_INLINE RawVector<T, kRowsWidth<kComponents>> SumAcrossRows(
+    const Corners<T>& corners, Quad<T> x, Quad<T> y, Quad<T> z) {
+  if constexpr (kComponents == 1) {
+    using Faces = RawVector<T, 8>;
+    const Faces faces =
+        x.xyxxzwzz *
+        SumFace<Faces>(y.xxyxxxyx, y.zzwzzzwz, z.xxxyxxxy, z.zzzwzzzw,
+                       [&](int c) {
+                         return Join<T>(LoadQuad<T>(corners[c]),
+                                        LoadQuad<T>(corners[4 + c]));
+                       });
+    return faces.lo + faces.hi;
+  } else {
+    using Rows = RawVector<T, kRowsWidth<kComponents>>;
+    const auto each = [](Quad<T> weights) -> Rows {
+      if constexpr (kComponents == 2)
+        return weights.xyzwxyzw;
+      else
+        return weights.xyzwxyzwxyzwxyzw;
+    };
+    const auto face = [&](int side) __attribute__((always_inline)) {
+      return SumFace(
+          each(y.xxyx), each(y.zzwz), each(z.xxxy), each(z.zzzw), [&](int c) {
+            Rows rows;
+            __builtin_memcpy(&rows, corners[4 * side + c], sizeof(rows));
+            return rows;
+          });
+    };
+    return each(x.xyxx) * face(0) + each(x.zwzz) * face(1);
+  }
+}
+
 template <int kComponents, typename T, typename Lattice>
 TILERAY_INLINE Sums<T, kComponents> SumLaneByLane(
     const Lattice& lattice, const CellIndices& cells,
     const Vec3<AxisWeights<T>>& weights, Mask lanes) {
-  using Faces = RawVector<T, 8>;
   const RowsOfColumns<T> along_x(weights.x);
   const RowsOfColumns<T> along_y(weights.y);
   const RowsOfColumns<T> along_z(weights.z);
 
-  Quad<T> terms[kComponents][kLanes] = {};
+  RawVector<T, kRowsWidth<kComponents>> terms[kLanes] = {};
   for (const int lane : EachLane(lanes)) {
-    const Corners corners = lattice.Find(cells, lane);
-    const Quad<T> x = along_x[lane];
-    const Quad<T> y = along_y[lane];
-    const Quad<T> z = along_z[lane];
-#pragma unroll
-    for (int component = 0; component < kComponents; ++component) {
-      const T* rows = lattice.rows() + component * Lattice::kComponentStep;
-      const Faces faces =
-          x.xyxxzwzz *
-          SumFace<Faces>(y.xxyxxxyx, y.zzwzzzwz, z.xxxyxxxy, z.zzzwzzzw,
-                         [&](int c) {
-                           return Join<T>(LoadQuad<T>(rows + corners[c]),
-                                          LoadQuad<T>(rows + corners[4 + c]));
-                         });
-      terms[component][lane] = faces.lo + faces.hi;
-    }
+    terms[lane] = SumAcrossRows<kComponents, T>(
+        lattice.Find(cells, lane), along_x[lane], along_y[lane], along_z[lane]);
   }
 
   Sums<T, kComponents> sums;
 #pragma unroll
   for (int component = 0; component < kComponents; ++component) {
-    const std::array<Lanes<T>, 4> term =
-        ColumnsOfRows<T>([&](int lane) { return terms[component][lane]; });
+    const std::array<Lanes<T>, 4> term = ColumnsOfRows<T>([&](int lane) {
+      return LoadQuad<T>(reinterpret_cast<const T*>(&terms[lane]) +
+                         component * kRowSize);
+    });
     sums[component] = (term[0] + term[1]) + (term[2] + term[3]);
   }
   return sums;
@@ -267,19 +299,18 @@ template <int kComponents, typename T, typename Lattice>
   const int first = FirstLane(lanes);
   const Mask others = lanes & beside(first);
   if (None(others)) {
-    const Corners corners = lattice.Find(cells, first);
-    return SumAcrossLanes<kComponents, T>(
-        lattice, weights,
-        [&](const T* column, int c) { return Lanes<T>(column[corners[c]]); });
+    const Corners<T> corners = lattice.Find(cells, first);
+    return SumAcrossLanes<kComponents, T>(weights, [&](int column, int c) {
+      return Lanes<T>(corners[c][column]);
+    });
   }
   const int second = FirstLane(others);
   if (Count(lanes) > 4 && None(others & beside(second))) {
-    const Corners here = lattice.Find(cells, first);
-    const Corners there = lattice.Find(cells, second);
-    return SumAcrossLanes<kComponents, T>(
-        lattice, weights, [&](const T* column, int c) {
-          return Select(others, Lanes<T>(column[there[c]]), column[here[c]]);
-        });
+    const Corners<T> here = lattice.Find(cells, first);
+    const Corners<T> there = lattice.Find(cells, second);
+    return SumAcrossLanes<kComponents, T>(weights, [&](int column, int c) {
+      return Select(others, Lanes<T>(there[c][column]), here[c][column]);
+    });
   }
   return SumLaneByLane<kComponents, T>(lattice, cells, weights, lanes);
 }
@@ -333,7 +364,8 @@ TILERAY_INLINE Sums<T, kComponents> SumTurbulence(const Vec3<Double>& point,
   ForEachOctave<T>(
       point, std::clamp(octaves.count, 1U, Octaves::kMaxCount), octaves.lambda,
       [&](uint32_t /*k*/, const LatticePoint<T>& at) {
-        const auto noise = SumLattice<kComponents>(kValueLattice<T>, at, lanes);
+        const auto noise =
+            SumLattice<kComponents>(kValueLattice<T, kComponents>, at, lanes);
         for (int i = 0; i < kComponents; ++i) {
           sums[i] += (kFolds ? Abs(noise[i]) : noise[i]) * weight;
         }
@@ -360,7 +392,7 @@ void NoiseOctaves(const Vec3<Double>& point, double scale, uint32_t count,
 template <typename T>
 Vec3<Lanes<T>> VectorNoise(const Vec3<Double>& point, Mask lanes) {
   const Sums<T, 3> sums =
-      SumLattice<3>(kValueLattice<T>, LatticePoint<T>(point), lanes);
+      SumLattice<3>(kValueLattice<T, 3>, LatticePoint<T>(point), lanes);
   return {sums[0], sums[1], sums[2]};
 }
 
