@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "coordinator/language/files.h"
+#include "coordinator/output/workspace.h"
 #include "coordinator/run/light_saver.h"
 #include "coordinator/statements/parse_scene.h"
 
@@ -132,9 +134,10 @@ SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
 
 absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
   ParseOptions options = OptionsFor(plans_[index]);
-  std::error_code error;
-  // What POV-Ray's usual povray.conf allows.
-  options.writable_folders = {std::filesystem::current_path(error), "/tmp"};
+  options.writable_folders = {""};
+  for (const std::string& file : {options.scene_path, plans_[index].output}) {
+    if (IsReplaceable(file)) options.writable_folders.push_back(FolderOf(file));
+  }
   options.debug = [&](std::string_view text) {
     console_.Write(Stream::kDebug, text);
   };

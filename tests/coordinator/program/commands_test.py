@@ -67,6 +67,15 @@ class StillTest(ProgramTest):
         self.assertEqual(self.read("scene.ppm"), b"old")
         self.assertEqual(self.files(), ["scene.pov", "scene.ppm"])
 
+    def test_scene_writes_only_beside_itself_here_and_beside_the_output(self) -> None:
+        for folder in ("here", "pictures", "elsewhere"):
+            (self.folder / folder).mkdir()
+        for folder, status in (("here", 0), ("scenes", 0), ("pictures", 0), ("elsewhere", 1)):
+            self.write("scenes/a.pov", f'#fopen File "../{folder}/note.txt" write #fclose File')
+            self.tileray("../scenes/a.pov", "4", "3", "--output=../pictures/a.ppm",
+                         status=status, cwd=self.folder / "here")
+            self.assertEqual((self.folder / folder / "note.txt").exists(), status == 0, folder)
+
     def test_exit_statuses(self) -> None:
         self.assertIn(b"Examples:", self.tileray("--help")[0])
         self.assertRegex(self.tileray("--version")[0], rb"^tileray \d+\.\d+\.\d+\n$")
