@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tileray VERSION 0.1.0 LANGUAGES C CXX
+project(tileray VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A distributed ray tracer for POV-Ray scenes")
 
 include(scripts/cmake/toolchain.cmake)

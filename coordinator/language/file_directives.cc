@@ -103,7 +103,10 @@ std::optional<std::string> Interpreter::LookUp(
   if (options_.before_lookup) options_.before_lookup(name);
   const absl::StatusOr<std::string> path =
       file_finder_.Find(name, extensions, SearchFolders());
-  if (path.ok()) return found_files_[key] = *path;
+  if (path.ok()) {
+    files_read_.insert(*path);
+    return found_files_[key] = *path;
+  }
   if (!absl::IsNotFound(path.status())) {
     FailAtFileName(std::string(path.status().message()));
   }
@@ -177,7 +180,6 @@ void Interpreter::OpenFileHandle() {
     file->reader = OpenLexer(file->path);
     if (failed()) return;
     file->next = file->reader->NextBatch();
-    AddOnce(files_read_, file->path);
   } else {
     const int descriptor = open(file->path.c_str(),
                                 O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC |

@@ -90,7 +90,7 @@ class Interpreter final : public Parser {
       std::string_view name, std::initializer_list<std::string_view> extensions,
       std::string_view what) override;
   std::optional<std::string> FindWritable(std::string_view name) override;
-  const std::vector<std::string>& files_read() const override {
+  const std::set<std::string>& files_read() const override {
     return files_read_;
   }
   const std::vector<std::string>& files_written() const override {
@@ -355,7 +355,7 @@ class Interpreter final : public Parser {
   std::map<std::pair<uint32_t, std::string>, std::string> found_files_;
   // Where the latest file name was written, which the parser may have passed.
   std::optional<Place> file_name_place_;
-  std::vector<std::string> files_read_;
+  std::set<std::string> files_read_;
   std::vector<std::string> files_written_;
 };
 

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -163,8 +164,8 @@ class Parser {
       std::string_view what) = 0;
   // The path at which the scene may write `name`; else the parse fails.
   virtual std::optional<std::string> FindWritable(std::string_view name) = 0;
-  // What #fopen has opened.
-  virtual const std::vector<std::string>& files_read() const = 0;
+  // Every file that has been found by name, and those that #fopen has written.
+  virtual const std::set<std::string>& files_read() const = 0;
   virtual const std::vector<std::string>& files_written() const = 0;
 
   // Settings.

@@ -16,6 +16,9 @@ namespace {
 // Enough for whole rows of tiles, and little enough to stay in the cache.
 constexpr size_t kMostWaitingBytes = 4 << 20;
 
+// Part of the format: it keeps the names that release 0.1.0 gave.
+constexpr char kIdentitySalt[] = "9490cf99e011b9aa";
+
 absl::Status Closed() { return absl::CancelledError("interrupted"); }
 
 }  // namespace
@@ -23,40 +26,45 @@ absl::Status Closed() { return absl::CancelledError("interrupted"); }
 std::string CheckpointIdentity(const Scene& scene,
                                const RenderSettings& settings,
                                const Rect& region) {
-  std::string all = SceneFingerprint(scene) + TracerIdentity();
+  std::string all = SceneFingerprint(scene) + kIdentitySalt;
   all += AsText(std::as_bytes(std::span(&settings, 1)));
   all += AsText(std::as_bytes(std::span(&region, 1)));
   return absl::StrCat(absl::Hex(Checksum(all), absl::kZeroPad16));
 }
 
 Checkpoint::Checkpoint(std::string output, std::optional<Workspace> workspace,
-                       Spool spool)
+                       Spool spool, const Origin& origin)
     : output_(std::move(output)),
       workspace_(std::move(workspace)),
+      journal_start_(StartJournal(origin)),
       spool_(std::move(spool)),
       last_flush_(std::chrono::steady_clock::now()) {}
 
 absl::StatusOr<std::unique_ptr<Checkpoint>> Checkpoint::Open(
     const std::string& output, const std::string& identity,
-    const RenderSettings& settings, Resumed& resumed) {
+    const Origin& origin, const RenderSettings& settings, Resumed& resumed) {
   std::optional<Workspace> workspace;
   absl::StatusOr<File> file;
   Journal journal;
   if (IsReplaceable(output)) {
     absl::StatusOr<Workspace::Claimed> claimed =
-        Workspace::Claim(output, identity);
+        Workspace::Claim(output, identity, origin);
     if (!claimed.ok()) return claimed.status();
     workspace = std::move(claimed->workspace);
     file = std::move(claimed->spool);
     journal = std::move(claimed->journal);
     resumed.inapplicable = std::move(claimed->abandoned);
+    resumed.journal = workspace->journal();
   } else {
     file = File::OpenNameless();
     if (!file.ok()) return file.status();
   }
-  std::unique_ptr<Checkpoint> checkpoint(new Checkpoint(
-      output, std::move(workspace), Spool(*std::move(file), settings)));
-  checkpoint->has_work_ = !journal.tiles.empty() || !journal.units.empty();
+  if (!journal.has_work()) journal.origin = origin;
+  resumed.by_other_release = journal.origin.tracer != origin.tracer;
+  std::unique_ptr<Checkpoint> checkpoint(
+      new Checkpoint(output, std::move(workspace),
+                     Spool(*std::move(file), settings), journal.origin));
+  checkpoint->has_work_ = journal.has_work();
   absl::Status status = checkpoint->spool_.Reserve();
   if (status.ok() && checkpoint->has_work_) {
     status = checkpoint->Resume(std::move(journal), resumed);
@@ -68,7 +76,7 @@ absl::StatusOr<std::unique_ptr<Checkpoint>> Checkpoint::Open(
 
 absl::Status Checkpoint::Resume(Journal journal, Resumed& resumed) {
   const RenderSettings& settings = spool_.settings();
-  std::string sound(kJournalHeader);
+  std::string sound = journal_start_;
   std::string pixels;
   for (const JournalTile& tile : journal.tiles) {
     const Rect& area = tile.area;
@@ -135,7 +143,7 @@ absl::Status Checkpoint::Flush() {
   if (!journal_.is_open()) {
     absl::StatusOr<File> file =
         workspace_->Open(workspace_->journal(), O_WRONLY | O_CREAT | O_TRUNC);
-    status_ = file.ok() ? file->Write(kJournalHeader) : file.status();
+    status_ = file.ok() ? file->Write(journal_start_) : file.status();
     if (!status_.ok()) return status_;
     journal_ = *std::move(file);
   }

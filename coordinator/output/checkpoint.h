@@ -21,7 +21,7 @@
 
 namespace tileray {
 
-// 16 hex digits, from everything that the pixels depend on.
+// 16 hex digits, from the parsed scene and the options that change pixels.
 std::string CheckpointIdentity(const Scene& scene,
                                const RenderSettings& settings,
                                const Rect& region);
@@ -38,13 +38,15 @@ class Checkpoint {
     std::vector<SharedUnit> units;
     // Journals for the same output, but another scene or other options.
     std::vector<std::string> inapplicable;
+    std::string journal;  // Where this render's is.
+    bool by_other_release = false;
   };
 
   // An output that is not IsReplaceable() gets a spool with no name, and cannot
   // be resumed.
   static absl::StatusOr<std::unique_ptr<Checkpoint>> Open(
       const std::string& output, const std::string& identity,
-      const RenderSettings& settings, Resumed& resumed);
+      const Origin& origin, const RenderSettings& settings, Resumed& resumed);
 
   ~Checkpoint() { Suspend(); }
 
@@ -67,7 +69,7 @@ class Checkpoint {
 
  private:
   Checkpoint(std::string output, std::optional<Workspace> workspace,
-             Spool spool);
+             Spool spool, const Origin& origin);
 
   absl::Status Resume(Journal journal, Resumed& resumed);
   absl::Status FlushIfDue();
@@ -78,6 +80,7 @@ class Checkpoint {
 
   const std::string output_;
   const std::optional<Workspace> workspace_;
+  const std::string journal_start_;
 
   std::mutex mutex_;
   Spool spool_;

@@ -10,6 +10,7 @@ namespace {
 constexpr size_t kFramingBytes = 1 + 8 + 8;
 constexpr size_t kTileBytes = 4 * 4 + 8;
 constexpr size_t kUnitBytes = 2 * 4;
+constexpr size_t kStampBytes = 8;
 
 uint64_t Take(int count, std::string_view& bytes) {
   uint64_t value = 0;
@@ -35,6 +36,15 @@ void AppendFramed(char kind, std::string_view body, std::string& journal) {
 
 uint64_t Checksum(std::string_view bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+std::string StartJournal(const Origin& origin) {
+  std::string journal(kJournalHeader);
+  if (origin.tracer.empty()) return journal;
+  std::string stamp;
+  PutLittleEndian(origin.source_stamp, kStampBytes, stamp);
+  AppendFramed('O', stamp + origin.tracer, journal);
+  return journal;
 }
 
 void AppendRecord(const JournalTile& tile, std::string& journal) {
@@ -79,6 +89,8 @@ std::optional<Journal> ParseJournal(std::string_view bytes) {
            Take(8, body)});
     } else if (kind == 'U' && length >= kUnitBytes) {
       journal.units.push_back({Take32(body), Take32(body), std::string(body)});
+    } else if (kind == 'O' && length >= kStampBytes) {
+      journal.origin = {Take(kStampBytes, body), std::string(body)};
     }
   }
   return journal;

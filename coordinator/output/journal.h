@@ -5,7 +5,10 @@
 //   'T', a tile: left, top, width and height in 4 bytes each, then 8 of XXH3
 //        over its pixels, which are in the spool.
 //   'U', a unit of a shared pass: pass and unit in 4 bytes each, then its
-//   result.
+//        result.
+//   'O', the Origin, which comes first: 8 bytes of stamp, then the tracer's
+//        identity. Release 0.1.0 wrote none.
+// Other kinds are passed over.
 
 #ifndef COORDINATOR_OUTPUT_JOURNAL_H_
 #define COORDINATOR_OUTPUT_JOURNAL_H_
@@ -30,11 +33,22 @@ struct JournalTile {
   uint64_t checksum = 0;
 };
 
+// What the work was begun from, and by which release.
+struct Origin {
+  uint64_t source_stamp = 0;
+  std::string tracer;  // Empty if the journal does not say.
+};
+
 struct Journal {
+  bool has_work() const { return !tiles.empty() || !units.empty(); }
+
+  Origin origin;
   std::vector<JournalTile> tiles;
   std::vector<SharedUnit> units;
 };
 
+// The header, and the origin if it is known.
+std::string StartJournal(const Origin& origin);
 void AppendRecord(const JournalTile& tile, std::string& journal);
 void AppendRecord(const SharedUnit& unit, std::string& journal);
 

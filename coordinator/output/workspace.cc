@@ -75,8 +75,9 @@ absl::Status CheckWritable(const std::string& output) {
   return FileError("write", output);
 }
 
-absl::StatusOr<Workspace::Claimed> Workspace::Claim(
-    const std::string& output, const std::string& identity) {
+absl::StatusOr<Workspace::Claimed> Workspace::Claim(const std::string& output,
+                                                    const std::string& identity,
+                                                    const Origin& origin) {
   Workspace workspace;
   workspace.output_ = FollowLink(output);
   workspace.folder_ = workspace.output_ + ".checkpoint";
@@ -98,30 +99,41 @@ absl::StatusOr<Workspace::Claimed> Workspace::Claim(
         ReadJournal(workspace.journal());
     if (!journal.ok()) return journal.status();
     if (!journal->has_value()) continue;
-    return Claimed{
-        workspace, *std::move(spool), **std::move(journal),
-        alone ? std::vector<std::string>() : workspace.FindAbandoned()};
+    Claimed claimed = {workspace, *std::move(spool), **std::move(journal)};
+    if (!alone) SurveyOthers(origin, claimed);
+    return claimed;
   }
   return absl::AbortedError(
       absl::StrCat("cannot make a checkpoint in ", workspace.folder_));
 }
 
-std::vector<std::string> Workspace::FindAbandoned() const {
-  std::vector<std::string> journals;
+void Workspace::SurveyOthers(const Origin& origin, Claimed& claimed) {
+  const Workspace own = claimed.workspace;
   std::error_code error;
-  for (const fs::path& path : fs::directory_iterator(folder_, error)) {
-    if (path.extension() != ".spool" || path == spool()) continue;
-    const absl::StatusOr<File> file = Open(path, O_RDWR);
-    if (!file.ok() || !TryLock(*file, path)) continue;
-    Workspace other = *this;
+  for (const fs::path& path : fs::directory_iterator(own.folder_, error)) {
+    if (path.extension() != ".spool" || path == own.spool()) continue;
+    absl::StatusOr<File> spool = own.Open(path, O_RDWR);
+    if (!spool.ok() || !TryLock(*spool, path)) continue;
+    Workspace other = own;
     other.stem_ = fs::path(path).replace_extension();
-    if (fs::exists(other.journal(), error)) {
-      journals.push_back(other.journal());
-    } else {
+    if (!fs::exists(other.journal(), error)) {
       other.Remove();  // It was killed before it had anything to keep.
+      continue;
+    }
+    Journal journal = claimed.journal.has_work() ? Journal()
+                                                 : ReadJournal(other.journal())
+                                                       .value_or(std::nullopt)
+                                                       .value_or(Journal());
+    if (journal.has_work() && !journal.origin.tracer.empty() &&
+        journal.origin.tracer != origin.tracer &&
+        journal.origin.source_stamp == origin.source_stamp) {
+      own.Remove();
+      claimed = {other, *std::move(spool), std::move(journal),
+                 std::move(claimed.abandoned)};
+    } else {
+      claimed.abandoned.push_back(other.journal());
     }
   }
-  return journals;
 }
 
 absl::StatusOr<File> Workspace::Open(const std::string& path, int flags) const {

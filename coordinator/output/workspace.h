@@ -29,9 +29,11 @@ absl::Status CheckWritable(const std::string& output);
 class Workspace {
  public:
   struct Claimed;
-  // Takes the first name for `identity` that no running process holds.
+  // Takes the first name for `identity` that no running process holds; or, if
+  // that has no work, what another release began from the same sources.
   static absl::StatusOr<Claimed> Claim(const std::string& output,
-                                       const std::string& identity);
+                                       const std::string& identity,
+                                       const Origin& origin);
 
   std::string spool() const { return stem_ + ".spool"; }
   std::string journal() const { return stem_ + ".journal"; }
@@ -46,7 +48,7 @@ class Workspace {
   void Remove() const;
 
  private:
-  std::vector<std::string> FindAbandoned() const;
+  static void SurveyOthers(const Origin& origin, Claimed& claimed);
 
   std::string output_;  // With links followed.
   std::optional<mode_t> mode_;

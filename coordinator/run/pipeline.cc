@@ -6,8 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/crew/machine.h"
+#include "common/identity/identity.h"
 #include "common/scene/world.h"
 #include "coordinator/run/frame_job.h"
+#include "coordinator/run/source_stamp.h"
 
 namespace tileray {
 namespace {
@@ -113,8 +115,9 @@ absl::Status Pipeline::RenderFrame(size_t index, ParsedScene parsed,
   std::shared_ptr<const Scene> scene = std::move(parsed.scene);
   const double start = SteadySeconds();
   Checkpoint::Resumed resumed;
-  const absl::StatusOr<std::unique_ptr<Checkpoint>> opened =
-      Checkpoint::Open(plan.output, identity, plan.settings, resumed);
+  const absl::StatusOr<std::unique_ptr<Checkpoint>> opened = Checkpoint::Open(
+      plan.output, identity, {SourceStamp(plan, parsed), TracerIdentity()},
+      plan.settings, resumed);
   if (!opened.ok()) return Fail(opened.status());
   Checkpoint& checkpoint = **opened;
   Tally([&](Report&) { checkpoints_.insert(&checkpoint); });
@@ -180,9 +183,11 @@ void Pipeline::AnnounceResumed(const FramePlan& plan,
   for (const std::string& journal : resumed.inapplicable) {
     parts_.console.Say(
         Stream::kWarning,
-        absl::StrCat("tileray: the checkpoint ", journal,
-                     " does not apply: the scene, the options or the version "
-                     "differ. It is kept, with its .spool"));
+        absl::StrCat(
+            "tileray: the checkpoint ", journal,
+            " does not apply: the scene, the options or the version differ. "
+            "It is kept, with its .spool; this render's is ",
+            resumed.journal));
   }
   if (resumed.tiles.empty() && resumed.units.empty()) return;
   uint64_t pixels = 0;
@@ -190,8 +195,11 @@ void Pipeline::AnnounceResumed(const FramePlan& plan,
   Tally([&](Report& report) { report.resumed_pixels += pixels; });
   parts_.console.Say(
       Stream::kWarning,
-      absl::StrFormat("tileray: resuming %s, %d%% done", plan.output,
-                      100 * pixels / plan.region.Area()));
+      absl::StrFormat("tileray: resuming %s, %d%% done%s", plan.output,
+                      100 * pixels / plan.region.Area(),
+                      resumed.by_other_release
+                          ? " by another release, whose pixels are kept"
+                          : ""));
 }
 
 void Pipeline::SuspendOne(Checkpoint& checkpoint) {

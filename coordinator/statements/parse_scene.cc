@@ -101,7 +101,10 @@ absl::StatusOr<ParsedScene> ParseScene(const ParseOptions& options) {
   SceneReader(hooks, *scene).ReadAll();
   const Parser& parser = hooks.context().parser;
   if (parser.failed()) return absl::InvalidArgumentError(parser.error());
-  return ParsedScene{std::move(scene), parser.files_read(),
+  std::vector<std::string> files_read = {options.scene_path};
+  files_read.insert(files_read.end(), parser.files_read().begin(),
+                    parser.files_read().end());
+  return ParsedScene{std::move(scene), std::move(files_read),
                      parser.files_written(), PhotonSavePath(hooks.context())};
 }
 

@@ -24,9 +24,8 @@ struct ParseOptions : LanguageOptions {
 
 struct ParsedScene {
   std::shared_ptr<const Scene> scene;
-  // What the scene opened with #fopen, so that frames which pass data to each
-  // other can be parsed in order.
-  std::vector<std::string> files_read;
+  std::vector<std::string> files_read;  // The scene's own comes first.
+  // With #fopen. Frames that pass data to each other are parsed in order.
   std::vector<std::string> files_written;
   std::string photon_save_path;  // Empty unless the scene asks.
 };

@@ -32,10 +32,11 @@ constexpr char kSpool[] = "a.ppm.checkpoint/id-1.spool";
 
 class CheckpointTest : public testing::Test {
  protected:
-  std::unique_ptr<Checkpoint> Open(const std::string& identity = "id") {
+  std::unique_ptr<Checkpoint> Open(const std::string& identity = "id",
+                                   const Origin& origin = {}) {
     resumed_ = {};
-    return Checkpoint::Open(folder_ / "a.ppm", identity, picture_.settings,
-                            resumed_)
+    return Checkpoint::Open(folder_ / "a.ppm", identity, origin,
+                            picture_.settings, resumed_)
         .value();
   }
   static void Add(Checkpoint& checkpoint, const Rect& tile) {
@@ -135,6 +136,31 @@ TEST_F(CheckpointTest, ResumesAndLeavesTheOldPictureUntilTheEnd) {
   Add(*checkpoint, kLeft);
   EXPECT_EQ(Publish(*checkpoint), kWhole);
   EXPECT_THAT(folder_.List(), ElementsAre("a.ppm"));
+}
+
+TEST_F(CheckpointTest, AnotherReleaseKnowsTheWorkByItsSources) {
+  Add(*Open("old tables", {7, "old tracer"}), kRight);
+  for (int run = 0; run < 2; ++run) {
+    Open("new tables", {7, "new tracer"});
+    EXPECT_THAT(resumed_.tiles, ElementsAre(kRight));
+    EXPECT_TRUE(resumed_.by_other_release);
+    EXPECT_THAT(resumed_.inapplicable, IsEmpty());
+  }
+  const std::unique_ptr<Checkpoint> checkpoint =
+      Open("new tables", {7, "new tracer"});
+  Add(*checkpoint, kLeft);
+  EXPECT_EQ(Publish(*checkpoint), kWhole);
+  EXPECT_THAT(folder_.List(), ElementsAre("a.ppm"));
+}
+
+TEST_F(CheckpointTest, OtherTablesNeedTheSameSourcesAndAnotherRelease) {
+  Add(*Open("old tables", {7, "old tracer"}), kRight);
+  for (const Origin& origin :
+       {Origin{8, "new tracer"}, Origin{7, "old tracer"}}) {
+    Open("new tables", origin);
+    EXPECT_THAT(resumed_.tiles, IsEmpty());
+    EXPECT_EQ(resumed_.inapplicable.size(), 1);
+  }
 }
 
 TEST_F(CheckpointTest, NothingDoneLeavesNothing) {
@@ -249,7 +275,7 @@ TEST_F(CheckpointTest, PictureLargerThanTheDiskIsRefusedAtOnce) {
     GTEST_SKIP() << "this disk has room for any picture";
   }
   EXPECT_THAT(
-      std::string(Checkpoint::Open(folder_ / "a.ppm", "id", huge, resumed_)
+      std::string(Checkpoint::Open(folder_ / "a.ppm", "id", {}, huge, resumed_)
                       .status()
                       .message()),
       HasSubstr("No space left on device (it needs"));

@@ -1,6 +1,7 @@
 """Renders that are stopped, and carry on."""
 
 import os
+import re
 import shutil
 import signal
 import unittest
@@ -10,6 +11,8 @@ from harness import SCENE, TILERAY, ProgramTest, wait_until
 
 WIDTH, HEIGHT = 1400, 1000
 PIXELS = WIDTH * HEIGHT
+ORIGIN_BYTES = 41
+RELEASED = Path(__file__).resolve().parent / "checkpoint-0.1.0"
 
 
 class ResumeTest(ProgramTest):
@@ -68,7 +71,7 @@ class ResumeTest(ProgramTest):
     def test_power_cut_tears_the_journal_and_loses_a_tile(self) -> None:
         call, _ = self.stop_part_way(signal.SIGTERM, "a.ppm")
         [journal] = self.journals()
-        header, record = len("tileray checkpoint 1\n"), 41
+        header, record = len("tileray checkpoint 1\n") + ORIGIN_BYTES, 41
         tiles = (journal.stat().st_size - header) // record
         os.truncate(journal, header + tiles * record - 5)
         left, top = (int.from_bytes(journal.read_bytes()[header + at:][:4], "little") for at in (9, 13))
@@ -85,6 +88,48 @@ class ResumeTest(ProgramTest):
             self.assertIn(f"{journal.relative_to(self.folder)} does not apply", errors)
             self.assertNotIn("resuming", errors)
         self.resume(call)
+
+    def resume_released(self) -> None:
+        [spool] = RELEASED.glob("*/*.spool")
+        errors = self.tileray("lit.pov", "16", "12", "--report=report.json")[1]
+        self.assertIn("resuming lit.ppm, 50% done by another release", errors)
+        self.assertEqual(self.report()["resumed_pixels"], 96)
+        top_rows = len("P6\n16 12\n255\n") + 3 * 16 * 4
+        self.assertEqual(self.read("lit.ppm")[:top_rows], spool.read_bytes()[:top_rows])
+        self.assertEqual(list(self.folder.glob("*.checkpoint")), [])
+
+    def test_checkpoint_of_the_first_release(self) -> None:
+        shutil.copytree(RELEASED, self.folder, dirs_exist_ok=True)
+        self.resume_released()
+
+    def test_checkpoint_of_the_first_release_renamed_as_the_changelog_says(self) -> None:
+        def rename(stem: str) -> None:
+            for path in list(self.folder.glob("*.checkpoint/*")):
+                path.rename(path.with_stem(stem))
+
+        shutil.copytree(RELEASED, self.folder, dirs_exist_ok=True)
+        rename("other-digits-1")
+        errors = self.tileray("lit.pov", "16", "12")[1]
+        rename(re.findall(r"this render's is lit.ppm.checkpoint/(\S+).journal", errors)[0])
+        self.resume_released()
+
+    def test_source_stamp_follows_files_and_options_but_not_the_tiles(self) -> None:
+        def stamp(*flags: str) -> bytes:
+            shutil.rmtree(self.folder / "scene.ppm.checkpoint", ignore_errors=True)
+            process = self.start(TILERAY, "scene.pov", "4000", "3000", "--antialias=0.0", "--threads=1", *flags)
+            start = len("tileray checkpoint 1\n") + 9
+            wait_until(lambda: any(path.stat().st_size > start + 8 for path in self.journals()))
+            process.kill()
+            process.wait()
+            return self.journals()[0].read_bytes()[start:start + 8]
+
+        self.write("red.inc", "#declare Red = 1;")
+        self.write("scene.pov", '#include "red.inc"' + SCENE)
+        first = stamp()
+        self.assertEqual(stamp("--tile=40"), first)
+        self.assertNotEqual(stamp("--declare=Red=1"), first)
+        self.write("red.inc", "#declare Red = 0.5;")
+        self.assertNotEqual(stamp(), first)
 
     def test_interrupted_povray_exits_with_2(self) -> None:
         process = self.start(TILERAY, "povray", "scene.pov", "+W4000", "+H3000", "+A0", "+R9", "+WT1")
