@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "coordinator/statements/textures/emit_function.h"
 #include "coordinator/statements/textures/emit_patterns.h"
 #include "coordinator/statements/textures/maps.h"
@@ -36,11 +37,19 @@ bool IsPlain(const TextureNode& node) {
          IsFlat(node.normal) && !ShowsBelow(node);
 }
 
+// What only one draft points to is met once for each time that that one is, and
+// emitting it again is cheaper than remembering each.
+template <typename Draft, typename Emit>
+auto OnceIfShared(SceneBuilder& builder, const std::shared_ptr<Draft>& draft,
+                  const Emit& emit) {
+  return draft.use_count() == 1 ? emit() : builder.Once(draft, emit);
+}
+
 // Empty if the map holds more than colours.
 Range<ColorSpan> EmitColorSpans(SceneBuilder& builder,
                                 const MapDraft<PigmentDraft>& map) {
   const auto& entries = map.entries;
-  std::vector<ColorSpan> spans;
+  absl::InlinedVector<ColorSpan, 16> spans;
   // From the last key on, the last colour wins over any other.
   constexpr float kLowest = std::numeric_limits<float>::lowest();
   const float below_last = std::nextafter(entries.back().key, kLowest);
@@ -70,7 +79,7 @@ template <typename T, typename Draft>
 Range<MapEntry<T>> EmitMap(SceneBuilder& builder, const MapPtr<Draft>& map,
                            Kind kind,
                            Id<T> (*emit)(SceneBuilder&, const Draft&)) {
-  const Range<MapEntry<T>> keyed = builder.Once(map, [&] {
+  const Range<MapEntry<T>> keyed = OnceIfShared(builder, map, [&] {
     std::vector<MapEntry<T>> entries;
     entries.reserve(map->entries.size());
     for (const auto& [key, value] : map->entries) {
@@ -100,9 +109,12 @@ Id<Pigment> AddPigment(SceneBuilder& builder, const PigmentDraft& pigment) {
         node.map != nullptr ? node.map : DefaultColors(node.pattern);
     if (kind != Kind::kAverage && kind != Kind::kUvMapping) {
       // Under a key of its own, since the map's may stand for its entries.
-      const std::shared_ptr<const Summary> key(map, &map->summary);
+      const auto emit = [&] { return EmitColorSpans(builder, *map); };
       record.colors =
-          builder.Once(key, [&] { return EmitColorSpans(builder, *map); });
+          map.use_count() == 1
+              ? emit()
+              : builder.Once(std::shared_ptr<const Summary>(map, &map->summary),
+                             emit);
     }
     if (record.colors.count == 0) {
       record.entries = EmitMap(builder, map, kind, EmitPigment);
@@ -167,12 +179,14 @@ Id<Texture> AddTexture(SceneBuilder& builder, const TextureNode& node) {
     if (ChoosesByNormal(builder.scene(), record))
       record.flags |= Texture::kChoosesByNormal;
   } else {
-    std::vector<Layer> layers;
-    for (TextureNode layer = node;; layer = Folded(layer.below)) {
-      layers.push_back({EmitPigment(builder, layer.pigment),
-                        EmitNormal(builder, layer.normal),
-                        EmitFinish(builder, layer.finish)});
-      if (!ShowsBelow(layer)) break;
+    absl::InlinedVector<Layer, 4> layers;
+    TextureNode lower;
+    for (const TextureNode* layer = &node;; layer = &lower) {
+      layers.push_back({EmitPigment(builder, layer->pigment),
+                        EmitNormal(builder, layer->normal),
+                        EmitFinish(builder, layer->finish)});
+      if (!ShowsBelow(*layer)) break;
+      lower = Folded(layer->below);
     }
     record.layers = builder.InternAll<Layer>(layers);
   }
@@ -208,13 +222,14 @@ Id<Function> EmitFunction(SceneBuilder& builder, const FunctionPtr& function) {
 Id<Pigment> EmitPigment(SceneBuilder& builder, const PigmentDraft& pigment) {
   if (IsOneColor(pigment))
     return builder.Intern(Pigment{.color = pigment.color});
-  return builder.Once(pigment.node,
+  return OnceIfShared(builder, pigment.node,
                       [&] { return AddPigment(builder, pigment); });
 }
 
 Id<Normal> EmitNormal(SceneBuilder& builder, const NormalDraft& normal) {
   if (IsFlat(normal)) return {};
-  return builder.Once(normal, [&] { return AddNormal(builder, *normal); });
+  return OnceIfShared(builder, normal,
+                      [&] { return AddNormal(builder, *normal); });
 }
 
 Id<Texture> EmitTexture(SceneBuilder& builder, const TextureDraft& texture) {

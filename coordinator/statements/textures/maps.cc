@@ -7,6 +7,8 @@ namespace {
 
 using enum Keyword;
 
+constexpr size_t kUsualEntries = 4;
+
 // parse_entry(map, key) reads what follows the first key of a bracket.
 template <typename T, typename ParseEntry>
 MapPtr<T> ParseMap(Parser& parser, Keyword name_kind,
@@ -17,6 +19,7 @@ MapPtr<T> ParseMap(Parser& parser, Keyword name_kind,
   if (named != nullptr && parser.Accept(kRightBrace)) return named;
   auto map = named != nullptr ? std::make_shared<MapDraft<T>>(*named)
                               : std::make_shared<MapDraft<T>>();
+  map->entries.reserve(kUsualEntries);
   while (parser.Accept(kLeftBracket)) {
     const double key = parser.ParseFloatOr(1);
     parser.AcceptComma();
