@@ -1,5 +1,6 @@
 #include "coordinator/statements/object_statements.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -52,6 +53,11 @@ ObjectDraft TakeDeclaredObject(Parser& parser) {
 std::vector<ObjectDraft> ParseObjectList(Context& context) {
   std::vector<ObjectDraft> objects;
   while (std::optional<ObjectDraft> object = AcceptObject(context)) {
+    // Room that stays unused costs nothing, while each move touches new pages.
+    constexpr size_t kLongList = 1024;
+    if (objects.size() == objects.capacity() && objects.size() >= kLongList) {
+      objects.reserve(std::min<size_t>(4 * objects.size(), kMaxObjects + 1));
+    }
     objects.push_back(*std::move(object));
     if (objects.size() > kMaxObjects) break;
   }
