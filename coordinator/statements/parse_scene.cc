@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "coordinator/statements/late_copies.h"
 #include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/light/media_statement.h"
 #include "coordinator/statements/object_emitter.h"
@@ -19,11 +20,11 @@ namespace {
 // drafts need not be kept.
 class SceneReader {
  public:
-  SceneReader(StatementHooks& hooks, Scene& scene)
+  SceneReader(StatementHooks& hooks, Scene& scene, LateCopies& late)
       : hooks_(hooks),
         context_(hooks.context()),
         parser_(context_.parser),
-        builder_(scene) {}
+        builder_(scene, &late) {}
 
   void ReadAll() {
     if (parser_.Peek() == Keyword::kEndOfInput && !parser_.failed()) {
@@ -93,19 +94,28 @@ class SceneReader {
   std::vector<MediumDraft> atmosphere_;
 };
 
-}  // namespace
-
-absl::StatusOr<ParsedScene> ParseScene(const ParseOptions& options) {
-  auto scene = std::make_shared<Scene>();
+absl::StatusOr<ParsedScene> ReadInto(const std::shared_ptr<Scene>& scene,
+                                     const ParseOptions& options,
+                                     LateCopies& late) {
   StatementHooks hooks(options);
-  SceneReader(hooks, *scene).ReadAll();
+  SceneReader(hooks, *scene, late).ReadAll();
   const Parser& parser = hooks.context().parser;
   if (parser.failed()) return absl::InvalidArgumentError(parser.error());
   std::vector<std::string> files_read = {options.scene_path};
   files_read.insert(files_read.end(), parser.files_read().begin(),
                     parser.files_read().end());
-  return ParsedScene{std::move(scene), std::move(files_read),
-                     parser.files_written(), PhotonSavePath(hooks.context())};
+  return ParsedScene{scene, std::move(files_read), parser.files_written(),
+                     PhotonSavePath(hooks.context())};
+}
+
+}  // namespace
+
+absl::StatusOr<ParsedScene> ParseScene(const ParseOptions& options) {
+  const auto scene = std::make_shared<Scene>();
+  LateCopies late;
+  absl::StatusOr<ParsedScene> parsed = ReadInto(scene, options, late);
+  if (parsed.ok()) late.Finish();
+  return parsed;
 }
 
 }  // namespace tileray

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "coordinator/statements/late_copies.h"
 
 #define XXH_INLINE_ALL
 #include "xxhash.h"
@@ -117,13 +118,21 @@ struct SceneBuilder::Indexes {
   size_t sweep_at = kFewestDraftsToSweep;
 };
 
-SceneBuilder::SceneBuilder(Scene& scene)
-    : scene_(scene), indexes_(std::make_unique<Indexes>()) {}
+SceneBuilder::SceneBuilder(Scene& scene, LateCopies* late)
+    : scene_(scene), late_(late), indexes_(std::make_unique<Indexes>()) {}
 
 SceneBuilder::~SceneBuilder() = default;
 
 void SceneBuilder::Refuse(std::string message) {
   if (!refusal_) refusal_ = std::move(message);
+}
+
+void SceneBuilder::AddBulkBytes(TableId table_id,
+                                std::span<const std::byte> bytes,
+                                const std::shared_ptr<const void>& owner) {
+  Table& table = scene_.table(table_id);
+  if (late_ != nullptr) return late_->Add(table, bytes, owner);
+  std::ranges::copy(bytes, table.Extend(bytes.size()).begin());
 }
 
 uint32_t SceneBuilder::InternBytes(TableId table_id,

@@ -17,10 +17,13 @@
 
 namespace tileray {
 
+class LateCopies;
+
 class SceneBuilder {
  public:
-  // `scene` must outlive the builder.
-  explicit SceneBuilder(Scene& scene);
+  // Both must outlive the builder. With `late`, the Scene is not whole until
+  // that has finished.
+  explicit SceneBuilder(Scene& scene, LateCopies* late = nullptr);
   ~SceneBuilder();
 
   Scene& scene() { return scene_; }
@@ -32,6 +35,16 @@ class SceneBuilder {
   template <typename T>
   Range<T> AddAll(std::span<const T> records) {
     return scene_.AddAll(records);
+  }
+
+  // For many plain numbers, which `owner` keeps and nothing reads from the
+  // Scene during the parse. Returns the first one's index.
+  template <typename T>
+  uint32_t AddBulk(std::span<const T> numbers,
+                   const std::shared_ptr<const void>& owner) {
+    const size_t first = scene_.All<T>().size();
+    AddBulkBytes(kTableOf<T>, std::as_bytes(numbers), owner);
+    return first;
   }
 
   // Like Add, but gives back an earlier interned record of the same bytes. In
@@ -83,12 +96,15 @@ class SceneBuilder {
   using Memo = std::array<std::byte, 16>;
   struct Indexes;
 
+  void AddBulkBytes(TableId table, std::span<const std::byte> bytes,
+                    const std::shared_ptr<const void>& owner);
   uint32_t InternBytes(TableId table, std::span<const std::byte> bytes,
                        size_t record_size);
   const Memo* Recall(const void* draft) const;
   void Remember(std::shared_ptr<const void> draft, const Memo& memo);
 
   Scene& scene_;
+  LateCopies* late_;
   std::unique_ptr<Indexes> indexes_;
   std::optional<std::string> refusal_;
   uint32_t interior_count_ = 0;

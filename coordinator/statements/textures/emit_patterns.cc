@@ -13,10 +13,12 @@ namespace {
 
 using Kind = Formula::Kind;
 
-Id<SampleGrid> AddGrid(SceneBuilder& builder, const Raster& raster) {
+Id<SampleGrid> AddGrid(SceneBuilder& builder,
+                       const std::shared_ptr<const Raster>& owner) {
+  const Raster& raster = *owner;
   const auto add = [&]<typename T>(const std::vector<T>& samples) -> uint32_t {
     if (builder.scene().All<T>().size() + samples.size() < kNoIndex) {
-      return builder.AddAll<T>(samples).first;
+      return builder.AddBulk<T>(samples, owner);
     }
     builder.Refuse("a scene's images may have at most 2^32 samples together");
     return 0;
@@ -32,7 +34,7 @@ Id<SampleGrid> AddGrid(SceneBuilder& builder, const Raster& raster) {
 
 Id<SampleGrid> EmitGrid(SceneBuilder& builder,
                         const std::shared_ptr<const Raster>& raster) {
-  return builder.Once(raster, [&] { return AddGrid(builder, *raster); });
+  return builder.Once(raster, [&] { return AddGrid(builder, raster); });
 }
 
 // The light that each whole sample stands for.
@@ -66,8 +68,8 @@ Samples AddSamples(SceneBuilder& builder, const ConvertedImage& image) {
   }
   if (image.curves.file == image.curves.working)
     return {EmitGrid(builder, image.raster)};
-  Raster converted = raster;
-  auto& samples = std::get<std::vector<float>>(converted.samples);
+  const auto converted = std::make_shared<Raster>(raster);
+  auto& samples = std::get<std::vector<float>>(converted->samples);
   for (size_t i = 0; i < samples.size(); ++i) {
     if (i % raster.channels < 3) samples[i] = image.curves(samples[i]);
   }
