@@ -4,7 +4,9 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 
 #include "common/scene/checker.h"
@@ -16,20 +18,50 @@ size_t RecordSize(TableId table) {
   return TableRegistry::Get()[table].record_size;
 }
 
+constexpr size_t kSquare = 4;
+
+// The steps are those between rows.
+void TransposeSquare(const std::byte* from, size_t from_step, std::byte* to,
+                     size_t to_step) {
+  using Words = uint32_t __attribute__((ext_vector_type(kSquare)));
+  using Bytes = uint8_t __attribute__((ext_vector_type(kSquare * kSquare)));
+  Words words;
+#pragma unroll
+  for (size_t i = 0; i < kSquare; ++i) {
+    uint32_t word;
+    std::memcpy(&word, from + i * from_step, kSquare);
+    words[i] = word;
+  }
+  const auto bytes = std::bit_cast<Bytes>(words);
+  words = std::bit_cast<Words>(__builtin_shufflevector(
+      bytes, bytes, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+#pragma unroll
+  for (size_t i = 0; i < kSquare; ++i) {
+    const uint32_t word = words[i];
+    std::memcpy(to + i * to_step, &word, kSquare);
+  }
+}
+
 // Like bytes of neighbouring records are alike, so columns compress far better
 // than rows do. Works in blocks that stay in the cache.
 void Transpose(const std::byte* from, size_t rows, size_t columns,
                std::byte* to) {
   constexpr size_t kBlock = 64;
-  for (size_t top = 0; top < rows; top += kBlock) {
-    const size_t bottom = std::min(rows, top + kBlock);
-    for (size_t left = 0; left < columns; left += kBlock) {
-      const size_t right = std::min(columns, left + kBlock);
-      for (size_t row = top; row < bottom; ++row) {
-        for (size_t column = left; column < right; ++column) {
-          to[column * rows + row] = from[row * columns + column];
-        }
+  const size_t even_rows = rows - rows % kSquare;
+  const size_t even_columns = columns - columns % kSquare;
+  for (size_t left = 0; left < even_columns; left += kBlock) {
+    const size_t right = std::min(even_columns, left + kBlock);
+    for (size_t row = 0; row < even_rows; row += kSquare) {
+      for (size_t column = left; column < right; column += kSquare) {
+        TransposeSquare(from + row * columns + column, columns,
+                        to + column * rows + row, rows);
       }
+    }
+  }
+  for (size_t row = 0; row < rows; ++row) {
+    for (size_t column = row < even_rows ? even_columns : 0; column < columns;
+         ++column) {
+      to[column * rows + row] = from[row * columns + column];
     }
   }
 }

@@ -60,16 +60,20 @@ std::string Header(const PictureRows& rows) {
 void FilterRow(const uint8_t* __restrict row, const uint8_t* __restrict above,
                size_t size, size_t pixel_bytes, uint8_t* __restrict filtered) {
   for (size_t i = 0; i < pixel_bytes; ++i) filtered[i] = row[i] - above[i];
-  // In 16 bits and without branches, so that the loop is vectorised.
-  const auto magnitude = [](int16_t x) { return std::max<int16_t>(x, -x); };
+  // In bytes and without branches, so that the loop is vectorised.
+  const auto gap = [](uint8_t a, uint8_t b) -> uint8_t {
+    return std::max(a, b) - std::min(a, b);
+  };
   for (size_t i = pixel_bytes; i < size; ++i) {
-    const int16_t left = row[i - pixel_bytes];
-    const int16_t up = above[i];
-    const int16_t corner = above[i - pixel_bytes];
-    const int16_t from_left = magnitude(up - corner);
-    const int16_t from_up = magnitude(left - corner);
-    const int16_t from_corner = magnitude(left + up - 2 * corner);
-    const int16_t other = from_up <= from_corner ? up : corner;
+    const uint8_t left = row[i - pixel_bytes];
+    const uint8_t up = above[i];
+    const uint8_t corner = above[i - pixel_bytes];
+    const uint8_t from_left = gap(up, corner);
+    const uint8_t from_up = gap(left, corner);
+    // Their sum would never be less than either.
+    const uint8_t from_corner =
+        gap(from_left, from_up) | ((up < corner) == (left < corner) ? 255 : 0);
+    const uint8_t other = from_up <= from_corner ? up : corner;
     filtered[i] =
         row[i] - (from_left <= std::min(from_up, from_corner) ? left : other);
   }
