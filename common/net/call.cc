@@ -8,6 +8,8 @@
 
 #include <cstdlib>
 
+#include "absl/synchronization/mutex.h"
+
 namespace tileray {
 namespace {
 
@@ -73,6 +75,8 @@ void StartGrpc() {
       files.rlim_cur = files.rlim_max;
       setrlimit(RLIMIT_NOFILE, &files);
     }
+    // Debian's Abseil would keep a graph of all gRPC's locks, at every lock.
+    absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
     grpc_init();  // Never undone: shutting down takes longer than a render may.
   });
 }
