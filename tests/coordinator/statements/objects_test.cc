@@ -345,6 +345,19 @@ TEST(LimitTest, DeepChainIsRefused) {
               HasSubstr("nested more than 2000 deep"));
 }
 
+TEST(SharingTest, EveryPlacementOfAMeshOfManyTexturesPassesLight) {
+  EXPECT_NEAR(Lit(R"(
+    #declare Pane = mesh {
+      #for (I, 0, 19) triangle {
+        <9 * I - 1, 5, -1>, <9 * I + 1, 5, -1>, <9 * I, 5, 1>
+        texture { pigment { rgbt <I, 0, 0, 0.5> } }
+      } #end
+    }
+    object { Pane translate 9 * z } object { Pane } object { Floor }
+    light_source { Lamp })"),
+              0.5, 1e-3);
+}
+
 TEST(SharingTest, TextureInUseStaysOneAmongCountlessOthers) {
   constexpr size_t kPairs = 3 * SceneBuilder::kRunsRemembered;
   const auto scene = ParseText(absl::StrCat("#for (I, 1, ", kPairs, R"()
