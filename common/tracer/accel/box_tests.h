@@ -136,16 +136,18 @@ class Frustum {
       } else {
         // Rays that go both ways along an axis may be anywhere on it.
         it = {1, 1, kEndless, -kEndless, axis, axis};
+        is_aligned_ = false;
       }
     }
   }
 
-  TILERAY_INLINE uint32_t Meets(const BvhNode& node, float after) const {
+  TILERAY_INLINE uint32_t Meets(const BvhNode& node, float after,
+                                float before) const {
     using Slots = BvhNode::Slots;
     const auto least = [](Slots a, Slots b) { return a < b ? a : b; };
     const auto most = [](Slots a, Slots b) { return a > b ? a : b; };
     Slots near = after;
-    Slots far = kEndless;
+    Slots far = before;
 #pragma unroll
     for (const Axis& it : axes_) {
       const Slots in = node.planes[it.entry] - it.entry_from;
@@ -156,6 +158,23 @@ class Frustum {
     return BvhNode::Bits(~(near > far) & (node.child != BvhNode::kNothing));
   }
 
+  // Whether all the rays go the same way along each axis.
+  bool is_aligned() const { return is_aligned_; }
+  // If so, what SlabRays::Meet gives, since they enter by the same planes.
+  TILERAY_INLINE Mask MeetAligned(const SlabRays& rays, const BvhNode& node,
+                                  int slot, Float& near, Float far) const {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto reach = [&](int plane) {
+        return (node.Plane(plane, slot) - rays.from[plane]) *
+               rays.inverse[axis];
+      };
+      near = Max(near, reach(axes_[axis].entry));
+      far = Min(far, reach(axes_[axis].exit));
+    }
+    return near <= far;
+  }
+
  private:
   struct Axis {
     float least_inverse, most_inverse;
@@ -164,6 +183,7 @@ class Frustum {
   };
 
   Axis axes_[3];
+  bool is_aligned_ = true;
 };
 
 // A packet made ready for any number of trees in one frame.

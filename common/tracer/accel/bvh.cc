@@ -16,10 +16,10 @@ namespace {
 
 constexpr size_t kWidth = BvhNode::kWidth;
 // From this depth on splits are even, which ends any tree within kMaxDepth.
-constexpr int kEvenSplitDepth = BvhNode::kMaxDepth - 12;
+constexpr int kEvenSplitDepth = BvhNode::kMaxDepth - (kWidth > 8 ? 9 : 12);
 constexpr size_t kPartsWorthAThread = 20000;
-// Most trees have five or more.
-constexpr size_t kPartsForANode = 4;
+// Most trees have more.
+constexpr size_t kPartsForANode = kWidth / 2;
 
 // What is to become a node.
 struct Slots {
@@ -149,7 +149,8 @@ void Bvh::Build(std::vector<PartBox>& parts, int threads) {
   if (parts.empty()) return;
   nodes_.reserve(parts.size() / kPartsForANode);
   root_ = BuildSubtree(Cluster(parts), 0, threads, nodes_);
-  if (parts.size() > 256) lone_rays_ = kLanes / 4;
+  if (parts.size() > 256) lone_rays_ = Min(kLanes / 4, 2);
+  is_worth_a_frustum_ = parts.size() > 6;
 }
 
 }  // namespace tileray

@@ -37,7 +37,8 @@ class Bvh {
 
   // Calls visit(part, some_lanes) for the parts that rays may meet in
   // `stretch`. The visitor may lower stretch.before and clear lanes of `lanes`,
-  // through references of its own, to cut the search short.
+  // through references of its own, to cut the search short; the first only
+  // helps with kNearFirst.
   template <bool kNearFirst = true, typename Visit>
   void Traverse(BoxRays& rays, const Stretch& stretch, const Mask& lanes,
                 const Visit& visit) const;
@@ -77,71 +78,95 @@ class Bvh {
   // So few rays leave the packet and go on one by one. In a small tree they
   // are likely to meet again at a part, and to share its cost.
   int lone_rays_ = 1;
+  bool is_worth_a_frustum_ = false;
 };
 
 template <bool kNearFirst, typename Visit>
 void Bvh::Traverse(BoxRays& rays, const Stretch& stretch, const Mask& lanes,
                    const Visit& visit) const {
   if (root_ == BvhNode::kNothing) return;
-  const auto reach = [&] {
-    return Select(lanes, Float(stretch.before), kNever);
-  };
   const Float after(stretch.after);
-  Float far = reach();
+  Float far(stretch.before);
   const Frustum* frustum = nullptr;
   float least_after = 0;
-  if (nodes_.size() > 1 && Count(lanes) > lone_rays_) {
+  float most_far = 0;
+  if (is_worth_a_frustum_ && Count(lanes) > lone_rays_) {
     frustum = &rays.frustum();
     least_after = Least(after, lanes);
+    most_far = -Least(-far, lanes);
   }
 
   struct Pending {
-    float order;
     uint32_t child;
-    Float near;  // kNever for a lane that misses the box.
+    uint32_t bits;  // The lanes that meet its box.
+    float order;
+    uint32_t place;  // In `entries`: kWidth times its depth, plus its slot.
   };
   Pending stack[BvhNode::kMaxPending];
+  // Where the lanes enter each box. They stay put while the stack is sorted.
+  Float entries[kNearFirst ? (BvhNode::kMaxDepth + 2) * BvhNode::kWidth : 1];
+  entries[0] = after;
   int size = 0;
-  stack[size++] = {0, root_, after};
+  stack[size++] = {root_, lanes.Bits(), 0, 0};
   while (size > 0) {
-    const uint32_t child = stack[--size].child;
-    const Mask here = stack[size].near <= far;
-    const uint32_t bits = here.Bits();
+    const Pending item = stack[--size];
+    uint32_t bits = item.bits & lanes.Bits();
+    if constexpr (kNearFirst) bits &= (entries[item.place] <= far).Bits();
     if (bits == 0) continue;
 
-    if (BvhNode::IsPart(child)) {
-      visit(BvhNode::PartOf(child), here);
-      far = reach();
-    } else if (std::popcount(bits) <= lone_rays_) {
+    if (BvhNode::IsPart(item.child)) {
+      visit(BvhNode::PartOf(item.child), Mask::FromBits(bits));
+      if constexpr (kNearFirst) far = Float(stretch.before);
+      continue;
+    }
+    if (std::popcount(bits) <= lone_rays_) {
       for (const int lane : SetBits(bits)) {
-        TraverseAlone<kNearFirst>(child, rays, lane, stretch, lanes, visit);
+        TraverseAlone<kNearFirst>(item.child, rays, lane, stretch, lanes,
+                                  visit);
       }
-      far = reach();
-    } else {
-      const BvhNode& node = nodes_[child];
-      const Float far_here = Select(here, far, -kEndless);
-      const int bottom = size;
-      for (const int slot :
-           SetBits(frustum != nullptr ? frustum->Meets(node, least_after)
-                                      : node.UsedSlots())) {
+      if constexpr (kNearFirst) far = Float(stretch.before);
+      continue;
+    }
+
+    const BvhNode& node = nodes_[item.child];
+    const int bottom = size;
+    const uint32_t row = (item.place | (BvhNode::kWidth - 1)) + 1;
+    const auto push_each = [&](uint32_t slots, const auto& meet) {
+      for (const int slot : SetBits(slots)) {
         Float near = after;
-        const Mask meets = here & rays.Meet(node, slot, near, far_here);
+        const uint32_t meets = bits & meet(slot, near).Bits();
         // Pushing regardless is faster than a branch that cannot be predicted.
         stack[size].child = node.Child(slot);
-        stack[size].near = Select(meets, near, kNever);
-        size += Any(meets) ? 1 : 0;
-      }
-      if (!kNearFirst || size - bottom < 2) continue;
-      for (int next = bottom; next < size; ++next) {
-        Pending moved = stack[next];
-        moved.order = Least(moved.near, Mask(true));
-        int place = next;
-        for (; place > bottom && stack[place - 1].order < moved.order;
-             --place) {
-          stack[place] = stack[place - 1];
+        stack[size].bits = meets;
+        if constexpr (kNearFirst) {
+          stack[size].place = row + slot;
+          entries[row + slot] = near;
         }
-        stack[place] = moved;
+        size += meets != 0 ? 1 : 0;
       }
+    };
+    const uint32_t slots = frustum != nullptr
+                               ? frustum->Meets(node, least_after, most_far)
+                               : node.UsedSlots();
+    if (frustum != nullptr && frustum->is_aligned()) {
+      push_each(slots, [&](int slot, Float& near) {
+        return frustum->MeetAligned(rays, node, slot, near, far);
+      });
+    } else {
+      push_each(slots, [&](int slot, Float& near) {
+        return rays.Meet(node, slot, near, far);
+      });
+    }
+    if (!kNearFirst || size - bottom < 2) continue;
+    for (int next = bottom; next < size; ++next) {
+      Pending moved = stack[next];
+      moved.order = reinterpret_cast<const float*>(
+          &entries[moved.place])[std::countr_zero(moved.bits)];
+      int place = next;
+      for (; place > bottom && stack[place - 1].order < moved.order; --place) {
+        stack[place] = stack[place - 1];
+      }
+      stack[place] = moved;
     }
   }
 }

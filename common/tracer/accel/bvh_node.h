@@ -45,8 +45,8 @@ struct PartBox {
 };
 
 struct BvhNode {
-  static constexpr int kWidth = 8;
-  static constexpr int kMaxDepth = 32;
+  static constexpr int kWidth = Max(kLanes, 8);
+  static constexpr int kMaxDepth = kWidth > 8 ? 23 : 32;
   static constexpr int kMaxPending = kMaxDepth * (kWidth - 1) + 2;
   using Slots = RawVector<float, kWidth>;
 
@@ -57,8 +57,9 @@ struct BvhNode {
   static uint32_t PartOf(uint32_t child) { return child & ~kPartBit; }
 
   TILERAY_INLINE static uint32_t Bits(RawVector<int32_t, kWidth> truths) {
+    using Word = std::conditional_t<(kWidth > 8), uint16_t, uint8_t>;
     return __builtin_bit_cast(
-        uint8_t, __builtin_convertvector(truths < 0, RawVector<bool, kWidth>));
+        Word, __builtin_convertvector(truths < 0, RawVector<bool, kWidth>));
   }
   TILERAY_INLINE uint32_t UsedSlots() const { return Bits(child != kNothing); }
 
