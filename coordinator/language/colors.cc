@@ -32,7 +32,7 @@ void Interpreter::ParseColorInto(Numeric& out, Ending ending) {
         out.v[i] = working->Encode(GammaCurve::Srgb().Decode(out.v[i]));
       }
     }
-  } else if (IsColorKeyword(word)) {
+  } else if (IsColorKeyword(word) || word == kRightBrace) {
     out = {{}, 5};
   } else {
     if (word != kColorId && !BeginsNumber(word)) FailExpected("a color");

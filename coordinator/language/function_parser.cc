@@ -45,23 +45,30 @@ std::vector<NodeId> FirstNodes(size_t count) {
   return nodes;
 }
 
-}  // namespace
-
-FunctionPtr Interpreter::ParseFunction() {
-  const Place start = place();
-  FunctionPtr function = FunctionParser(*this).ParseDeclared();
+FunctionPtr RequireFloatOfPoint(Parser& parser, Place start,
+                                FunctionPtr function) {
   if (function->results.size() > 1) {
-    FailAt(start,
-           "expected a function that gives a float, found one that "
-           "gives a vector or a color");
+    parser.FailAt(start,
+                  "expected a function that gives a float, found one that "
+                  "gives a vector or a color");
   } else if (function->parameter_count > 3) {
-    FailAt(start, "expected a function of x, y and z, found more parameters");
+    parser.FailAt(start,
+                  "expected a function of x, y and z, found more parameters");
   }
   return function;
 }
 
+}  // namespace
+
+FunctionPtr Interpreter::ParseFunction() {
+  const Place start = place();
+  return RequireFloatOfPoint(*this, start,
+                             FunctionParser(*this).ParseDeclared());
+}
+
 FunctionPtr Interpreter::ParseFunctionBody() {
-  return FunctionParser(*this).ParseBody();
+  const Place start = place();
+  return RequireFloatOfPoint(*this, start, FunctionParser(*this).ParseBody());
 }
 
 FunctionPtr TurbulenceFunction() {
@@ -98,7 +105,8 @@ FunctionPtr FunctionParser::ParseDeclared() {
 
 FunctionPtr FunctionParser::ParseBody() {
   StartGraph("xyz");
-  return Finish({{ParseExpression()}});
+  const std::optional<Nodes> results = ParseSpecial();
+  return Finish(results ? *results : Nodes{ParseExpression()});
 }
 
 void FunctionParser::StartGraph(std::span<const Symbol* const> parameters) {

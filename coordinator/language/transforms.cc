@@ -13,6 +13,11 @@ Transform ParseMatrix(Parser& parser) {
   const Place start = parser.place();
   std::array<double, 12> m;
   parser.ParseFloatList(m);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (m[axis] != 0 || m[axis + 3] != 0 || m[axis + 6] != 0) continue;
+    m[4 * axis] = 1;
+    parser.WarnAt(start, "a matrix's scale of 0 is taken as 1");
+  }
   const std::optional<Transform> transform =
       Transform::FromMatrix({{m[0], m[1], m[2]},
                              {m[3], m[4], m[5]},

@@ -102,9 +102,7 @@ void Dress::Settle(const ObjectDraft& object, const TextureDraft* texture,
   interior.record.hollow = hollow ? 1 : 0;
   const TextureDraft* const worn =
       texture == nullptr && !object.IsGroup() ? default_texture_ : texture;
-  if (worn != nullptr && HasObsoleteInterior(*worn)) {
-    ApplyObsoleteInterior(*worn, interior);
-  }
+  if (worn != nullptr) ApplyObsoleteInterior(*worn, interior);
   if (!object.IsGroup()) return;
   for (const ObjectDraft& member : object.group().members) {
     if (member.kind != ObjectDraft::Kind::kLight &&

@@ -146,8 +146,10 @@ std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
   Parser& parser = context.parser;
   auto image = std::make_shared<ImageDraft>();
   ImageMap& record = image->record;
-  // Old scenes put the map's type first.
-  if (parser.AtNumber()) record.projection = ParseProjection(parser);
+  if (parser.AtNumber()) {
+    parser.Warn("an orientation or a map type before the image is ignored");
+    parser.ParseNumeric();
+  }
   const ImageSource source = ParseImageSource(context);
   if (source.raster == nullptr) return nullptr;
   const Raster& raster = *source.raster;

@@ -135,20 +135,15 @@ bool AcceptMaterialModifier(Context& context, MaterialDraft& material) {
   }
 }
 
-bool HasObsoleteInterior(const TextureDraft& texture) {
-  if (!texture || texture.node->finish == nullptr) return false;
-  const FinishNode& finish = *texture.node->finish;
-  return finish.ior || finish.caustics || finish.refraction;
-}
-
 void ApplyObsoleteInterior(const TextureDraft& texture,
                            InteriorDraft& interior) {
-  if (!HasObsoleteInterior(texture)) return;
+  if (!texture || texture.node->finish == nullptr) return;
   const FinishNode& finish = *texture.node->finish;
   Interior& record = interior.record;
   record.ior = finish.ior.value_or(record.ior);
   record.caustics_exponent = finish.caustics.value_or(record.caustics_exponent);
-  record.refraction = finish.refraction.value_or(record.refraction);
+  // Unlike the others, this is overridden even by a finish that is silent.
+  record.refraction = finish.refraction.value_or(1);
   interior.has_ior |= finish.ior.has_value();
 }
 

@@ -86,6 +86,13 @@ bool AcceptNamedPart(Context& context, TextureDraft& texture) {
   return true;
 }
 
+void ParseNoBumpScale(Context& context, TextureDraft& texture) {
+  TextureNode& node = EditTopLayer(context, texture, /*moves=*/false);
+  const bool has_normal = node.normal != nullptr;
+  AcceptLooseNormalItem(context, node.normal);
+  if (!has_normal) node.normal = nullptr;
+}
+
 // Before version 3.0, what belongs in the three blocks may stand loose.
 bool AcceptLooseItem(Context& context, TextureDraft& texture) {
   Parser& parser = context.parser;
@@ -286,6 +293,8 @@ TextureDraft ParseTextureBody(Context& context) {
     if (parser.AtTransform()) {
       if (!texture) texture = DefaultTexture(context);
       texture.Apply(parser.ParseTransform());
+    } else if (parser.Peek() == kNoBumpScale) {
+      ParseNoBumpScale(context, texture);
     } else if (!AcceptNamedPart(context, texture) &&
                !AcceptPatterned(context, texture) &&
                !AcceptLooseItem(context, texture)) {

@@ -96,7 +96,6 @@ const TextureDraft& DefaultTexture(Context& context);
 bool AcceptDefaultItem(Context& context);
 
 // What `ior`, `caustics` and `refraction` in the finish of the top layer say.
-bool HasObsoleteInterior(const TextureDraft& texture);
 void ApplyObsoleteInterior(const TextureDraft& texture,
                            InteriorDraft& interior);
 

@@ -103,6 +103,40 @@ TEST(TexturesTest, OldLayersDoNotTintThoseBelow) {
   EXPECT_TRUE(IsNear(WallColor(layers), {0.5, 0, 0}));
 }
 
+TEST(TexturesTest, AMissingColorIsBlack) {
+  EXPECT_TRUE(
+      IsNear(WallColor("pigment { rgb x } pigment { color }"), {0, 0, 0}));
+  EXPECT_TRUE(
+      IsNear(CenterColor("background { rgb 1 } background { }"), {0, 0, 0}));
+}
+
+TEST(TexturesTest, NoBumpScaleMayStandInTheTexture) {
+  const auto scene = ParseText(
+      "sphere { 0, 1 texture { normal { bumps } no_bump_scale scale 2 } }");
+  EXPECT_EQ(scene->All<Normal>().back().no_bump_scale, 1U);
+}
+
+TEST(TexturesTest, TheLastFinishOfAGroupDecidesItsRefraction) {
+  const std::string glass =
+      "plane { z, 1 pigment { rgbt 1 } finish { refraction 0.5 } }";
+  const std::string other = "sphere { 9 * x, 1 }";
+  const auto seen = [](const std::string& members) {
+    return CenterColor("background { rgb x } union { " + members + " }");
+  };
+  EXPECT_TRUE(IsNear(seen(other + glass), kRed * 0.5F));
+  EXPECT_TRUE(IsNear(seen(glass + other), kRed));
+}
+
+TEST(TexturesTest, NumbersBeforeAnImageAreIgnored) {
+  const auto seen = [](const std::string& numbers) {
+    return WallColor("pigment { image_map { " + numbers +
+                     " function 9, 9 { x } } }");
+  };
+  EXPECT_TRUE(IsNear(seen(""), {0.25, 0.25, 0.25}));
+  EXPECT_TRUE(IsNear(seen("<-1, 1, 0>"), seen("")));
+  EXPECT_TRUE(IsNear(seen("1"), seen("")));
+}
+
 TEST(TexturesTest, ReadsOldSyntax) {
   EXPECT_TRUE(IsNear(
       WallColor("texture { 0.1 color green 1 ambient 0.5 }", "#version 1.0;"),
