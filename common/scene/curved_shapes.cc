@@ -127,6 +127,7 @@ void HeightField::Check(Checker& checker) const {
 
 void Isosurface::Check(Checker& checker) const {
   checker.Require(accuracy > 0, "a positive accuracy");
+  checker.Require(later_crossings < kMaxCrossings, "few crossings");
   checker.Link(function);
 }
 

@@ -199,6 +199,7 @@ struct HeightField {
 // Inside where the function is at most the threshold, within the container.
 struct Isosurface {
   static constexpr TableId kTable = 35;
+  static constexpr int kMaxCrossings = 10;
   Bounds container = Bounds::Around({}, {1, 1, 1});
   double threshold = 0;
   double accuracy = 0.001;
@@ -206,7 +207,8 @@ struct Isosurface {
   // If positive, the gradient is raised to this times the steepest one seen.
   double gradient_margin = 0;
   Id<Function> function;
-  uint16_t round = 0;  // If set, the container is the sphere in that box.
+  uint8_t round = 0;  // If set, the container is the sphere in that box.
+  uint8_t later_crossings = 0;  // How many a ray meets after its first.
   uint16_t open = 0;
 
   void Check(Checker& checker) const;

@@ -99,10 +99,13 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     lanes = veiled & (MaxComponent(Abs(passed)) > kDark);
     if (None(lanes)) return passed;
     start = hits.distance;
-    stretch.after = start + kShadowTolerance;
     count_ += Count(lanes);
-    veiled = stage_.geometry->Intersect(rays, stretch, lanes,
-                                        Object::kNoShadow | kHideOpaque, hits);
+    // A new ray, since an isosurface shows each only its first crossings.
+    veiled = stage_.geometry->Intersect(
+        {rays.At(start), rays.direction},
+        {kShadowTolerance, stretch.before - start}, lanes,
+        Object::kNoShadow | kHideOpaque, hits);
+    hits.distance += start;
   }
 }
 

@@ -1,5 +1,6 @@
 // The shapes that are given by the user's functions.
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string>
@@ -119,7 +120,10 @@ ParsedShape ParseIsosurface(Context& context) {
     if (parser.Accept(kOpen)) {
       surface.open = 1;
     } else if (parser.Accept(kMaxTrace)) {
-      parser.ParseFloat();  // Every crossing that matters is found.
+      surface.later_crossings =
+          std::clamp(parser.ParseInt(), 1, Isosurface::kMaxCrossings) - 1;
+    } else if (parser.Accept(kAllIntersections)) {
+      surface.later_crossings = Isosurface::kMaxCrossings - 1;
     } else if (parser.Accept(kEvaluate)) {
       least_gradient = parser.ParseFloat();
       parser.AcceptComma();
@@ -127,8 +131,7 @@ ParsedShape ParseIsosurface(Context& context) {
       surface.gradient_margin = margin * margin;
       parser.AcceptComma();
       parser.ParseFloat();
-    } else if (!parser.Accept(kAllIntersections) &&
-               !AcceptFloat(parser, kThreshold, surface.threshold) &&
+    } else if (!AcceptFloat(parser, kThreshold, surface.threshold) &&
                !AcceptSearchOption(parser, surface)) {
       break;
     }

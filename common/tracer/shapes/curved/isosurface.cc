@@ -123,7 +123,6 @@ class Isosurfaces final : public Shapes {
 
   Mask Find(uint32_t shape, const Rays& rays, const Stretch& stretch,
             Mask lanes, bool any_hit, ShapeHits& hits) const {
-    constexpr int kMaxCrossings = 1000;
     const Isosurface& surface = surfaces_[shape];
     const Bounds& box = surface.container;
     HalvingSearch search;
@@ -157,9 +156,11 @@ class Isosurfaces final : public Shapes {
 
     NearestHit nearest = {stretch, hits};
     const Mask closed(surface.open == 0);
-    lanes ^= nearest.Offer(span.low, kOnContainer, 0,
-                           lanes & closed & inside & !starts_within);
-    for (int crossing = 0; crossing < kMaxCrossings && Any(lanes); ++crossing) {
+    const Mask enters_by_wall = lanes & closed & inside & !starts_within;
+    lanes ^= nearest.Offer(span.low, kOnContainer, 0, enters_by_wall);
+    for (int left = surface.later_crossings + 1; left > 0; --left) {
+      if (left == 1) lanes &= !enters_by_wall;
+      if (None(lanes)) break;
       search.sign = Select(inside, Double(-1), 1);
       search.any_root =
           Mask(any_hit) & (span.low + surface.accuracy / 2 > stretch.after);
@@ -169,7 +170,7 @@ class Isosurfaces final : public Shapes {
       nearest.Offer(span.high, kOnContainer, 0,
                     lanes & closed & inside & !moved);
       moved ^= nearest.Offer(root, kOnSurface, 0, moved);
-      if (Any(moved)) move_start(root + clearance);
+      if (left > 1 && Any(moved)) move_start(root + clearance);
       inside = !inside;
       lanes = moved;
     }

@@ -66,6 +66,34 @@ TEST(CurvedShapesTest, HeightsAreSixteenBits) {
             "0.30000000,0.49998474,0.40000000 0.00,1.00,0.00");
 }
 
+TEST(CurvedShapesTest, AFunctionImageMayBeAPattern) {
+  EXPECT_EQ(Traced("height_field { function 5, 5 { pattern { gradient x } } }",
+                   "<0.25, 5, 0.4>, -y")
+                .substr(0, 17),
+            "0.250,0.250,0.400");
+}
+
+TEST(CurvedShapesTest, ARayMeetsOnlyMaxTraceCrossingsOfAnIsosurface) {
+  // Crossings at z = -0.5 and 0.5, of which the first is cut away.
+  const auto hit = [](const std::string& limit) {
+    return Traced("isosurface { function { abs(z) - 0.5 } accuracy 1e-6 " +
+                      limit + " clipped_by { plane { -z, 0 } } }",
+                  "-5 * z, z")
+        .substr(12, 5);
+  };
+  EXPECT_EQ(hit(""), "0.000");
+  EXPECT_EQ(hit("max_trace 2"), "0.500");
+  EXPECT_EQ(hit("all_intersections"), "0.500");
+}
+
+TEST(CurvedShapesTest, AShadowRayIsFilteredByEveryCrossingOfAnIsosurface) {
+  EXPECT_TRUE(IsNear(CenterColor(R"(
+      camera { location <0, -2, -1> look_at -3 * y } light_source { 9 * y rgb 1 }
+      isosurface { function { abs(y) - 0.5 } pigment { rgbt 0.5 } }
+      plane { y, -3 pigment { rgb 1 } finish { ambient 0 diffuse 1 } })"),
+                     {0.25, 0.25, 0.25}));
+}
+
 TEST(CurvedShapesTest, FractalIsBisectedToItsInnerSide) {
   EXPECT_EQ(Traced("julia_fractal { <0.1, 0, 0, 0> max_iteration 5 }",
                    "-5 * z, z", "6"),

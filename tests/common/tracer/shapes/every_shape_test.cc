@@ -102,11 +102,11 @@ const Specimen kSpecimens[] = {
      .leaks = true},
     {"Isosurface",
      "isosurface { function { sqrt(x * x + y * y + z * z) - 1.1 + 0.2 * "
-     "sin(4 * x) } max_gradient 2 accuracy 1e-5 }",
+     "sin(4 * x) } max_gradient 2 accuracy 1e-5 all_intersections }",
      2e-5, 2e-3, 1e-2},
     {"RoundIsosurface",
      "isosurface { function { y - 0.3 * sin(3 * x) * z } max_gradient 2 "
-     "accuracy 1e-5 contained_by { sphere { 0.1, 1 } } }",
+     "accuracy 1e-5 contained_by { sphere { 0.1, 1 } } all_intersections }",
      2e-5, 2e-3, 1e-2},
     // Its normal is that of the next iteration's surface.
     {"JuliaFractal",
