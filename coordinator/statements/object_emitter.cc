@@ -33,6 +33,7 @@ struct Heritage {
   Inversion inversion = Inversion::kNever;
   uint16_t flags = 0;
   bool hollow = false;
+  bool is_general = false;  // Of any Move so far.
   std::optional<bool> double_illuminate;
   bool cutaway_textures = false;
   bool wears_default = false;  // A group round it has the default texture.
@@ -48,6 +49,7 @@ Heritage Descend(const Heritage& outer, const ObjectDraft& object,
     own.placement = outer.placement == nullptr
                         ? &transform
                         : &storage.emplace(transform.Then(*outer.placement));
+    own.is_general |= object.placement->move.is_general;
   }
   own.inversion = Combine(outer.inversion, object.inversion);
   own.flags |= object.flags & kHidingFlags;
@@ -99,7 +101,7 @@ bool CastsNoShadow(const ObjectDraft& object) {
 class ObjectEmitter {
  public:
   // With no `world`, lights are left out.
-  ObjectEmitter(SceneBuilder& builder, std::vector<Member>* world,
+  ObjectEmitter(SceneBuilder& builder, WorldObjects* world,
                 Lineage* lineage = nullptr)
       : builder_(builder), world_(world), lineage_(lineage) {}
 
@@ -192,7 +194,8 @@ class ObjectEmitter {
                      !target.operation.has_value() && !shape.ObeysBounds());
     }
     const Id<Object> id = builder_.Add(record);
-    target.members->push_back({id});
+    const bool is_void = !target.operation && shape.HasVoidBox(own.is_general);
+    (is_void ? &world_->void_boxed : target.members)->push_back({id});
     if (lineage_ != nullptr) {
       lineage_->node_of_leaf.resize(id.index);
       lineage_->node_of_leaf.push_back(own.node);
@@ -350,7 +353,7 @@ class ObjectEmitter {
   }
 
   SceneBuilder& builder_;
-  std::vector<Member>* world_;
+  WorldObjects* world_;
   Lineage* lineage_;
 };
 
@@ -365,12 +368,21 @@ bool HasRoomFor(SceneBuilder& builder, const ObjectDraft& object) {
 
 }  // namespace
 
+const std::vector<Member>& WorldObjects::Drawn(size_t lights) {
+  constexpr size_t kBoundingThreshold = 3;
+  if (members.size() + void_boxed.size() + lights < kBoundingThreshold) {
+    members.insert(members.end(), void_boxed.begin(), void_boxed.end());
+    std::ranges::sort(members, {}, [](Member it) { return it.object.index; });
+  }
+  void_boxed.clear();
+  return members;
+}
+
 void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
-                     const TextureDraft& default_texture,
-                     std::vector<Member>& world) {
+                     const TextureDraft& default_texture, WorldObjects& world) {
   if (!HasRoomFor(builder, object)) return;
   Dress dress(builder, &default_texture);
-  ObjectEmitter(builder, &world).Emit(object, {&dress}, {&world});
+  ObjectEmitter(builder, &world).Emit(object, {&dress}, {&world.members});
 }
 
 Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object,

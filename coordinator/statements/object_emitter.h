@@ -14,11 +14,20 @@
 
 namespace tileray {
 
+// The objects of the top level.
+struct WorldObjects {
+  // Those that are drawn in a scene with so many lights.
+  const std::vector<Member>& Drawn(size_t lights);
+
+  std::vector<Member> members;
+  // POV-Ray draws these only in a scene too small for its tree of boxes.
+  std::vector<Member> void_boxed;
+};
+
 // Emits an object of the top level, with its lights, and appends to `world`
 // what it dissolves into.
 void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
-                     const TextureDraft& default_texture,
-                     std::vector<Member>& world);
+                     const TextureDraft& default_texture, WorldObjects& world);
 
 // Which drafts the Objects of a Scene came from.
 struct Lineage {

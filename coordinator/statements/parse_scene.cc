@@ -80,7 +80,8 @@ class SceneReader {
     EmitIndirectSettings(context_, builder_);
     World world = WorldSoFar(context_);
     world.sky_emission = sky_.emission;
-    world.objects = builder_.AddAll<Member>(objects_);
+    world.objects = builder_.AddAll<Member>(
+        objects_.Drawn(builder_.scene().All<Light>().size()));
     builder_.Add(world);
   }
 
@@ -88,7 +89,7 @@ class SceneReader {
   Context& context_;
   Parser& parser_;
   SceneBuilder builder_;
-  std::vector<Member> objects_;
+  WorldObjects objects_;
   std::optional<CameraDraft> camera_;
   SkyDraft sky_;
   std::vector<MediumDraft> atmosphere_;

@@ -77,6 +77,9 @@ class ShapeDraft {
                         const Transform& /*placement*/, bool inverted) const {
     return inverted ? box : box.Overlap(extent);
   }
+  // Whether a negative size leaves POV-Ray a box that no ray enters. `reboxed`
+  // tells of a transform that is no plain translation, rotation or even scale.
+  virtual bool HasVoidBox(bool /*reboxed*/) const { return false; }
   // True only if the shape is convex and holds `point`, in its own frame.
   virtual bool ConvexAndHolds(const Vec3d& /*point*/) const { return false; }
 

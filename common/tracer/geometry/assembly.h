@@ -25,6 +25,13 @@ struct Geometry::Assembly {
       if (None(lanes)) return;
       visit(member, Mask(lanes));
     }
+    AlongRaysInTree<kNearFirst>(rays, stretch, lanes, visit);
+  }
+  // The same, without the unboxed members.
+  template <bool kNearFirst = true, typename Visit>
+  TILERAY_INLINE void AlongRaysInTree(BoxRays& rays, const Stretch& stretch,
+                                      const Mask& lanes,
+                                      const Visit& visit) const {
     tree.Traverse<kNearFirst>(
         rays, stretch, lanes, [&](uint32_t member, Mask near) {
           if (!capsules.empty() && capsules[member].exists()) {

@@ -47,7 +47,7 @@ class Geometry {
   // Separate from construction, since shapes may ask about earlier objects.
   void Build();
 
-  // The first hits on the whole scene. Of equal ones, the earliest object's.
+  // The first hits on the whole scene. Of equal ones, see ties.cc.
   Mask Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                  HiddenFlags hidden, Hits& hits) const;
   // The same on one object.
@@ -135,6 +135,12 @@ class Geometry {
   void SearchMembers(const Assembly& group, Search& search, Mask lanes) const;
   void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
+
+  // ties.cc
+  // Where hits on `leaves` are seen in place of equally far ones on `rivals`,
+  // which may be kNoIndex.
+  Mask WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
+               Mask lanes) const;
 
   // shafts.cc
   Mask MayBlock(const Assembly& group, const Shaft& shaft,

@@ -5,6 +5,9 @@
 
 namespace tileray {
 
+// As kSheetLead, which it outdoes.
+constexpr double kEndlessLead = 25 * kSheetLead;
+
 // The state of a search for the nearest hit, or for any.
 struct Geometry::Search {
   // Takes in hits, which lie in the stretch, where they are the best so far.
@@ -14,7 +17,10 @@ struct Geometry::Search {
       live &= !lanes;
       return;
     }
-    lanes &= (found.distance < stretch.before) | (object < best->object);
+    const Mask tied = lanes & (found.distance == stretch.before);
+    if (Any(tied)) [[unlikely]] {
+      lanes ^= tied ^ geometry.WinsTie(rays, object, best->object, tied);
+    }
     stretch.before = Select(lanes, found.distance, stretch.before);
     best->object = Select(lanes, object, best->object);
     best->part = Select(lanes, found.part, best->part);
@@ -43,7 +49,8 @@ struct Geometry::Search {
                             Min(exit * (1 + 1e-13) + kEpsilon, stretch.before)};
     Hits hits;
     Search inner = {
-        narrow, lanes, rays, boxes, best == nullptr ? nullptr : &hits, hidden};
+        narrow, lanes,   rays, boxes, best == nullptr ? nullptr : &hits,
+        hidden, geometry};
     look(inner, lanes);
     lanes = best == nullptr ? lanes ^ inner.live : inner.Finish();
     if (Any(lanes)) Offer(hits, hits.object, lanes);
@@ -54,7 +61,7 @@ struct Geometry::Search {
   template <typename Look, typename Keep>
   TILERAY_INLINE void Filter(Mask lanes, const Look& look, const Keep& keep) {
     Hits hits;
-    Search next = {stretch, lanes, rays, boxes, &hits, hidden};
+    Search next = {stretch, lanes, rays, boxes, &hits, hidden, geometry};
     while (true) {
       look(next, lanes);
       lanes = next.Finish();
@@ -74,6 +81,7 @@ struct Geometry::Search {
   BoxRays& boxes;
   Hits* best;  // Null if any hit will do.
   HiddenFlags hidden;
+  const Geometry& geometry;
 };
 
 TILERAY_INLINE bool Geometry::IsHidden(Id<Object> id,
@@ -190,8 +198,13 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
     within = {Max(within.entry, clipped.entry), Min(within.exit, clipped.exit)};
   }
   for (const Member& bound : scene_[scene_[limits].bounded_by]) {
-    Search probe = {{0, kMissDistance}, lanes,   search.rays,
-                    search.boxes,       nullptr, 0};
+    Search probe = {{0, kMissDistance},
+                    lanes,
+                    search.rays,
+                    search.boxes,
+                    nullptr,
+                    0,
+                    *this};
     SearchObject(bound.object, probe, lanes);
     if (Any(probe.live)) {
       lanes ^=
@@ -216,14 +229,25 @@ Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                          HiddenFlags hidden, Hits& hits) const {
   hits.object = kNoIndex;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
-  Search search = {stretch, lanes, rays, boxes, &hits, hidden};
-  world_->AlongRays(boxes, search.stretch, lanes,
-                    [&](uint32_t member, Mask near) {
-                      const Id<Object> id = world_->members[member];
-                      if (IsHidden(id, hidden)) return;
-                      if ((hidden & kHideOpaque) != 0 && IsOpaque(id)) return;
-                      SearchObject(id, search, near);
-                    });
+  Search search = {stretch, lanes, rays, boxes, &hits, hidden, *this};
+  const auto visit = [&](uint32_t member, Mask near)
+                         __attribute__((always_inline)) {
+                           const Id<Object> id = world_->members[member];
+                           if (IsHidden(id, hidden)) return;
+                           if ((hidden & kHideOpaque) != 0 && IsOpaque(id))
+                             return;
+                           SearchObject(id, search, near);
+                         };
+  for (const uint32_t member : world_->unboxed) visit(member, lanes);
+
+  // An endless object hides what is level with it, despite rounding.
+  const Double endless_distance = search.stretch.before;
+  const UInt endless = hits.object;
+  search.stretch.before *=
+      Select(endless != kNoIndex, Double(1 - kEndlessLead), 1);
+  world_->AlongRaysInTree(boxes, search.stretch, lanes, visit);
+  search.stretch.before =
+      Select(hits.object == endless, endless_distance, search.stretch.before);
   return search.Finish();
 }
 
@@ -231,7 +255,7 @@ Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
                          const Stretch& stretch, Mask lanes, Hits& hits) const {
   hits.object = kNoIndex;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
-  Search search = {stretch, lanes, rays, boxes, &hits, 0};
+  Search search = {stretch, lanes, rays, boxes, &hits, 0, *this};
   SearchObject(object, search, lanes);
   return search.Finish();
 }
@@ -240,9 +264,10 @@ void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
   occlusion.first_veil.object = kNoIndex;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
-  Search blocker = {stretch, lanes, rays, boxes, nullptr, Object::kNoShadow};
-  Search veil = {stretch,          lanes, rays, boxes, &occlusion.first_veil,
-                 Object::kNoShadow};
+  Search blocker = {stretch,           lanes, rays, boxes, nullptr,
+                    Object::kNoShadow, *this};
+  Search veil = {stretch,           lanes, rays, boxes, &occlusion.first_veil,
+                 Object::kNoShadow, *this};
   world_->AlongRays</*kNearFirst=*/false>(
       boxes, stretch, blocker.live, [&](uint32_t member, Mask near) {
         const Id<Object> id = world_->members[member];

@@ -13,7 +13,7 @@ class Discs final : public TableOfShapes<Disc> {
                  Mask lanes, ShapeHits& hits) const override {
     const Disc& disc = record(shape);
     hits.distance = Dot(disc.center - rays.origin, disc.normal) /
-                    Dot(rays.direction, disc.normal);
+                    Dot(rays.direction, disc.normal) * (1 - kSheetLead);
     const Vec3<Double> offset = rays.At(hits.distance) - disc.center;
     const Double reach_sq = Dot(offset, offset);
     return lanes & stretch.Holds(hits.distance) &

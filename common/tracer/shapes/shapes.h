@@ -22,6 +22,10 @@ namespace tileray {
 class Shaft;
 struct Texture;
 
+// A flat shape is hit sooner by this share of the distance, which is just above
+// rounding, so that it is seen on a face that it lies in.
+inline constexpr double kSheetLead = 4e-15;
+
 struct ShapeHits {
   Double distance;
   // For the shape's own use; they come back to it in ShapePoints.

@@ -17,10 +17,10 @@ class Triangles final : public TableOfShapes<Triangle> {
                  Mask lanes, ShapeHits& hits) const override {
     const Triangle& it = record(shape);
     const TriangleHits met = IntersectTriangle(rays, it.a, it.b, it.c);
-    hits.distance = met.distance;
+    hits.distance = met.distance * (1 - kSheetLead);
     hits.u = Float(met.u);
     hits.v = Float(met.v);
-    return lanes & met.lanes & stretch.Holds(met.distance);
+    return lanes & met.lanes & stretch.Holds(hits.distance);
   }
 
   Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {

@@ -103,6 +103,9 @@ class SphereDraft final : public FoldingDraft<Sphere> {
                           {reach, reach, reach});
   }
   bool FollowsSimilarities() const override { return true; }
+  bool HasVoidBox(bool reboxed) const override {
+    return written().radius < 0 && !reboxed;
+  }
   bool ConvexAndHolds(const Vec3d& point) const override {
     return Length(point - record().center) <= record().radius;
   }
@@ -192,6 +195,9 @@ class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
         {{-radius, -radius, 0}, {radius, radius, cone.length}},
         widens ? cone.base : cone.base + cone.axis * cone.length,
         widens ? cone.axis : -cone.axis, to_world);
+  }
+  bool HasVoidBox(bool /*reboxed*/) const override {
+    return Max(written().base_radius, written().cap_radius) == 0;
   }
   bool ConvexAndHolds(const Vec3d& point) const override {
     const Cone& cone = record();

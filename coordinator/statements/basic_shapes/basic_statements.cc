@@ -62,9 +62,14 @@ ParsedShape ParseCone(Context& context) {
 ParsedShape ParseDisc(Context& context) {
   Parser& parser = context.parser;
   const Vec3d center = ParseListedVector(parser);
-  const Vec3d normal = ParseUnitNormal(parser);
+  const Vec3d normal = ParseListedVector(parser);
   const double radius = Abs(ParseListedFloat(parser));
-  return {NewDraft(Disc{center, normal, radius, Abs(parser.ParseFloatOr(0))})};
+  const double hole_radius = Abs(parser.ParseFloatOr(0));
+  if (!(Length(normal) > 0)) {
+    parser.Warn("this disc's normal has no length, so it is left out");
+    return {};
+  }
+  return {NewDraft(Disc{center, Normalize(normal), radius, hole_radius})};
 }
 
 ParsedShape ParseTriangle(Context& context) {

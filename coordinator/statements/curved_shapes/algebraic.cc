@@ -104,6 +104,8 @@ Vec2d ParseTwoFloats(Parser& parser) {
 
 ParsedShape ParseTorus(Context& context) {
   const auto [major_radius, minor_radius] = ParseTwoFloats(context.parser);
+  // POV-Ray finds no hit on a torus that has shrunk past nothing.
+  if (minor_radius < 0 && major_radius > 0) return {};
   return Plainly(Torus{major_radius, minor_radius});
 }
 

@@ -20,7 +20,7 @@ class Polygons final : public Shapes {
                  Mask lanes, ShapeHits& hits) const override {
     const Polygon& polygon = polygons_[shape];
     hits.distance = (polygon.distance - Dot(polygon.normal, rays.origin)) /
-                    Dot(polygon.normal, rays.direction);
+                    Dot(polygon.normal, rays.direction) * (1 - kSheetLead);
     lanes &= stretch.Holds(hits.distance);
     if (None(lanes)) return lanes;
     const auto along = [&](uint32_t turn) {
