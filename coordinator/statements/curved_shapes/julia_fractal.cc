@@ -85,6 +85,8 @@ ParsedShape ParseJuliaFractal(Context& context) {
     fractal.formula = fractal.formula == Formula::kCube
                           ? Formula::kQuaternionCube
                           : Formula::kQuaternionSquare;
+  } else if (fractal.formula == Formula::kCube) {
+    fractal.formula = Formula::kSquare;  // As POV-Ray draws it.
   }
   return {std::make_shared<RecordDraft<JuliaFractal>>(fractal, fractal.Box())};
 }

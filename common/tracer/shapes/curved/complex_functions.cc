@@ -60,8 +60,6 @@ Number Atanh(const Number& z) {
 Complex<Double> ApplyFormula(const JuliaFractal& fractal, const Number& z) {
   using enum JuliaFractal::Formula;
   switch (fractal.formula) {
-    case kCube:
-      return z * z * z;
     case kExp:
       return Exp(z);
     case kReciprocal:

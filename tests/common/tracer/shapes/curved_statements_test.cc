@@ -94,6 +94,13 @@ TEST(CurvedShapesTest, AShadowRayIsFilteredByEveryCrossingOfAnIsosurface) {
                      {0.25, 0.25, 0.25}));
 }
 
+TEST(CurvedShapesTest, AHypercomplexCubeIsASquare) {
+  EXPECT_EQ(Traced(R"(julia_fractal { <-0.083, 0.1, -0.83, -0.025>
+                      hypercomplex cube max_iteration 4 precision 200 })",
+                   "<0.31, 0.23, -5>, z"),
+            "0.310,0.230,-0.649 0.74,0.47,-0.47");
+}
+
 TEST(CurvedShapesTest, FractalIsBisectedToItsInnerSide) {
   EXPECT_EQ(Traced("julia_fractal { <0.1, 0, 0, 0> max_iteration 5 }",
                    "-5 * z, z", "6"),
