@@ -11,6 +11,9 @@ namespace {
 
 constexpr uint32_t kOnSurface = 0;
 constexpr uint32_t kOnContainer = 1;
+// Shadow rays pass over crossings this near, so they use up no `max_trace`.
+constexpr double kUncounted = 1e-3;
+constexpr int kMaxRounds = 1000;
 
 Vec3d CenterOf(const Bounds& box) { return (box.low + box.high) * 0.5; }
 double RadiusOf(const Bounds& box) { return (box.high.x - box.low.x) * 0.5; }
@@ -156,11 +159,15 @@ class Isosurfaces final : public Shapes {
 
     NearestHit nearest = {stretch, hits};
     const Mask closed(surface.open == 0);
-    const Mask enters_by_wall = lanes & closed & inside & !starts_within;
-    lanes ^= nearest.Offer(span.low, kOnContainer, 0, enters_by_wall);
-    for (int left = surface.later_crossings + 1; left > 0; --left) {
-      if (left == 1) lanes &= !enters_by_wall;
-      if (None(lanes)) break;
+    Int left = surface.later_crossings + 1;
+    // Offers a crossing, and returns the lanes that look further.
+    const auto cross = [&](const Double& distance, uint32_t part, Mask met) {
+      left -= Select(met & (distance > kUncounted), Int(1), 0);
+      return (met ^ nearest.Offer(distance, part, 0, met)) & (left > 0);
+    };
+    const Mask by_wall = lanes & closed & inside & !starts_within;
+    lanes = (lanes ^ by_wall) | cross(span.low, kOnContainer, by_wall);
+    for (int round = 0; round < kMaxRounds && Any(lanes); ++round) {
       search.sign = Select(inside, Double(-1), 1);
       search.any_root =
           Mask(any_hit) & (span.low + surface.accuracy / 2 > stretch.after);
@@ -169,8 +176,8 @@ class Isosurfaces final : public Shapes {
                               root);
       nearest.Offer(span.high, kOnContainer, 0,
                     lanes & closed & inside & !moved);
-      moved ^= nearest.Offer(root, kOnSurface, 0, moved);
-      if (left > 1 && Any(moved)) move_start(root + clearance);
+      moved = cross(root, kOnSurface, moved);
+      if (Any(moved)) move_start(root + clearance);
       inside = !inside;
       lanes = moved;
     }

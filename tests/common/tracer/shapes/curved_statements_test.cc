@@ -101,6 +101,15 @@ TEST(CurvedShapesTest, AHypercomplexCubeIsASquare) {
             "0.310,0.230,-0.649 0.74,0.47,-0.47");
 }
 
+TEST(CurvedShapesTest, AnIsosurfaceShadowsAFloorThatItAlmostTouches) {
+  EXPECT_TRUE(IsNear(CenterColor(R"(
+      camera { location y look_at 0 } light_source { 9 * y rgb 1 }
+      isosurface { function { -1 } contained_by { box { <-1, 5e-4, -1>, 0.5 } }
+                   no_image }
+      plane { y, 0 pigment { rgb 1 } finish { ambient 0.25 } })"),
+                     {0.25, 0.25, 0.25}));
+}
+
 TEST(CurvedShapesTest, FractalIsBisectedToItsInnerSide) {
   EXPECT_EQ(Traced("julia_fractal { <0.1, 0, 0, 0> max_iteration 5 }",
                    "-5 * z, z", "6"),
