@@ -2,6 +2,7 @@
 #define COMMON_TRACER_LIGHTS_LIGHTING_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "common/tracer/lights/area_shadow.h"
 #include "common/tracer/lights/incidence.h"
@@ -25,6 +26,19 @@ class Lighting {
     return has_groups_ ? ReachedInGroups(number, objects, lanes) : lanes;
   }
 
+  // Calls visit(number, some_lanes) in the scene's order, for the lights that
+  // reach any of the hits on `objects`.
+  template <typename Visit>
+  TILERAY_INLINE void ForEachReaching(const UInt& objects, Mask lanes,
+                                      const Visit& visit) {
+    if (!has_groups_) {
+      for (const uint32_t number : global_lights_) visit(number, lanes);
+      return;
+    }
+    FindReaching(objects, lanes);
+    for (const Reach& reach : reaching_) visit(reach.number, reach.lanes);
+  }
+
   // Whether the light is sampled over an area, at this quality.
   bool IsSampled(const Light& light) const {
     return (light.flags & Light::kArea) != 0 && stage_.quality >= 5;
@@ -46,12 +60,20 @@ class Lighting {
   uint64_t rays() const { return shadow_rays_.count(); }
 
  private:
+  struct Reach {
+    uint32_t number;
+    Mask lanes;
+  };
+
+  void FindReaching(const UInt& objects, Mask lanes);
   Mask ReachedInGroups(uint32_t number, const UInt& objects, Mask lanes) const;
 
   const Stage& stage_;
   ShadowRays shadow_rays_;
   AreaShadow area_shadow_;
   bool has_groups_ = false;
+  std::vector<uint32_t> global_lights_;
+  std::vector<Reach> reaching_;
 };
 
 }  // namespace tileray

@@ -72,12 +72,9 @@ Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
     if (indirect_->includes_lights()) return color_;
     takes_photons_ = indirect_->takes_photons();
   }
-  uint32_t number = 0;
-  for (const Light& light : stage_.scene.All<Light>()) {
-    const Mask lit = lighting_.Reached(number, hits.object, lanes);
-    if (Any(lit)) AddLight(light, number, lit);
-    ++number;
-  }
+  lighting_.ForEachReaching(hits.object, lanes, [&](uint32_t number, Mask lit) {
+    AddLight(stage_.scene[Id<Light>{number}], number, lit);
+  });
   return color_;
 }
 
