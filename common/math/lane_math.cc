@@ -53,7 +53,6 @@ Double Atanh(const Double& x) { return Apply(F64(atanh, u10), x); }
 Double Exp(const Double& x) { return Apply(F64(exp, u10), x); }
 Double Log(const Double& x) { return Apply(F64(log, u35), x); }
 Double Log10(const Double& x) { return Apply(F64(log10, u10), x); }
-Double Cbrt(const Double& x) { return Apply(F64(cbrt, u35), x); }
 Float Sin(const Float& x) { return Apply(F32(sin, u35), x); }
 Float Cos(const Float& x) { return Apply(F32(cos, u35), x); }
 Float Acos(const Float& x) { return Apply(F32(acos, u35), x); }

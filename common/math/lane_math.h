@@ -26,7 +26,6 @@ Double Atanh(const Double& x);
 Double Exp(const Double& x);
 Double Log(const Double& x);
 Double Log10(const Double& x);
-Double Cbrt(const Double& x);
 Double Pow(const Double& x, const Double& y);
 Double Fmod(const Double& x, const Double& y);
 Float Sin(const Float& x);

@@ -198,6 +198,18 @@ TEST(LightTest, ASpotlightEndsAtItsFalloff) {
   EXPECT_TRUE(IsNear(floor_at(31), Gray(0)));
 }
 
+TEST(LightTest, AnObjectIsLitByTheGroupsThatHoldIt) {
+  const auto floor_in = [](const std::string& inner, const std::string& outer) {
+    return Seen(absl::StrCat(R"(Look(<0, 1, -1>, 0) light_source { y rgb x }
+        light_group { light_source { y rgb 1 } sphere { -9 * y, 1 } }
+        light_group { light_source { y rgb y } global_lights )", outer, R"(
+          light_group { light_source { y rgb z } plane { y, 0 Matte(1) }
+                        global_lights )", inner, "} }"));
+  };
+  EXPECT_TRUE(IsNear(floor_in("on", "on"), {1, 1, 1}));
+  EXPECT_TRUE(IsNear(floor_in("off", "off"), {0, 1, 1}));
+}
+
 TEST(GlassTest, ASlabShiftsTheRayBySnellsLaw) {
   const double shift = std::tan(std::asin(std::sin(kPi / 4) / 1.5));
   EXPECT_TRUE(IsNear(Seen(absl::StrCat(R"(Look(0, <1, 0, 1>)
