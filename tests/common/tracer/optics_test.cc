@@ -198,16 +198,17 @@ TEST(LightTest, ASpotlightEndsAtItsFalloff) {
   EXPECT_TRUE(IsNear(floor_at(31), Gray(0)));
 }
 
-TEST(LightTest, AnObjectIsLitByTheGroupsThatHoldIt) {
+TEST(LightTest, TheInnermostGroupLightsAndTheOutermostLetsInTheRest) {
   const auto floor_in = [](const std::string& inner, const std::string& outer) {
     return Seen(absl::StrCat(R"(Look(<0, 1, -1>, 0) light_source { y rgb x }
         light_group { light_source { y rgb 1 } sphere { -9 * y, 1 } }
-        light_group { light_source { y rgb y } global_lights )", outer, R"(
+        light_group { light_source { y rgb y }
           light_group { light_source { y rgb z } plane { y, 0 Matte(1) }
-                        global_lights )", inner, "} }"));
+                        global_lights )",
+                             inner, "} global_lights ", outer, "}"));
   };
-  EXPECT_TRUE(IsNear(floor_in("on", "on"), {1, 1, 1}));
-  EXPECT_TRUE(IsNear(floor_in("off", "off"), {0, 1, 1}));
+  EXPECT_TRUE(IsNear(floor_in("off", "on"), {1, 0, 1}));
+  EXPECT_TRUE(IsNear(floor_in("on", "off"), {0, 0, 1}));
 }
 
 TEST(GlassTest, ASlabShiftsTheRayBySnellsLaw) {
