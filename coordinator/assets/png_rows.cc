@@ -78,14 +78,13 @@ void Unfilter(const uint8_t* filtered, const uint8_t* above, uint8_t* row,
   }
 }
 
+// Whichever is nearest to left + up - corner. Each pixel waits for `left`, so
+// this takes the fewest steps from it.
 Pixel Paeth(Pixel left, Pixel up, Pixel corner) {
-  const Pixel from_left = __builtin_elementwise_abs(up - corner);
-  const Pixel from_up = __builtin_elementwise_abs(left - corner);
-  const Pixel from_corner =
-      __builtin_elementwise_abs(left + up - corner - corner);
-  return from_left > __builtin_elementwise_min(from_up, from_corner)
-             ? (from_up > from_corner ? corner : up)
-             : left;
+  const Pixel low = __builtin_elementwise_min(left, up);
+  const Pixel high = __builtin_elementwise_max(left, up);
+  const Pixel pivot = (corner + corner + corner - up) - left;
+  return pivot <= low ? high : pivot >= high ? low : corner;
 }
 
 }  // namespace
