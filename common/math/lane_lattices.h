@@ -21,7 +21,8 @@ inline constexpr int kRowSize = 4;
 
 // Of the rows of all components together, padded to a whole vector.
 template <int kComponents>
-inline constexpr int kRowsWidth = std::bit_ceil(unsigned{kComponents * kRowSize});
+inline constexpr int kRowsWidth =
+    std::bit_ceil(unsigned{kComponents * kRowSize});
 
 // The corners' rows, in the order 4x + 2y + z.
 template <typename T>
