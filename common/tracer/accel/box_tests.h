@@ -165,12 +165,11 @@ class Frustum {
                                   int slot, Float& near, Float far) const {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
-      const auto reach = [&](int plane) {
-        return (node.Plane(plane, slot) - rays.from[plane]) *
-               rays.inverse[axis];
-      };
-      near = Max(near, reach(axes_[axis].entry));
-      far = Min(far, reach(axes_[axis].exit));
+      const int entry = axes_[axis].entry;
+      const int exit = axes_[axis].exit;
+      const Float& inverse = rays.inverse[axis];
+      near = Max(near, (node.Plane(entry, slot) - rays.from[entry]) * inverse);
+      far = Min(far, (node.Plane(exit, slot) - rays.from[exit]) * inverse);
     }
     return near <= far;
   }
