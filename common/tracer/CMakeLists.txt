@@ -9,6 +9,9 @@ foreach(level IN LISTS TILERAY_CPU_LEVELS)
   target_compile_options(tracer_${level} PUBLIC ${TILERAY_FLAGS_${level}})
   target_link_libraries(tracer_${level} PUBLIC scene absl::flat_hash_map
                         absl::statusor Threads::Threads)
+  # Clang keeps lanes in zmm16 and up across __tls_get_addr, which overwrites
+  # them when a thread first comes by. This model never calls it.
+  target_compile_options(tracer_${level} PRIVATE -ftls-model=initial-exec)
   if(NOT TILERAY_SANITIZE)
     target_compile_options(tracer_${level} PRIVATE -O3 -flto)
     target_link_options(tracer_${level} INTERFACE -O3 -flto)
