@@ -16,8 +16,6 @@
 namespace tileray {
 
 inline constexpr float kEndless = std::numeric_limits<float>::infinity();
-// Neither before nor after any distance.
-inline constexpr float kNever = std::numeric_limits<float>::quiet_NaN();
 
 struct SlabRays {
   TILERAY_INLINE explicit SlabRays(const Rays& rays)
