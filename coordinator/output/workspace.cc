@@ -54,6 +54,13 @@ absl::StatusOr<std::optional<Journal>> ReadJournal(const std::string& path) {
   return ParseJournal(*bytes);
 }
 
+// Whether another release began it from the same sources.
+bool IsWorkOfOtherRelease(const Journal& journal, const Origin& origin) {
+  return journal.has_work() && !journal.origin.tracer.empty() &&
+         journal.origin.tracer != origin.tracer &&
+         journal.origin.source_stamp == origin.source_stamp;
+}
+
 }  // namespace
 
 bool IsReplaceable(const std::string& output) {
@@ -120,15 +127,13 @@ void Workspace::SurveyOthers(const Origin& origin, Claimed& claimed) {
       other.Remove();  // It was killed before it had anything to keep.
       continue;
     }
-    Journal journal = claimed.journal.has_work() ? Journal()
-                                                 : ReadJournal(other.journal())
-                                                       .value_or(std::nullopt)
-                                                       .value_or(Journal());
-    if (journal.has_work() && !journal.origin.tracer.empty() &&
-        journal.origin.tracer != origin.tracer &&
-        journal.origin.source_stamp == origin.source_stamp) {
+    std::optional<Journal> journal;
+    if (!claimed.journal.has_work()) {
+      journal = ReadJournal(other.journal()).value_or(std::nullopt);
+    }
+    if (journal && IsWorkOfOtherRelease(*journal, origin)) {
       own.Remove();
-      claimed = {other, *std::move(spool), std::move(journal),
+      claimed = {other, *std::move(spool), *std::move(journal),
                  std::move(claimed.abandoned)};
     } else {
       claimed.abandoned.push_back(other.journal());
