@@ -3,6 +3,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc ../function/*.cc ../math/lane*.cc)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
+option(TILERAY_LTO "Optimise each tracer module as a whole" ON)
+
 add_custom_target(tracer_modules)
 foreach(level IN LISTS TILERAY_CPU_LEVELS)
   add_library(tracer_${level} OBJECT ${sources})
@@ -13,7 +15,10 @@ foreach(level IN LISTS TILERAY_CPU_LEVELS)
   # them when a thread first comes by. This model never calls it.
   target_compile_options(tracer_${level} PRIVATE -ftls-model=initial-exec)
   if(NOT TILERAY_SANITIZE)
-    target_compile_options(tracer_${level} PRIVATE -O3 -flto)
+    target_compile_options(tracer_${level} PRIVATE -O3)
+  endif()
+  if(TILERAY_LTO AND NOT TILERAY_SANITIZE)
+    target_compile_options(tracer_${level} PRIVATE -flto)
     target_link_options(tracer_${level} INTERFACE -O3 -flto)
   endif()
 
