@@ -1,5 +1,6 @@
 """Media and indirect light are the same bytes however the work is split, stopped or saved."""
 
+import shutil
 import signal
 import subprocess
 import unittest
@@ -97,6 +98,14 @@ class LightTest(ProgramTest):
         self.render_as_povray("+RFI", "+RFO")
         header = 40
         self.assertTrue(self.read("scene.rca")[header:].startswith(cache.read_bytes()[header:]))
+
+    def test_files_of_release_0_2_0_light_their_scene_as_they_did(self) -> None:
+        shutil.copytree(SCENES / "saved/0.2.0", self.folder, dirs_exist_ok=True)
+        self.tileray("povray", "+Iyard.pov", "+W32", "+H24", "+FP", "-D", "+RFI", "Declare=Dark=1", "+Oa.ppm")
+        samples = 32 * 24 * 3
+        errors = [abs(a - b) for a, b in zip(self.read("a.ppm")[-samples:], self.read("yard.ppm")[-samples:])]
+        self.assertLess(sum(errors) / samples, 2)
+        self.assertLess(max(errors), 32)
 
     def test_other_files_are_refused_with_the_reason(self) -> None:
         sound = (SCENES / "saved/version-1.rca").read_bytes()
