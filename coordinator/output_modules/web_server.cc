@@ -2,9 +2,8 @@
 
 #include <httplib.h>
 
-#include <atomic>
+#include <future>
 #include <memory>
-#include <thread>
 #include <utility>
 
 namespace tileray {
@@ -49,28 +48,34 @@ class HttplibServer : public WebServer {
         {{"Content-Security-Policy", kContentPolicy},
          {"X-Content-Type-Options", "nosniff"},
          {"Cross-Origin-Resource-Policy", "same-origin"},
+         {"Referrer-Policy", "no-referrer"},
          {"Cache-Control", "no-store"}});
     server_.Get("/[a-z0-9/]{0,64}", std::bind_front(Answer, handler));
     port_ = port == 0 ? server_.bind_to_any_port(kAddress)
             : server_.bind_to_port(kAddress, port) ? port
                                                    : -1;
     if (port_ < 0) return;
-    listener_ = std::jthread([this] {
-      server_.listen_after_bind();
-      ended_ = true;
-    });
+    listener_ =
+        std::async(std::launch::async, [this] { server_.listen_after_bind(); });
     // Until then, stop() would do nothing.
-    while (!server_.is_running() && !ended_) std::this_thread::yield();
+    while (!server_.is_running() &&
+           listener_.wait_for(std::chrono::microseconds(100)) !=
+               std::future_status::ready) {
+    }
   }
   ~HttplibServer() override { server_.stop(); }
 
   int port() const override { return port_; }
 
+  void Stop(std::chrono::milliseconds patience) override {
+    server_.stop();
+    listener_.wait_for(patience);
+  }
+
  private:
   httplib::Server server_;
   int port_ = -1;
-  std::atomic<bool> ended_ = false;
-  std::jthread listener_;
+  std::future<void> listener_;  // Last, so that it is waited for first.
 };
 
 }  // namespace

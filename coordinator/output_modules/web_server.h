@@ -3,6 +3,7 @@
 #ifndef COORDINATOR_OUTPUT_MODULES_WEB_SERVER_H_
 #define COORDINATOR_OUTPUT_MODULES_WEB_SERVER_H_
 
+#include <chrono>
 #include <functional>
 #include <string>
 
@@ -24,6 +25,8 @@ class WebServer {
   // Waits for the requests that are being answered.
   virtual ~WebServer() = default;
   virtual int port() const = 0;
+  // Takes no more requests, and waits at most `patience` for the others.
+  virtual void Stop(std::chrono::milliseconds patience) = 0;
 };
 
 }  // namespace tileray

@@ -1,10 +1,12 @@
 #include "coordinator/watch/live_view.h"
 
 #include <chrono>
+#include <random>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "common/crew/machine.h"
 #include "common/module/on_demand.h"
@@ -23,6 +25,14 @@ constexpr std::chrono::milliseconds kLongestFarewell(500);
 constexpr double kWatchedSeconds = 2;
 // Keeps the coarse pictures of an animation to 1% of one core.
 constexpr int kRestForEachCoarseSecond = 99;
+
+// Takes as long wherever the first difference is.
+bool StartsWithSecret(absl::string_view text, const std::string& secret) {
+  if (text.size() < secret.size()) return false;
+  int difference = 0;
+  for (size_t i = 0; i < secret.size(); ++i) difference |= text[i] ^ secret[i];
+  return difference == 0;
+}
 
 }  // namespace
 
@@ -45,8 +55,14 @@ absl::StatusOr<std::unique_ptr<LiveView>> LiveView::Start(
 
 LiveView::~LiveView() { End(); }
 
+std::string LiveView::NewSecret() {
+  std::random_device random("/dev/urandom");
+  return absl::StrFormat("%08x%08x%08x%08x", random(), random(), random(),
+                         random());
+}
+
 std::string LiveView::Address() const {
-  return absl::StrCat("http://127.0.0.1:", server_->port(), "/");
+  return absl::StrCat("http://127.0.0.1:", server_->port(), "/", secret_, "/");
 }
 
 void LiveView::BeginFrame(size_t index, std::shared_ptr<ViewPicture> picture) {
@@ -68,13 +84,17 @@ void LiveView::End() {
   if (SteadySeconds() - last_request_time_ < kWatchedSeconds) {
     changed_.wait_for(lock, kLongestFarewell, [&] { return end_was_sent_; });
     lock.unlock();
-    server_.reset();  // Waits for the answer to go out.
+    server_->Stop(kLongestFarewell);
   }
 }
 
 WebResponse LiveView::Answer(const std::string& path) {
-  if (path == "/") return {"text/html; charset=utf-8", kPage};
   absl::string_view rest = path;
+  if (!absl::ConsumePrefix(&rest, "/") || !StartsWithSecret(rest, secret_)) {
+    return {};
+  }
+  rest.remove_prefix(secret_.size());
+  if (rest == "/") return {"text/html; charset=utf-8", kPage};
   uint64_t since = 0;
   if (absl::ConsumePrefix(&rest, "/changes/") &&
       absl::SimpleAtoi(rest, &since)) {

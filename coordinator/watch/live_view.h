@@ -30,6 +30,7 @@ class LiveView {
 
   ~LiveView();
 
+  // With a secret, since anyone on the machine can reach the port.
   std::string Address() const;
 
   void BeginFrame(size_t index, std::shared_ptr<ViewPicture> picture);
@@ -42,12 +43,14 @@ class LiveView {
   LiveView(const Farm& farm, const Progress& progress)
       : farm_(farm), progress_(progress) {}
 
+  static std::string NewSecret();
   WebResponse Answer(const std::string& path);
   std::string Changes(uint64_t since);
   void PaintCoarsePictures();
 
   const Farm& farm_;
   const Progress& progress_;
+  const std::string secret_ = NewSecret();
 
   std::mutex mutex_;
   std::condition_variable changed_;

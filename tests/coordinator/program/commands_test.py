@@ -187,14 +187,15 @@ class PovRayCallerTest(ProgramTest):
 class LiveViewTest(ProgramTest):
     def get(self, path: str, host: str = "127.0.0.1") -> tuple[int, bytes]:
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("GET", path, headers={"Host": f"{host}:{self.port}"})
+            connection.request("GET", self.secret + path, headers={"Host": f"{host}:{self.port}"})
             response = connection.getresponse()
             return response.status, response.read()
 
     def setUp(self) -> None:
         super().setUp()
         line = first_line(self.start(TILERAY, *ENDLESS, "--view", stderr=subprocess.DEVNULL))
-        self.port = int(re.findall(r"^live view at http://127\.0\.0\.1:(\d+)/$", line)[0])
+        port, self.secret = re.findall(r"^live view at http://127\.0\.0\.1:(\d+)(/[0-9a-f]{32})/$", line)[0]
+        self.port = int(port)
 
     def test_answers_only_to_its_own_name_and_loads_nothing(self) -> None:
         status, page = self.get("/")
@@ -204,6 +205,13 @@ class LiveViewTest(ProgramTest):
         self.assertEqual(self.get("/changes/0", "localhost.example"), (403, b""))
         self.assertEqual(self.get("/other")[0], 404)
         self.assertIn("cannot listen", self.tileray(*SMALL, f"--view_port={self.port}", status=1)[1])
+
+    def test_shows_nothing_without_the_secret(self) -> None:
+        right = self.secret
+        other = first_line(self.start(TILERAY, *ENDLESS, "--view", stderr=subprocess.DEVNULL)).split("/")[-2]
+        for self.secret in ("", right[:-1], right + "0", "/" + other):
+            for path in ("/", "/changes/0"):
+                self.assertEqual(self.get(path), (404, b""))
 
     def test_shows_the_whole_picture_before_its_tiles(self) -> None:
         version, rows, state = 0, dict[int, bytes](), {}
