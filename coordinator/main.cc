@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "common/identity/identity.h"
+#include "common/terminal/terminal.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/options/command_line.h"
 #include "coordinator/run/run.h"
@@ -18,25 +19,28 @@ namespace {
 
 int Fail(const absl::Status& status) {
   if (absl::IsInvalidArgument(status)) return RefuseCall(status, false);
-  absl::FPrintF(stderr, "tileray: %s\n", status.message());
+  absl::FPrintF(stderr, "tileray: %s\n",
+                WithoutControls(std::string(status.message())));
   return EXIT_FAILURE;
 }
 
 int ShowStatus(const FarmOptions& options) {
   const absl::StatusOr<ClusterStatus> cluster = QueryClusterStatus(options);
   if (!cluster.ok()) return Fail(cluster.status());
-  absl::PrintF("%s", cluster->table);
+  absl::PrintF("%s", WithoutControls(cluster->table));
   return cluster->all_usable ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int MakeKey(const FarmOptions& options) {
   const absl::StatusOr<std::string> path = GenerateClusterKey(options.key_file);
   if (!path.ok()) return Fail(path.status());
-  absl::PrintF("wrote %s\nCopy it to the same place on each machine.\n", *path);
+  absl::PrintF("wrote %s\nCopy it to the same place on each machine.\n",
+               WithoutControls(*path));
   return EXIT_SUCCESS;
 }
 
 int Main(const std::vector<std::string>& arguments) {
+  ReserveStandardStreams();
   // A closed pipe or a limit on file sizes should be an error with a message.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -12,6 +12,7 @@
 #include "common/module/loader.h"
 #include "common/net/describe.h"
 #include "common/net/listener.h"
+#include "common/terminal/terminal.h"
 #include "common/wire/messages.h"
 #include "worker/crash_notice.h"
 #include "worker/flags.h"
@@ -23,7 +24,7 @@ namespace {
 
 int Fail(const absl::Status& status) {
   std::fprintf(stderr, "tileray-worker: %s\n",
-               std::string(status.message()).c_str());
+               WithoutControls(std::string(status.message())).c_str());
   return absl::IsInvalidArgument(status) ? 2 : 1;
 }
 
@@ -116,6 +117,7 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
 }  // namespace
 
 int RunWorker(int argc, char** argv, const WorkerWrappers& wrappers) {
+  ReserveStandardStreams();
   const absl::StatusOr<WorkerFlags> flags = ParseWorkerFlags(argc, argv);
   if (!flags.ok()) return Fail(flags.status());
   if (!flags->text_to_print.empty()) {

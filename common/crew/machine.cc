@@ -44,11 +44,23 @@ void ReadGroup(const std::string& folder, CgroupLimits& limits) {
     }
   }
   if (quota.size() == 2) Tighten(limits.cpus, quota[0] / quota[1]);
-  for (const char* name : {"/memory.max", "/memory.limit_in_bytes"}) {
+  // Past memory.high a process is not killed, but slowed almost to a halt.
+  for (const char* name :
+       {"/memory.max", "/memory.high", "/memory.limit_in_bytes"}) {
     for (const double bytes : ReadLimits(folder + name)) {
       Tighten(limits.memory_bytes, static_cast<uint64_t>(bytes));
     }
   }
+}
+
+// From a file of lines such as "MemAvailable: 12 kB".
+std::optional<uint64_t> ReadBytes(const char* path, const char* label) {
+  std::ifstream file(path);
+  for (std::string word; file >> word;) {
+    uint64_t kibibytes = 0;
+    if (word == label && file >> kibibytes) return kibibytes << 10;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -94,12 +106,14 @@ uint64_t MemoryLimit() {
 }
 
 uint64_t AvailableMemory() {
-  std::ifstream file("/proc/meminfo");
-  for (std::string word; file >> word;) {
-    uint64_t kibibytes = 0;
-    if (word == "MemAvailable:" && file >> kibibytes) return kibibytes << 10;
-  }
-  return UINT64_MAX;
+  return ReadBytes("/proc/meminfo", "MemAvailable:").value_or(UINT64_MAX);
+}
+
+bool IsAboutToRunOutOfMemory() {
+  static const uint64_t limit = MemoryLimit();
+  const uint64_t held = ReadBytes("/proc/self/status", "RssAnon:").value_or(0);
+  if (held < limit / 10 * 9) return false;
+  return ReadBytes("/proc/meminfo", "SwapFree:").value_or(0) < limit / 10;
 }
 
 double SteadySeconds() {

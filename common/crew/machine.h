@@ -28,6 +28,10 @@ uint64_t MemoryLimit();
 // What the machine could give now without swapping.
 uint64_t AvailableMemory();
 
+// Whether this process is so near its limit that the system would soon kill or
+// stall it, rather than refuse it memory.
+bool IsAboutToRunOutOfMemory();
+
 // Seconds on a clock that never goes back.
 double SteadySeconds();
 

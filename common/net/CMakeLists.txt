@@ -1,5 +1,5 @@
-# Addresses are apart, since a render with no workers loads no gRPC.
-add_library(address STATIC address.cc)
+# These are apart, since a render with no workers loads no gRPC.
+add_library(address STATIC address.cc key_files.cc)
 target_link_libraries(address PUBLIC absl::statusor absl::strings)
 
 find_package(OpenSSL REQUIRED GLOBAL)

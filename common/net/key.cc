@@ -4,7 +4,6 @@
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
-#include <pwd.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -16,6 +15,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/net/key_files.h"
 
 namespace tileray {
 namespace {
@@ -23,26 +23,6 @@ namespace {
 template <typename T>
 std::unique_ptr<T, void (*)(T*)> Own(T* object, void (*free)(T*)) {
   return {object, free};
-}
-
-std::string Environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-std::string NamedPath(const std::string& flag) {
-  return flag.empty() ? Environment("TILERAY_KEY") : flag;
-}
-
-std::string UsualPath() {
-  std::string folder = Environment("XDG_CONFIG_HOME");
-  if (folder.empty()) {
-    folder = Environment("HOME");
-    const passwd* user = folder.empty() ? getpwuid(getuid()) : nullptr;
-    if (user != nullptr) folder = user->pw_dir;
-    folder += "/.config";
-  }
-  return folder + "/tileray/key.pem";
 }
 
 bool IsKey(const std::string& pem) {
@@ -104,8 +84,8 @@ std::string NewPem() {
 }  // namespace
 
 absl::StatusOr<std::optional<Key>> LoadKey(const std::string& flag) {
-  const std::string named = NamedPath(flag);
-  const std::string path = named.empty() ? UsualPath() : named;
+  const std::string named = NamedKeyFile(flag);
+  const std::string path = named.empty() ? UsualKeyFile() : named;
   std::error_code error;
   if (named.empty() && !std::filesystem::exists(path, error)) {
     return std::nullopt;
@@ -126,8 +106,8 @@ absl::StatusOr<std::optional<Key>> LoadKey(const std::string& flag) {
 }
 
 absl::StatusOr<std::string> GenerateKey(const std::string& flag) {
-  std::string path = NamedPath(flag);
-  if (path.empty()) path = UsualPath();
+  std::string path = NamedKeyFile(flag);
+  if (path.empty()) path = UsualKeyFile();
   const std::string pem = NewPem();
   if (pem.empty()) return absl::InternalError("OpenSSL cannot make a key");
 

@@ -262,6 +262,7 @@ void Interpreter::RunEnd(const Token* directive, Place place) {
   if (failed()) return;
   if (repeats) {
     conditions_.back().branch = opener;
+    CountStep();
   } else {
     CloseCondition();
   }

@@ -81,6 +81,12 @@ std::optional<double> ReadSignedNumber(const OpenFile& file) {
 
 }  // namespace
 
+void OpenFile::CloseWriter() const {
+  if (writer != nullptr && std::fclose(writer.release()) != 0 && !*lost) {
+    *lost = {opened_at, Cannot("write", path)};
+  }
+}
+
 std::vector<std::string> Interpreter::SearchFolders() const {
   std::vector<std::string> folders = {""};
   AddOnce(folders, FolderOf(options_.scene_path));
@@ -101,8 +107,13 @@ std::optional<std::string> Interpreter::LookUp(
     return found->second;
   }
   if (options_.before_lookup) options_.before_lookup(name);
-  const absl::StatusOr<std::string> path =
+  absl::StatusOr<std::string> path =
       file_finder_.Find(name, extensions, SearchFolders());
+  if (path.ok() && !files_read_.contains(*path)) {
+    if (absl::Status gate = CheckMayRead(*path, rights_); !gate.ok()) {
+      path = std::move(gate);
+    }
+  }
   if (path.ok()) {
     files_read_.insert(*path);
     return found_files_[key] = *path;
@@ -133,8 +144,7 @@ std::optional<std::string> Interpreter::FindFile(
 std::optional<std::string> Interpreter::FindWritable(std::string_view name) {
   if (failed()) return std::nullopt;
   if (options_.before_lookup) options_.before_lookup(name);
-  absl::StatusOr<std::string> path =
-      ResolveWritable(name, options_.writable_folders);
+  absl::StatusOr<std::string> path = ResolveWritable(name, rights_);
   if (path.ok()) return *std::move(path);
   FailAtFileName(std::string(path.status().message()));
   return std::nullopt;
@@ -172,6 +182,7 @@ void Interpreter::OpenFileHandle() {
   // A handle that is opened again must first let go of its file.
   Value& value = *symbols_.Nearest(*handle)->value;
   value.Clear();
+  FailIfFileLost();
   auto file = std::make_shared<OpenFile>();
   file->path = (mode == kRead ? FindFile(name, {}, "file") : FindWritable(name))
                    .value_or("");
@@ -187,6 +198,11 @@ void Interpreter::OpenFileHandle() {
                                 0666);
     if (descriptor < 0) return FailAtFileName(Cannot("write", file->path));
     file->writer.reset(fdopen(descriptor, "wb"));
+    file->opened_at = *file_name_place_;
+    file->lost = lost_file_;
+    std::erase_if(writers_,
+                  [](const auto& writer) { return writer.expired(); });
+    writers_.push_back(file);
     // A new file may hide one that was found before.
     if (std::ranges::count(files_written_, file->path) == 0) {
       files_written_.push_back(file->path);
@@ -208,6 +224,20 @@ void Interpreter::CloseFileHandle() {
   }
   PeekedVariable().Clear();
   Skip();
+  FailIfFileLost();
+}
+
+void Interpreter::CloseAllWriters() {
+  for (const std::weak_ptr<const OpenFile>& writer : writers_) {
+    if (const auto file = writer.lock()) file->CloseWriter();
+  }
+  FailIfFileLost();
+}
+
+void Interpreter::FailIfFileLost() {
+  if (const std::optional<LostFile>& lost = *lost_file_) {
+    FailAt(lost->place, lost->message);
+  }
 }
 
 void Interpreter::ReadFromFile() {
@@ -289,8 +319,10 @@ void Interpreter::WriteToFile() {
       bytes = absl::StrJoin(std::span(numeric.v).first(numeric.width), ",");
       if (numeric.width > 1) bytes = absl::StrCat("<", bytes, ">");
     }
-    if (!failed() && std::fwrite(bytes.data(), 1, bytes.size(),
-                                 file->writer.get()) != bytes.size()) {
+    // At the end of the scene, the file has been closed.
+    if (!failed() && file->writer != nullptr &&
+        std::fwrite(bytes.data(), 1, bytes.size(), file->writer.get()) !=
+            bytes.size()) {
       Fail(Cannot("write", file->path));
     }
   }

@@ -37,8 +37,6 @@ std::string Folded(std::string_view name) {
   return folded;
 }
 
-bool IsHidden(const fs::path& part) { return part.native().starts_with('.'); }
-
 }  // namespace
 
 std::vector<std::string> StandardIncludeFolders() {
@@ -112,6 +110,8 @@ absl::StatusOr<std::string> FileFinder::Find(
   if (std::ranges::count(extensions, Folded(path.extension().native())) == 0) {
     for (const std::string_view extension : extensions) {
       names.push_back(fs::path(path) += extension);
+      names.push_back(fs::path(path) +=
+                      absl::AsciiStrToUpper(std::string(extension)));
     }
   }
   names.push_back(path);
@@ -121,56 +121,14 @@ absl::StatusOr<std::string> FileFinder::Find(
       const fs::path exact = folder / candidate;
       if (fs::is_regular_file(exact, error)) return exact.native();
     }
+  }
+  for (const std::string& folder : folders) {
     for (const fs::path& candidate : names) {
       absl::StatusOr<std::string> found = FindIgnoringCase(folder, candidate);
       if (!found.ok() || !found->empty()) return found;
     }
   }
   return absl::NotFoundError("");
-}
-
-absl::StatusOr<std::string> ResolveWritable(
-    std::string_view name, std::span<const std::string> writable_folders) {
-  const auto refuse = [&](const std::string& reason) {
-    return absl::PermissionDeniedError(
-        absl::StrCat("cannot write '", std::string(name), "': ", reason));
-  };
-  std::error_code error;
-  const fs::path written = fs::absolute(WithSlashes(name), error);
-  const fs::path folder = fs::canonical(written.parent_path(), error);
-  if (error) return refuse("its folder does not exist");
-  fs::path path = folder / written.filename();
-  if (fs::is_symlink(path, error)) {
-    path = fs::canonical(path, error);
-    if (error) return refuse("it is a link to nothing");
-  }
-
-  bool is_inside = false;
-  bool is_visible = false;
-  for (const std::string& writable : writable_folders) {
-    const fs::path root =
-        fs::canonical(writable.empty() ? "." : writable, error);
-    const fs::path below = path.lexically_relative(root);
-    if (error || below.empty() || *below.begin() == "..") continue;
-    is_inside = true;
-    is_visible |= std::ranges::none_of(below, IsHidden);
-  }
-  if (!is_inside) {
-    return refuse(
-        "a scene may write only under its own folder, the current one and the "
-        "output's");
-  }
-  if (!is_visible || IsHidden(written.filename())) {
-    return refuse("a scene may not write hidden files");
-  }
-  if (const fs::file_status status = fs::status(path, error);
-      fs::exists(status)) {
-    if (!fs::is_regular_file(status)) return refuse("it is not a plain file");
-    if (fs::hard_link_count(path, error) > 1) {
-      return refuse("it is a hard link, which may lead out of its folder");
-    }
-  }
-  return path.native();
 }
 
 }  // namespace tileray

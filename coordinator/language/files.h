@@ -1,4 +1,4 @@
-// Which file a name in a scene means, and where a scene may write.
+// Which file a name in a scene means.
 
 #ifndef COORDINATOR_LANGUAGE_FILES_H_
 #define COORDINATOR_LANGUAGE_FILES_H_
@@ -23,9 +23,10 @@ std::string FileNameOf(const std::string& path);
 class FileFinder {
  public:
   // The regular file that `name` means in the first of `folders` that has one,
-  // where "" is the current folder. Backslashes part folders, letter case need
-  // not match, and a name with none of the `extensions` is tried with them
-  // first. The error is NotFound, unless several files differ only in case.
+  // where "" is the current folder. Backslashes part folders, and a name with
+  // none of the `extensions` is tried with them first. If no folder has the
+  // exact name, letter case need not match. The error is NotFound, unless
+  // several files differ only in case.
   absl::StatusOr<std::string> Find(std::string_view name,
                                    std::span<const std::string_view> extensions,
                                    std::span<const std::string> folders);
@@ -42,11 +43,6 @@ class FileFinder {
 
   std::map<std::string, std::vector<std::string>> listings_;
 };
-
-// The path, free of links, at which `name` may be written: below one of
-// `writable_folders`, and not hidden.
-absl::StatusOr<std::string> ResolveWritable(
-    std::string_view name, std::span<const std::string> writable_folders);
 
 }  // namespace tileray
 

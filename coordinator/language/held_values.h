@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,9 +46,21 @@ struct Macro {
   const Token* body = nullptr;
 };
 
+// A file that could not be written in full, and where it was opened.
+struct LostFile {
+  Place place;
+  std::string message;
+};
+
 struct OpenFile {
+  ~OpenFile() { CloseWriter(); }
+  // A scene need not say #fclose, so a failure is noted in `lost`.
+  void CloseWriter() const;
+
   std::string path;
-  FilePtr writer;
+  Place opened_at;
+  mutable FilePtr writer;
+  std::shared_ptr<std::optional<LostFile>> lost;
   std::unique_ptr<Lexer> reader;
   mutable const Token* next = nullptr;  // Of the reader.
 };

@@ -16,7 +16,7 @@ std::unique_ptr<Parser> Parser::Create(const LanguageOptions& options,
 }
 
 Interpreter::Interpreter(const LanguageOptions& options, ParserHooks& hooks)
-    : options_(options), hooks_(hooks) {
+    : options_(options), hooks_(hooks), rights_(options.rights) {
   next_ = &end_token_;
   held_ = &held_owner_;
   if (options.version) {
@@ -25,6 +25,7 @@ Interpreter::Interpreter(const LanguageOptions& options, ParserHooks& hooks)
   }
   library_folders_ = options.library_paths;
   for (std::string& folder : StandardIncludeFolders()) {
+    rights_.readable_folders.push_back(folder);
     library_folders_.push_back(std::move(folder));
   }
   OpenScene();
@@ -190,7 +191,7 @@ void Interpreter::PopFrame() {
   if (frames_.size() == 1) {
     end_token_.offset = next_->offset;
     next_ = &end_token_;
-    return;
+    return CloseAllWriters();
   }
   if (frame.block == nullptr) symbols_.CloseScope(frame.scope_mark);
   if (frame.lexer != nullptr) --open_includes_;

@@ -309,7 +309,7 @@ class Interpreter final : public Parser {
   Value StoreString(std::u16string text);
 
   // file_directives.cc
-  // Fails the parse only if the name is ambiguous.
+  // Fails the parse only if the name is ambiguous, or may not be read.
   std::optional<std::string> LookUp(
       std::string_view name, std::span<const std::string_view> extensions);
   std::vector<std::string> SearchFolders() const;
@@ -317,9 +317,19 @@ class Interpreter final : public Parser {
   void Include(std::string_view name, Place place);
   void OpenFileHandle();
   void CloseFileHandle();
+  void CloseAllWriters();
+  void FailIfFileLost();
   void ReadFromFile();
   bool ReadItem(const OpenFile& file, Value& item);
   void WriteToFile();
+
+  // long_parse.cc
+  // For each pass of a loop and each call of a macro.
+  void CountStep() {
+    if (++steps_ % 16 == 0) ReportIfLong();
+  }
+  void ReportIfLong();
+  std::string DescribeLasting() const;
 
   // messages.cc
   std::string DescribeNextToken() const;
@@ -349,7 +359,12 @@ class Interpreter final : public Parser {
   std::shared_ptr<size_t> value_bytes_ = std::make_shared<size_t>();
   std::set<std::pair<uint32_t, uint32_t>> warned_places_;
 
+  uint32_t steps_ = 0;
+  double next_report_time_ = 0;
+  uint64_t serials_when_reported_ = 0;
+
   std::vector<std::string> library_folders_;
+  FileRights rights_;
   FileFinder file_finder_;
   // By the naming file and the name. Looking costs more than a small include.
   std::map<std::pair<uint32_t, std::string>, std::string> found_files_;
@@ -357,6 +372,9 @@ class Interpreter final : public Parser {
   std::optional<Place> file_name_place_;
   std::set<std::string> files_read_;
   std::vector<std::string> files_written_;
+  std::vector<std::weak_ptr<const OpenFile>> writers_;
+  std::shared_ptr<std::optional<LostFile>> lost_file_ =
+      std::make_shared<std::optional<LostFile>>();
 };
 
 }  // namespace tileray

@@ -9,6 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "coordinator/access/file_gate.h"
+
 namespace tileray {
 
 // What the scene sees of an animation. All is zero in a still.
@@ -32,8 +35,8 @@ struct LanguageOptions {
   std::vector<std::string> library_paths;
   // A file that is included before the scene's first line (+HI).
   std::string include_header;
-  // #fopen may write only below these.
-  std::vector<std::string> writable_folders;
+  // The folders of the standard includes are readable too.
+  FileRights rights;
 
   // Declare=NAME=VALUE. The first of a name wins.
   std::vector<std::pair<std::string, double>> declarations;
@@ -48,6 +51,9 @@ struct LanguageOptions {
   std::function<void(std::string_view)> warning;
   // If set, called with a file's name before the file is looked for.
   std::function<void(std::string_view name)> before_lookup;
+  // If set, called now and then while loops or macros take long, with a text
+  // such as "the #while at a.pov:3:1", or none. An error fails the parse.
+  std::function<absl::Status(const std::string& where)> on_long_parse;
 };
 
 }  // namespace tileray

@@ -78,6 +78,7 @@ void Interpreter::CallMacro() {
   arguments_.resize(first);
   next_ = macro->body;
   frame.macro = std::move(macro);
+  CountStep();
 }
 
 Binding* Interpreter::AliasPeeked() {

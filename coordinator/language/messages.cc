@@ -8,6 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "common/terminal/terminal.h"
 #include "coordinator/language/interpreter.h"
 
 namespace tileray {
@@ -91,7 +92,7 @@ void Parser::FailTooDeep() {
 
 void Interpreter::FailAt(Place place, std::string_view message) {
   if (failed()) return;
-  error_ = absl::StrCat(Describe(place), ": ", Printable(message),
+  error_ = absl::StrCat(Describe(place), ": ", WithoutControls(message),
                         sources_.Quote(place), DescribeCallers());
   next_ = &end_token_;
 }
@@ -121,7 +122,7 @@ void Interpreter::WarnAt(Place place, std::string_view message) {
   options_.warning(absl::StrCat(Describe(place), ": warning: ",
                                 warned_places_.size() > kMostWarnings
                                     ? "further warnings are not shown"
-                                    : Printable(message)));
+                                    : WithoutControls(message)));
 }
 
 std::string Interpreter::DescribeNextToken() const {

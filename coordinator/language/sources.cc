@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <functional>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "common/terminal/terminal.h"
 
 namespace tileray {
 namespace {
@@ -79,8 +79,8 @@ Sources::Position Sources::Locate(Place place) const {
 
 std::string Sources::Describe(Place place) const {
   const Position position = Locate(place);
-  return absl::StrCat(Printable(path(place.file)), ":", position.line, ":",
-                      position.column);
+  return absl::StrCat(WithoutControls(path(place.file), ""), ":", position.line,
+                      ":", position.column);
 }
 
 std::string Sources::Quote(Place place) const {
@@ -96,18 +96,7 @@ std::string Sources::Quote(Place place) const {
   for (const char byte : line.substr(0, before)) {
     if (!ContinuesCharacter(byte)) indent += byte == '\t' ? '\t' : ' ';
   }
-  return absl::StrCat("\n  ", Printable(line), "\n  ", indent, "^");
-}
-
-std::string Printable(std::string_view text) {
-  std::string printable(text);
-  std::ranges::replace_if(
-      printable,
-      [](char byte) {
-        return absl::ascii_iscntrl(byte) && !absl::ascii_isspace(byte);
-      },
-      ' ');
-  return printable;
+  return absl::StrCat("\n  ", WithoutControls(line), "\n  ", indent, "^");
 }
 
 }  // namespace tileray

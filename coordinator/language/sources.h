@@ -49,10 +49,6 @@ class Sources {
   mutable Position latest_;  // Warnings tend to come in order.
 };
 
-// With control characters as spaces, so that a terminal cannot obey them.
-// Line ends and tabs stay.
-std::string Printable(std::string_view text);
-
 }  // namespace tileray
 
 #endif  // COORDINATOR_LANGUAGE_SOURCES_H_

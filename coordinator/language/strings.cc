@@ -247,9 +247,11 @@ std::string Interpreter::ParseFileName() {
 std::string Interpreter::ParseMessage() {
   std::string message;
   for (const char16_t code : ParseString()) {
-    message += code < 0x80 ? static_cast<char>(code) : ' ';
+    const bool is_shown =
+        code < 0x80 && (absl::ascii_isprint(code) || absl::ascii_isspace(code));
+    message += is_shown ? static_cast<char>(code) : ' ';
   }
-  return Printable(message);
+  return message;
 }
 
 Value Interpreter::StoreString(std::u16string text) {

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "coordinator/options/file_rights.h"
 #include "coordinator/options/flags.h"
 #include "coordinator/options/ini_options.h"
 #include "coordinator/options/ini_reader.h"
@@ -184,6 +185,9 @@ absl::StatusOr<RunOptions> ParseCommandLine(Arguments arguments) {
   } else {
     status = run.as_povray ? ReadPovRayArguments(arguments, run)
                            : ReadOwnArguments(arguments, run);
+  }
+  for (RenderOptions& options : run.renders) {
+    if (status.ok()) status = GrantFileRights(run, options);
   }
   if (!status.ok()) return status;
   return run;

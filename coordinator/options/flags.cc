@@ -227,6 +227,7 @@ absl::Status SetOutput(const std::string& name, RenderOptions& options) {
   const std::filesystem::path path = name;
   options.write_picture = true;
   options.output = name;
+  options.sources.output = Source::kUser;
   if (name == kStandardOutput || !path.has_filename()) return absl::OkStatus();
   if (std::filesystem::is_directory(path, error)) {
     options.output += '/';

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "coordinator/options/file_rights.h"
 
 namespace tileray {
 namespace {
@@ -190,9 +191,11 @@ absl::StatusOr<std::vector<FramePlan>> PlanFrames(const RunOptions& run) {
       plans[i].output = OutputName(*plans[i].options, Padded(i + 1, count));
     }
   }
-  if (absl::Status status = CheckOutputsDiffer(plans); !status.ok()) {
-    return status;
+  absl::Status status = CheckOutputsDiffer(plans);
+  for (const FramePlan& plan : plans) {
+    if (status.ok()) status = CheckPictureName(plan.output, *plan.options);
   }
+  if (!status.ok()) return status;
   return plans;
 }
 

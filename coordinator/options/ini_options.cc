@@ -28,9 +28,11 @@ bool IsOneOf(Text text, Text words) {
 // The text of a value, read as its option needs it. Keeps the first complaint.
 class Value {
  public:
-  explicit Value(Text text) : text_(text) {}
+  explicit Value(Text text, Source source = Source::kUser)
+      : text_(text), source_(source) {}
 
   Text text() const { return text_; }
+  Source source() const { return source_; }
   std::string String() const { return std::string(text_); }
   bool IsOn() const { return IsOneOf(text_, "true yes on 1"); }
 
@@ -63,6 +65,13 @@ class Value {
     if (IsOn()) return usual_name;
     return IsOneOf(text_, "false no off 0") ? "" : String();
   }
+  // Nobody named a usual file, and a download may bring a link of that name.
+  Source SourceOfFile() const { return IsOn() ? Source::kIniFile : source_; }
+  // The text, with a note of who gave it.
+  std::string Name(Source& source) const {
+    source = source_;
+    return String();
+  }
 
   void Expected(Text what) { Refuse(absl::StrCat("expected ", what)); }
   void Refuse(Text why) { status_.Update(absl::InvalidArgumentError(why)); }
@@ -70,6 +79,7 @@ class Value {
 
  private:
   Text text_;
+  Source source_;
   absl::Status status_;
 };
 
@@ -116,11 +126,14 @@ void SetCreateIni(Value& value, RenderOptions& options) {
       value.FileOrSwitch(std::filesystem::path(options.parse.scene_path)
                              .filename()
                              .replace_extension(".ini"));
+  options.sources.create_ini = value.SourceOfFile();
 }
 
 void AddLibraryPath(Value& value, RenderOptions& options) {
-  if (!value.text().empty()) {
-    options.parse.library_paths.push_back(value.String());
+  if (value.text().empty()) return;
+  options.parse.library_paths.push_back(value.String());
+  if (value.source() == Source::kUser) {
+    options.parse.rights.readable_folders.push_back(value.String());
   }
 }
 
@@ -133,11 +146,10 @@ void SetConsole(Value& value, RenderOptions& options) {
 
 template <Stream kStream>
 void SetStreamFile(Value& value, RenderOptions& options) {
-  constexpr std::array kUsualNames = {"debug.out",   "fatal.out",
-                                      "render.out",  "stats.out",
-                                      "warning.out", "alltext.out"};
-  options.streams[kStream].file =
-      value.FileOrSwitch(kUsualNames[static_cast<size_t>(kStream)]);
+  StreamOptions::Target& target = options.streams[kStream];
+  target.file =
+      value.FileOrSwitch(kUsualStreamFiles[static_cast<size_t>(kStream)]);
+  target.source = value.SourceOfFile();
 }
 
 // Such a command may make the scene, so the picture cannot be trusted without.
@@ -181,8 +193,10 @@ constexpr IniOption kIniOptions[] = {
     {"End_Row", TILERAY_SET(rows.end, value.Number())},
     {"Work_Threads", TILERAY_SET(threads, value.Clamped(1, 512))},
 
-    {"Input_File_Name", TILERAY_SET(parse.scene_path, value.String()), kPath},
-    {"Include_Header", TILERAY_SET(parse.include_header, value.String()),
+    {"Input_File_Name",
+     TILERAY_SET(parse.scene_path, value.Name(options.sources.scene)), kPath},
+    {"Include_Header",
+     TILERAY_SET(parse.include_header, value.Name(options.sources.header)),
      kPath},
     {"Library_Path", AddLibraryPath, kPath},
     {"Version", TILERAY_SET(parse.version, value.Number())},
@@ -214,7 +228,8 @@ constexpr IniOption kIniOptions[] = {
     {"Cyclic_Animation", TILERAY_SET(animation.cyclic, value.IsOn())},
 
     {"Output_To_File", TILERAY_SET(write_picture, value.IsOn())},
-    {"Output_File_Name", TILERAY_SET(output, value.String()), kPath},
+    {"Output_File_Name",
+     TILERAY_SET(output, value.Name(options.sources.output)), kPath},
     {"Output_File_Type", SetFileType},
     {"Output_Alpha", TILERAY_SET(format.alpha, value.IsOn())},
     {"Bits_Per_Color Bits_Per_Colour",
@@ -228,7 +243,8 @@ constexpr IniOption kIniOptions[] = {
     {"Display_Gamma", TILERAY_SET(format.display_gamma, value.Gamma())},
     {"Create_Ini", SetCreateIni, kPath},
 
-    {"Radiosity_File_Name", TILERAY_SET(radiosity_cache.file, value.String()),
+    {"Radiosity_File_Name",
+     TILERAY_SET(radiosity_cache.file, value.Name(options.sources.radiosity)),
      kPath},
     {"Radiosity_From_File", TILERAY_SET(radiosity_cache.load, value.IsOn())},
     {"Radiosity_To_File", TILERAY_SET(radiosity_cache.save, value.IsOn())},
@@ -288,10 +304,11 @@ ValueKind ValueKindOf(Text name) {
   return option == nullptr ? ValueKind::kWord : option->kind;
 }
 
-absl::Status SetIniOption(Text name, Text text, RenderOptions& options) {
+absl::Status SetIniOption(Text name, Text text, RenderOptions& options,
+                          Source source) {
   const IniOption* option = FindOption(name);
   if (option == nullptr) return absl::InvalidArgumentError("unknown option");
-  Value value(text);
+  Value value(text, source);
   option->set(value, options);
   const bool quoted =
       option->kind != ValueKind::kWord && option->set != Declare;

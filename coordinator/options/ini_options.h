@@ -20,7 +20,8 @@ ValueKind ValueKindOf(absl::string_view name);
 
 // An error says what was expected of `value`, without repeating the option.
 absl::Status SetIniOption(absl::string_view name, absl::string_view value,
-                          RenderOptions& options);
+                          RenderOptions& options,
+                          Source source = Source::kUser);
 
 }  // namespace tileray
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -13,6 +14,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "coordinator/access/file_gate.h"
 #include "coordinator/options/ini_options.h"
 #include "coordinator/options/switches.h"
 
@@ -22,6 +24,7 @@ namespace {
 namespace fs = std::filesystem;
 using Text = absl::string_view;
 
+constexpr char kLocalIniFile[] = "./povray.ini";
 constexpr int kMaxIniDepth = 32;
 constexpr int kMaxIniFiles = 1000;
 constexpr uintmax_t kMaxIniBytes = 1 << 20;
@@ -93,12 +96,13 @@ class IniReader {
     }
     if (!IsSwitch(argument) && name.empty()) return ReadBareWord(argument);
     if (IsSwitch(argument) && SwitchTakesPath(argument)) {
-      return Within(argument, ApplySwitch(argument, options_));
+      return Within(argument, ApplySwitch(argument, options_, source_));
     }
     return ReadLine(argument);
   }
 
-  absl::Status ReadFile(Text name) {
+  // `author` is that of the file's options.
+  absl::Status ReadFile(Text name, Source author = Source::kIniFile) {
     Text section;
     if (const size_t open = name.rfind('[');
         open != Text::npos && name.back() == ']') {
@@ -113,6 +117,17 @@ class IniReader {
     if (folders_.size() == kMaxIniDepth || ++files_read_ > kMaxIniFiles) {
       return refuse("INI files include each other too often");
     }
+    if (source_ == Source::kIniFile) {
+      // An error would quote the file's first word.
+      FileRights rights = options_.parse.rights;
+      rights.readable_folders.insert(rights.readable_folders.end(),
+                                     {"", folders_.front()});
+      if (absl::Status gate = CheckMayRead(path, rights); !gate.ok()) {
+        return gate;
+      }
+    } else if (!folders_.empty() && path.is_absolute()) {
+      author = Source::kUser;
+    }
     std::error_code error;
     if (fs::file_size(path, error) > kMaxIniBytes) {
       return refuse("an INI file can be at most 1 MiB");
@@ -124,7 +139,9 @@ class IniReader {
       return refuse("not plain text; if it is UTF-16, save it as UTF-8");
     }
     folders_.push_back(path.parent_path());
+    const Source includer = std::exchange(source_, author);
     absl::Status status = ReadLines(path.string(), text, section);
+    source_ = includer;
     folders_.pop_back();
     return status;
   }
@@ -192,7 +209,7 @@ class IniReader {
         status = Within(absl::StrCat(name, "=", value), Assign(name, value));
       } else if (const Text word = TakeValue(line, ValueKind::kWord);
                  IsSwitch(word)) {
-        status = Within(word, ApplySwitch(word, options_));
+        status = Within(word, ApplySwitch(word, options_, source_));
       } else {
         status = ReadBareWord(word);
       }
@@ -203,19 +220,20 @@ class IniReader {
   absl::Status Assign(Text name, Text value) {
     value = Unquoted(value);
     if (absl::EqualsIgnoreCase(name, "Include_Ini")) return ReadFile(value);
-    return SetIniOption(name, value, options_);
+    return SetIniOption(name, value, options_, source_);
   }
 
   absl::Status ReadBareWord(Text word) {
     word = Unquoted(word);
     if (word.empty()) return absl::OkStatus();
     return absl::EndsWithIgnoreCase(word, ".pov")
-               ? SetIniOption("Input_File_Name", word, options_)
+               ? SetIniOption("Input_File_Name", word, options_, source_)
                : ReadFile(word);
   }
 
   RenderOptions& options_;
   std::vector<fs::path> folders_;  // Of the files being read.
+  Source source_ = Source::kUser;  // Of what is being read.
   int files_read_ = 0;
   fs::path scene_named_in_;
 };
@@ -257,11 +275,13 @@ absl::Status ApplyDefaultIniFile(RenderOptions& options) {
     return std::string(absl::NullSafeStringView(std::getenv(name)));
   };
   for (const std::string& path :
-       {variable("POVINI"), std::string("./povray.ini"),
+       {variable("POVINI"), std::string(kLocalIniFile),
         variable("HOME") + "/.povray/3.7/povray.ini",
         std::string("/etc/povray/3.7/povray.ini"),
         std::string("/usr/local/etc/povray/3.7/povray.ini")}) {
-    if (IsFile(path)) return IniReader(options).ReadFile(path);
+    if (!IsFile(path)) continue;
+    return IniReader(options).ReadFile(
+        path, path == kLocalIniFile ? Source::kIniFile : Source::kUser);
   }
   return absl::OkStatus();
 }

@@ -19,12 +19,28 @@ namespace tileray {
 // The output name that stands for standard output.
 inline constexpr char kStandardOutput[] = "-";
 
+// Who gave a name. The user's are trusted: those of the command line, and of
+// the INI files in the user's and the system's settings.
+enum class Source { kUser, kIniFile };
+
+struct NameSources {
+  Source scene = Source::kUser;
+  Source header = Source::kUser;
+  Source output = Source::kUser;
+  Source create_ini = Source::kUser;
+  Source radiosity = Source::kUser;
+};
+
 enum class Stream { kDebug, kFatal, kRender, kStatistic, kWarning, kAll };
+inline constexpr std::array kUsualStreamFiles = {"debug.out",   "fatal.out",
+                                                 "render.out",  "stats.out",
+                                                 "warning.out", "alltext.out"};
 
 struct StreamOptions {
   struct Target {
     bool console = true;
     std::string file;
+    Source source = Source::kUser;
   };
   std::array<Target, 6> targets;
   bool append = false;
@@ -80,6 +96,7 @@ struct RenderOptions {
   bool output_has_extension = false;
   PictureFormat format;
 
+  NameSources sources;
   StreamOptions streams;
   int threads = 0;
   std::string create_ini;  // Where to save `as_ini`.

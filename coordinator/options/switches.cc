@@ -107,7 +107,7 @@ bool SwitchTakesPath(Text text) {
   return found != nullptr && ValueKindOf(found->takes) == ValueKind::kPath;
 }
 
-absl::Status ApplySwitch(Text text, RenderOptions& options) {
+absl::Status ApplySwitch(Text text, RenderOptions& options, Source source) {
   const Switch* found = FindSwitch(text);
   const Text value =
       found == nullptr ? "" : Unquoted(text.substr(1 + found->letters.size()));
@@ -120,7 +120,7 @@ absl::Status ApplySwitch(Text text, RenderOptions& options) {
                           options);
     if (value.empty()) return status;
   }
-  status.Update(SetIniOption(found->takes, value, options));
+  status.Update(SetIniOption(found->takes, value, options, source));
   if (found->letters == "F" && value.size() > 1) {
     const Text depth = value.substr(1);
     status.Update(absl::EqualsIgnoreCase(depth, "g")

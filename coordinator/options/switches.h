@@ -13,7 +13,8 @@ namespace tileray {
 bool SwitchTakesPath(absl::string_view text);
 
 // `text` starts with its sign.
-absl::Status ApplySwitch(absl::string_view text, RenderOptions& options);
+absl::Status ApplySwitch(absl::string_view text, RenderOptions& options,
+                         Source source);
 
 // Without the single or double quotes around it, if it has any.
 absl::string_view Unquoted(absl::string_view text);

@@ -31,7 +31,7 @@ size_t BytesOf(const Scene& scene) {
 
 Pipeline::Pipeline(Parts parts)
     : parts_(std::move(parts)),
-      scenes_(parts_.plans, parts_.threads, parts_.console) {
+      scenes_(parts_.plans, parts_.threads, parts_.console, parts_.progress) {
   const size_t count =
       std::clamp<size_t>(2 * parts_.threads, kLeastThreads, kMostThreads);
   while (threads_.size() < std::min(count, parts_.plans.size())) {

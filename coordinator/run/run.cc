@@ -136,12 +136,16 @@ class Run {
         LiveView::Start(options_.view_port, *farm_, progress_);
     if (!view.ok()) return view.status();
     view_ = *std::move(view);
-    console_.Say(Stream::kRender, "live view at " + view_->Address());
+    console_.SayPrivately("live view at " + view_->Address());
     return absl::OkStatus();
   }
 
   [[noreturn]] void ExitInterrupted(Pipeline& pipeline) {
-    console_.Say(Stream::kFatal, "tileray: interrupted");
+    const std::string parsing = progress_.State(SteadySeconds()).parsing;
+    console_.Say(
+        Stream::kFatal,
+        absl::StrCat("tileray: interrupted",
+                     parsing.empty() ? "" : " while parsing ", parsing));
     pipeline.Suspend();
     if (options_.as_povray) std::_Exit(kPovRayInterrupted);
     // A shell stops its own loop only for a program that died of the signal.
@@ -175,7 +179,7 @@ class Run {
     }
     if (succeeded) console_.Say(Stream::kStatistic, ClosingLine(report));
     if (plans_.size() > 1) ListFailures(report);
-    return succeeded;
+    return Succeeded(console_.FileStatus()) && succeeded;
   }
 
   std::string ClosingLine(const Report& report) const {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "coordinator/language/files.h"
-#include "coordinator/output/workspace.h"
+#include "common/crew/machine.h"
+#include "coordinator/options/file_rights.h"
 #include "coordinator/run/light_saver.h"
 #include "coordinator/statements/parse_scene.h"
 
@@ -17,22 +17,6 @@ std::string StemOf(std::string_view name) {
   std::filesystem::path file = name.substr(name.find_last_of("/\\") + 1);
   if (FileTypeOfExtension(file.extension())) file.replace_extension();
   return absl::AsciiStrToLower(file.string());
-}
-
-// The name as it was given, if there is no such scene.
-std::string FindScene(const ParseOptions& options) {
-  std::vector<std::filesystem::path> folders = {""};
-  folders.insert(folders.end(), options.library_paths.begin(),
-                 options.library_paths.end());
-  std::error_code error;
-  for (const std::filesystem::path& folder : folders) {
-    for (const char* extension : {".pov", ".POV", ""}) {
-      const std::filesystem::path path =
-          folder / (options.scene_path + extension);
-      if (std::filesystem::is_regular_file(path, error)) return path;
-    }
-  }
-  return options.scene_path;
 }
 
 ParseOptions OptionsFor(const FramePlan& plan) {
@@ -52,8 +36,11 @@ ParseOptions OptionsFor(const FramePlan& plan) {
 }  // namespace
 
 SceneQueue::SceneQueue(std::span<const FramePlan> plans, int most_at_once,
-                       Console& console)
-    : plans_(plans), most_at_once_(most_at_once), console_(console) {
+                       Console& console, Progress& progress)
+    : plans_(plans),
+      most_at_once_(most_at_once),
+      console_(console),
+      progress_(progress) {
   for (size_t i = 0; i < plans.size(); ++i) {
     unended_.emplace(StemOf(plans[i].output), i);
     if (plans[i].options->radiosity_cache.save) {
@@ -118,6 +105,7 @@ SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
   Attempt attempt;
   bool too_early = false;
   ParseOptions options = OptionsFor(plans_[index]);
+  options.rights.writable_folders.clear();
   options.debug = [&](std::string_view text) {
     attempt.messages.emplace_back(Stream::kDebug, text);
   };
@@ -128,16 +116,12 @@ SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
     const std::lock_guard lock(mutex_);
     too_early |= IsAwaited(name, index);
   };
-  attempt.result = ParseScene(options);
+  attempt.result = ParseWatched(index, std::move(options));
   return too_early ? Attempt() : std::move(attempt);
 }
 
 absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
   ParseOptions options = OptionsFor(plans_[index]);
-  options.writable_folders = {""};
-  for (const std::string& file : {options.scene_path, plans_[index].output}) {
-    if (IsReplaceable(file)) options.writable_folders.push_back(FolderOf(file));
-  }
   options.debug = [&](std::string_view text) {
     console_.Write(Stream::kDebug, text);
   };
@@ -148,7 +132,20 @@ absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return !IsAwaited(name, index); });
   };
-  return ParseScene(options);
+  return ParseWatched(index, std::move(options));
+}
+
+absl::StatusOr<ParsedScene> SceneQueue::ParseWatched(size_t index,
+                                                     ParseOptions options) {
+  options.on_long_parse = [&](const std::string& where) {
+    progress_.SetParsing(index, where);
+    return IsAboutToRunOutOfMemory()
+               ? absl::ResourceExhaustedError(kOutOfMemory)
+               : absl::OkStatus();
+  };
+  absl::StatusOr<ParsedScene> parsed = ParseScene(options);
+  progress_.SetParsing(index, "");
+  return parsed;
 }
 
 bool SceneQueue::IsAwaited(std::string_view name, size_t index) const {

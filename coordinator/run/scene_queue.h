@@ -30,7 +30,7 @@ namespace tileray {
 class SceneQueue {
  public:
   SceneQueue(std::span<const FramePlan> plans, int most_at_once,
-             Console& console);
+             Console& console, Progress& progress);
 
   // Call these once for each frame. Parse() returns after those of all earlier
   // frames; MarkEnded() says that the frame's picture is as it will stay.
@@ -45,12 +45,14 @@ class SceneQueue {
 
   Attempt ParseAhead(size_t index);
   absl::StatusOr<ParsedScene> ParseInTurn(size_t index);
+  absl::StatusOr<ParsedScene> ParseWatched(size_t index, ParseOptions options);
   // Whether `name` may be the picture of an earlier frame that has not ended.
   bool IsAwaited(std::string_view name, size_t index) const;
 
   const std::span<const FramePlan> plans_;
   const int most_at_once_;
   Console& console_;
+  Progress& progress_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -1,5 +1,7 @@
 #include "coordinator/statements/parse_scene.h"
 
+#include <memory>
+#include <new>
 #include <optional>
 #include <utility>
 
@@ -99,8 +101,16 @@ absl::StatusOr<ParsedScene> ReadInto(const std::shared_ptr<Scene>& scene,
                                      const ParseOptions& options,
                                      LateCopies& late) {
   StatementHooks hooks(options);
-  SceneReader(hooks, *scene, late).ReadAll();
-  const Parser& parser = hooks.context().parser;
+  Parser& parser = hooks.context().parser;
+  try {
+    // Given back as the exception passes, so that the message can be made.
+    constexpr size_t kSpareBytes = 4 << 20;
+    const std::unique_ptr<char[]> spare(new char[kSpareBytes]);
+    [[maybe_unused]] const char* volatile kept_from_optimiser = spare.get();
+    SceneReader(hooks, *scene, late).ReadAll();
+  } catch (const std::bad_alloc&) {
+    parser.Fail(kOutOfMemory);
+  }
   if (parser.failed()) return absl::InvalidArgumentError(parser.error());
   std::vector<std::string> files_read = {options.scene_path};
   files_read.insert(files_read.end(), parser.files_read().begin(),

@@ -14,6 +14,8 @@
 
 namespace tileray {
 
+inline constexpr char kOutOfMemory[] = "tileray ran out of memory here";
+
 struct ParseOptions : LanguageOptions {
   bool alpha = false;  // +UA
   uint32_t quality = 9;

@@ -4,9 +4,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <utility>
+
+#include "common/terminal/terminal.h"
 
 namespace tileray {
 namespace {
@@ -44,23 +45,37 @@ absl::Status Console::OpenFiles() {
   return absl::OkStatus();
 }
 
+absl::Status Console::FileStatus() {
+  const std::lock_guard lock(mutex_);
+  return file_status_;
+}
+
 void Console::Write(Stream stream, std::string_view text) {
   if (text.empty()) return;
+  // Scenes, file names and workers must not be able to steer the terminal. A
+  // scene may draw its own progress on one line.
+  const std::string safe =
+      WithoutControls(text, stream == Stream::kDebug ? "\n\t\r\f\v" : "\n\t");
   const std::lock_guard lock(mutex_);
   for (const Stream copy : {stream, Stream::kAll}) {
     const File& file = files_[static_cast<size_t>(copy)];
-    if (file.is_open()) file.Write(text).IgnoreError();
+    if (file.is_open()) file_status_.Update(file.Write(safe));
   }
-  if (!options_[stream].console) return;
+  if (options_[stream].console) Show(stream, safe);
+}
+
+void Console::SayPrivately(const std::string& line) {
+  const std::lock_guard lock(mutex_);
+  Show(Stream::kRender, line + '\n');
+}
+
+void Console::Show(Stream stream, std::string_view text) {
   EndProgressLine();
-  std::string shown(text);
-  // Scenes, file names and workers must not be able to steer the terminal.
-  std::ranges::replace(shown, '\x1B', '?');
   const bool is_result =
       stream == Stream::kRender || stream == Stream::kStatistic;
-  if (is_result && results_to_stdout_) return Put(shown, stdout);
+  if (is_result && results_to_stdout_) return Put(text, stdout);
   if (mid_line_ && stream != Stream::kDebug) Put("\n", stderr);
-  Put(shown, stderr);
+  Put(text, stderr);
   mid_line_ = text.back() != '\n';
 }
 

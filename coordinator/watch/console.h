@@ -22,15 +22,20 @@ class Console {
   Console(StreamOptions options, bool results_to_stdout);
 
   absl::Status OpenFiles();
+  // The first failure to write one of them.
+  absl::Status FileStatus();
 
   // As it is, like #debug.
   void Write(Stream stream, std::string_view text);
   void Say(Stream stream, std::string_view line);
+  // For a secret: on the console whatever the options say, and in no file.
+  void SayPrivately(const std::string& line);
 
   // Draws a bar on a terminal, or gives POV-Ray's line if the options ask.
   void ShowProgress(const ProgressState& state);
 
  private:
+  void Show(Stream stream, std::string_view text);
   void EndProgressLine();
 
   std::mutex mutex_;
@@ -38,6 +43,7 @@ class Console {
   const bool results_to_stdout_;
   const bool on_terminal_;
   std::array<File, std::tuple_size_v<decltype(StreamOptions::targets)>> files_;
+  absl::Status file_status_;
   std::string progress_line_;  // While the cursor is on it.
   bool mid_line_ = false;      // After text with no newline.
 };

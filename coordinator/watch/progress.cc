@@ -21,6 +21,12 @@ void Progress::SetPhase(std::string phase) {
   state_.phase = std::move(phase);
 }
 
+void Progress::SetParsing(size_t frame, std::string where) {
+  const std::lock_guard lock(mutex_);
+  parsing_.erase(frame);
+  if (!where.empty()) parsing_.emplace(frame, std::move(where));
+}
+
 void Progress::AddRendered(uint64_t pixels, double now) {
   const std::lock_guard lock(mutex_);
   state_.phase.clear();
@@ -45,6 +51,7 @@ void Progress::EndFrame() {
 ProgressState Progress::State(double now) const {
   const std::lock_guard lock(mutex_);
   ProgressState state = state_;
+  if (!parsing_.empty()) state.parsing = parsing_.begin()->second;
   if (pixels_since_first_tile_ > 0) {
     state.seconds_left = (now - *first_tile_time_) / pixels_since_first_tile_ *
                          (state.pixels - state.pixels_done);
@@ -71,7 +78,14 @@ std::string ProgressBar(const ProgressState& state, size_t columns) {
     absl::StrAppend(&line, "  ", state.frames_done, "/", state.frames,
                     " frames");
   }
-  if (!state.phase.empty()) {
+  if (!state.parsing.empty()) {
+    line += "  parsing ";
+    // The file's name and the line come last, and matter most.
+    const size_t room = columns - std::min(columns, line.size());
+    line += state.parsing.size() <= room || room < 3
+                ? state.parsing
+                : "..." + state.parsing.substr(state.parsing.size() + 3 - room);
+  } else if (!state.phase.empty()) {
     absl::StrAppend(&line, "  ", state.phase);
   } else if (state.seconds_left) {
     const double whole = std::ceil(*state.seconds_left);

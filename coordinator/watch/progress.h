@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -18,6 +19,8 @@ struct ProgressState {
   uint64_t pixels_done = 0;
   // Such as "parsing" or "radiosity 12/64"; empty while tiles are coming.
   std::string phase = "parsing";
+  // The loop or macro call that keeps the earliest frame's parse busy, if any.
+  std::string parsing;
   std::optional<double> seconds_left;
 };
 
@@ -28,6 +31,8 @@ class Progress {
       : state_{.frames = frames, .pixels = pixels} {}
 
   void SetPhase(std::string phase);
+  // `where` is empty once the parse has ended.
+  void SetParsing(size_t frame, std::string where);
   void AddRendered(uint64_t pixels, double now);
   // Pixels that need no rendering, and say nothing about the pace.
   void AddSkipped(uint64_t pixels);
@@ -38,6 +43,7 @@ class Progress {
  private:
   mutable std::mutex mutex_;
   ProgressState state_;
+  std::map<size_t, std::string> parsing_;
   std::optional<double> first_tile_time_;
   uint64_t pixels_since_first_tile_ = 0;
 };

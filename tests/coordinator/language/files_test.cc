@@ -26,7 +26,7 @@ class FilesTest : public testing::Test {
     }
     fs::current_path(folder_ / "current");
     options_.scene_path = folder_ / "scene/main.pov";
-    options_.writable_folders = {folder_ / "scene", "."};
+    options_.rights.writable_folders = {folder_ / "scene", "."};
   }
   ~FilesTest() override { fs::current_path(original_folder_); }
 
@@ -68,6 +68,15 @@ TEST_F(FilesTest, FilesThatDifferOnlyInCaseNeedAnExactName) {
   folder_.Write("scene/PART.inc", "#debug \"upper\"");
   EXPECT_EQ(Output("#include \"PART.inc\""), "upper");
   EXPECT_THAT(Error("#include \"Part.inc\""), HasSubstr("only in letter case"));
+}
+
+TEST_F(FilesTest, AnExactNameAnywhereComesFirst) {
+  options_.library_paths = {folder_ / "outside"};
+  folder_.Write("current/Part.inc", "#debug \"near\"");
+  folder_.Write("outside/part.inc", "#debug \"exact\"");
+  EXPECT_EQ(Output("#include \"part.inc\""), "exact");
+  EXPECT_EQ(Output("#include \"part\""), "exact");
+  EXPECT_EQ(Output("#include \"PART.inc\""), "near");
 }
 
 TEST_F(FilesTest, OnlyPlainFilesAreFound) {

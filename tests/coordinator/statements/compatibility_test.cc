@@ -122,7 +122,7 @@ TEST(CompatibilityTest, KeywordScenesAreDrawn) {
   for (const fs::path& path : KeywordScenes()) {
     ParseOptions options;
     options.scene_path = path;
-    options.writable_folders = {fs::current_path()};
+    options.rights.writable_folders = {fs::current_path()};
     const absl::StatusOr<ParsedScene> parsed = ParseScene(options);
     EXPECT_TRUE(parsed.ok()) << parsed.status();
     if (!parsed.ok()) continue;

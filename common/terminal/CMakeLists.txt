@@ -1,0 +1,1 @@
+tileray_room(terminal)

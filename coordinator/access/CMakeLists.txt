@@ -1,0 +1,1 @@
+tileray_room(access absl::statusor absl::strings)

@@ -1,0 +1,115 @@
+"""Full disks, closed streams, tight memory and stalled peers are noticed or survived."""
+
+import os
+import pty
+import resource
+import signal
+import socket
+import subprocess
+import unittest
+from collections.abc import Callable
+from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+from harness import HEADER, TILERAY, ProgramTest, first_line, wait_until
+
+SMALL = ("scene.pov", "40", "30")
+
+
+def limited(kind: int, amount: int) -> Callable[[], None]:
+    return lambda: resource.setrlimit(kind, (amount, amount))
+
+
+def has_sanitizer() -> bool:
+    """Such a build reserves terabytes of addresses."""
+    return b"__sanitizer" in TILERAY.read_bytes()
+
+
+class FullDiskTest(ProgramTest):
+    """A limit on the size of files fails the same calls as a full disk."""
+
+    def test_a_file_that_the_scene_never_closes(self) -> None:
+        write = f'#fopen F "data.txt" write #write (F, "{"x" * 2000}")\n'
+        for text in (write, write + "#undef F", write + '#fopen F "other.txt" write', write + "#fclose F"):
+            self.write("scene.pov", HEADER + text)
+            _, errors = self.tileray("scene.pov", "1", "1", status=1, preexec_fn=limited(resource.RLIMIT_FSIZE, 1000))
+            self.assertRegex(errors, r"scene.pov:\d:\d+: cannot write '.*data.txt'")
+
+    def test_a_stream_file(self) -> None:
+        self.write("scene.pov", HEADER + '#debug "text"')
+        _, errors = self.tileray("povray", "scene.pov", "+W1", "+H1", "+GD/dev/full", status=1)
+        self.assertIn("cannot write /dev/full", errors)
+
+
+class ClosedStreamsTest(ProgramTest):
+    def test_messages_stay_out_of_the_files(self) -> None:
+        self.write("scene.pov", HEADER + '#fopen F "data.txt" write #debug "noise" background { rgb clock }')
+        self.tileray(*SMALL, "--frames=8")
+        expected = {name: self.read(name) for name in self.files() if name.endswith((".ppm", ".txt"))}
+        for closed in ((1, 2), (0, 1, 2), (2,)):
+            for name in expected:
+                (self.folder / name).unlink()
+            self.tileray(*SMALL, "--frames=8", preexec_fn=lambda: [os.close(stream) for stream in closed])
+            self.assertEqual({name: self.read(name) for name in expected}, expected)
+
+    def test_a_picture_to_a_closed_output_is_a_failure(self) -> None:
+        _, errors = self.tileray(*SMALL, "--output=-", status=1, preexec_fn=lambda: os.close(1))
+        self.assertIn("standard output", errors)
+
+
+class LongParseTest(ProgramTest):
+    def assert_names(self, text: str, where: str) -> None:
+        self.write("scene.pov", HEADER + text)
+        terminal, its_side = pty.openpty()
+        self.addCleanup(os.close, terminal)
+        process = self.start(TILERAY, *SMALL, stderr=its_side)
+        os.close(its_side)
+        shown = bytearray()
+
+        def shows(wanted: str) -> bool:
+            shown.extend(os.read(terminal, 4096))
+            return wanted.encode() in shown
+
+        wait_until(lambda: shows(f"0%  parsing {where}"))
+        process.send_signal(signal.SIGINT)
+        wait_until(lambda: shows(f"interrupted while parsing {where}"))
+
+    def test_an_endless_loop_is_named_among_others(self) -> None:
+        self.assert_names("#for (I, 1, 2)\n#while (1)\n#for (J, 1, 3) #end\n#end #end", "the #while at scene.pov:3:1")
+
+    def test_endless_recursion_is_named(self) -> None:
+        self.assert_names("#macro M(N) #if (N) M(N - 1) M(N - 1) #end #end M(99)", "the macro call at scene.pov:2:")
+
+    @unittest.skipIf(has_sanitizer(), "needs a limit on addresses")
+    def test_running_out_of_memory_names_the_line(self) -> None:
+        for text in ("#while (1)\nsphere { 0, 1 } #end", "union { #while (1)\nsphere { 0, 1 } #end }"):
+            self.write("scene.pov", HEADER + text.replace("\n", " "))
+            _, errors = self.tileray(*SMALL, "--threads=1", status=1, preexec_fn=limited(resource.RLIMIT_AS, 600 << 20))
+            self.assertRegex(errors, r"scene.pov:2:\d+: tileray ran out of memory")
+
+
+class StalledViewerTest(ProgramTest):
+    def test_does_not_keep_the_render_from_ending(self) -> None:
+        worker = self.start(TILERAY.with_name("tileray-worker"), "--listen=127.0.0.1:0", stderr=subprocess.DEVNULL)
+        workers = first_line(worker).split()[-1]
+        worker.send_signal(signal.SIGSTOP)
+        render = self.start(TILERAY, *SMALL, "--view", "--wait=forever", f"--workers={workers}")
+        address = first_line(render).split()[-1]
+        slow = self.enterContext(socket.create_connection(("127.0.0.1", urlsplit(address).port)))
+        slow.sendall(b"GET / HTTP/1.1\r\n")
+        worker.send_signal(signal.SIGCONT)
+
+        def has_ended() -> bool:
+            try:
+                slow.sendall(b"Header: more\r\n")
+                build_opener(ProxyHandler({})).open(address + "changes/0", timeout=0.5).close()
+            except OSError:
+                pass
+            return render.poll() is not None
+
+        wait_until(has_ended)
+        self.finish(render)
+
+
+if __name__ == "__main__":
+    unittest.main()
