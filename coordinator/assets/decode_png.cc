@@ -5,7 +5,6 @@
 #include <string>
 
 #include "coordinator/assets/decoders.h"
-#include "coordinator/assets/png_rows.h"
 
 namespace tileray {
 namespace {
@@ -14,8 +13,7 @@ namespace {
 class PngReader {
  public:
   explicit PngReader(FileBytes file)
-      : file_(file),
-        rest_(file),
+      : rest_(file),
         png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, OnError,
                                     [](png_structp, const char*) {})),
         info_(png_create_info_struct(png_)) {}
@@ -44,7 +42,6 @@ class PngReader {
         });
     png_read_info(png_, info_);
     ReadGamma();
-    const bool has_whole_bytes = png_get_bit_depth(png_, info_) >= 8;
     if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) {
       ReadPalette();
       png_set_packing(png_);
@@ -67,12 +64,8 @@ class PngReader {
                         ? reinterpret_cast<uint8_t*>(raster_.Data<uint16_t>())
                         : raster_.Data<uint8_t>();
     const size_t row_size = png_get_rowbytes(png_, info_);
-    if (passes > 1 || !has_whole_bytes ||
-        !ReadPngRows(file_, row_size / raster_.width, row_size,
-                     {rows, row_size * raster_.height})) {
-      for (size_t row = 0; row < size_t{raster_.height} * passes; ++row) {
-        png_read_row(png_, rows + row % raster_.height * row_size, nullptr);
-      }
+    for (size_t row = 0; row < size_t{raster_.height} * passes; ++row) {
+      png_read_row(png_, rows + row % raster_.height * row_size, nullptr);
     }
     if (!is_wide) return;
     for (uint16_t& sample : std::get<std::vector<uint16_t>>(raster_.samples)) {
@@ -103,7 +96,6 @@ class PngReader {
     }
   }
 
-  FileBytes file_;
   FileBytes rest_;
   absl::Status status_;
   Raster raster_;

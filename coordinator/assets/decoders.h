@@ -18,7 +18,6 @@ using FileBytes = std::span<const uint8_t>;
 using DecodeFunction = absl::StatusOr<Raster>(FileBytes file);
 
 absl::StatusOr<Raster> DecodeBmp(FileBytes file);
-
 absl::StatusOr<Raster> DecodeGif(FileBytes file);
 absl::StatusOr<Raster> DecodeHdr(FileBytes file);
 absl::StatusOr<Raster> DecodeIff(FileBytes file);

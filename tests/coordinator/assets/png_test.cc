@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "coordinator/assets/decoders.h"
-#include "coordinator/assets/png_rows.h"
 #include "gtest/gtest.h"
 
 namespace tileray {
@@ -52,25 +51,6 @@ std::vector<uint8_t> Encode(const std::vector<uint8_t>& rows,
   png_write_end(png, info);
   png_destroy_write_struct(&png, &info);
   return file;
-}
-
-TEST(PngTest, RowsComeBackThroughEveryFilter) {
-  for (const PngKind& kind : {PngKind{PNG_COLOR_TYPE_GRAY, 8, 1},
-                              {PNG_COLOR_TYPE_GA, 8, 2},
-                              {PNG_COLOR_TYPE_RGB, 8, 3},
-                              {PNG_COLOR_TYPE_RGBA, 8, 4},
-                              {PNG_COLOR_TYPE_RGB, 16, 6},
-                              {PNG_COLOR_TYPE_RGBA, 16, 8}}) {
-    const std::vector<uint8_t> rows = RandomRows(kind);
-    for (const int filters :
-         {PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVG,
-          PNG_FILTER_PAETH, PNG_ALL_FILTERS}) {
-      std::vector<uint8_t> read(rows.size());
-      ASSERT_TRUE(ReadPngRows(Encode(rows, kind, filters, PNG_INTERLACE_NONE),
-                              kind.pixel_size, kSide * kind.pixel_size, read));
-      ASSERT_EQ(read, rows) << kind.pixel_size << " bytes, filters " << filters;
-    }
-  }
 }
 
 constexpr PngKind kRgb = {PNG_COLOR_TYPE_RGB, 8, 3};
