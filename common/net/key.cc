@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "common/net/key_files.h"
 
 namespace tileray {
@@ -98,6 +99,7 @@ absl::StatusOr<std::optional<Key>> LoadKey(const std::string& flag) {
   constexpr size_t kLargestKeyFile = 1 << 16;
   std::string pem(kLargestKeyFile, '\0');
   pem.resize(file.read(pem.data(), pem.size()).gcount());
+  pem = absl::StrReplaceAll(pem, {{"\r\n", "\n"}, {"\r", "\n"}});
   if (!IsKey(pem)) {
     return absl::InvalidArgumentError(absl::StrCat(
         path, " is not a whole key file from `tileray keygen`; copy it again"));

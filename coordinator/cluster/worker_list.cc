@@ -6,10 +6,10 @@
 #include <fstream>
 #include <utility>
 
-#include "absl/strings/match.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 
 namespace tileray {
 namespace {
@@ -36,24 +36,31 @@ absl::Status AddEntry(const std::string& entry, WorkerList& list) {
 absl::Status AddFile(const std::string& path, WorkerList& list) {
   list.has_files = true;
   std::ifstream file(path);
+  std::string whole;
+  std::getline(file, whole, '\0');
+  if (file.good()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(path, " is not plain text: save it as UTF-8, not UTF-16"));
+  }
+  if (!file.eof()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "cannot read the list of workers ", path, ": ", std::strerror(errno)));
+  }
+  // Byte order marks, and the no-break spaces of text from a web page.
+  whole = absl::StrReplaceAll(
+      whole,
+      {{"\r\n", "\n"}, {"\r", "\n"}, {"\xEF\xBB\xBF", " "}, {"\xC2\xA0", " "}});
   int number = 0;
-  for (std::string line; std::getline(file, line);) {
+  for (const absl::string_view line : absl::StrSplit(whole, '\n')) {
     ++number;
-    const absl::string_view text = absl::StripPrefix(line, "\xEF\xBB\xBF");
-    if (absl::StrContains(text, '\0')) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          path, " is not plain text: save it as UTF-8, not UTF-16"));
-    }
-    for (const std::string& entry : Entries(text.substr(0, text.find('#')))) {
+    for (const std::string& entry : Entries(line.substr(0, line.find('#')))) {
       if (const absl::Status added = AddEntry(entry, list); !added.ok()) {
         return absl::InvalidArgumentError(
             absl::StrCat(path, ":", number, ": ", added.message()));
       }
     }
   }
-  if (file.eof()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "cannot read the list of workers ", path, ": ", std::strerror(errno)));
+  return absl::OkStatus();
 }
 
 }  // namespace

@@ -41,14 +41,16 @@ TEST_F(KeysTest, KeygenWritesOnePrivateFileWhereBothProgramsLook) {
       *Render({"--workers=" + worker.address()}, home)));
 }
 
-TEST_F(KeysTest, KeyThatWentThroughWindowsStillWorks) {
+TEST_F(KeysTest, KeyWithOtherLineEndsStillWorks) {
   const WorkerProcess worker({NewKeyFlag("key")});
-  const std::string copy = folder_.Write(
-      "copy", "\xEF\xBB\xBF" +
-                  absl::StrReplaceAll(folder_.Read("key"), {{"\n", "\r\n"}}));
-  EXPECT_TRUE(GivesTheUndisturbedBytes(
-      *Render({"--workers=" + worker.address(), "--wait=20"},
-              {.environment = {{"TILERAY_KEY", copy}}})));
+  for (const char* end : {"\r\n", "\r"}) {
+    const std::string copy = folder_.Write(
+        "copy", "\xEF\xBB\xBF" +
+                    absl::StrReplaceAll(folder_.Read("key"), {{"\n", end}}));
+    EXPECT_TRUE(GivesTheUndisturbedBytes(
+        *Render({"--workers=" + worker.address(), "--wait=20"},
+                {.environment = {{"TILERAY_KEY", copy}}})));
+  }
 }
 
 TEST_F(KeysTest, NoKeyAndAnotherKeyGetNothing) {
