@@ -86,6 +86,7 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
                                                : session;
           },
       .describe = [&](proto::Description& d) { service.Describe(d); },
+      .complain = [](const std::string& line) { Log(line); },
   });
   if (!listener.ok()) return listener.status();
   InstallCrashNotice([&](const Crew::Activity& activity) {
@@ -98,8 +99,9 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
       options.threads == 1 ? " thread, " : " threads, ", tracer.cpu_level(),
       ", ", Megabytes(options.memory_bytes), " for scenes"));
   if (!key) {
-    Log(absl::StrCat("no key, so for this machine only; to serve others, ",
-                     kHowToMakeAKey));
+    Log(absl::StrCat(
+        "no key, so for this user of this machine only; to serve others, ",
+        kHowToMakeAKey));
   }
   std::printf("listening on %s\n",
               (*listener)->addresses().front().ToString().c_str());

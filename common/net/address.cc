@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "common/net/descriptor.h"
 
 namespace tileray {
 namespace {
@@ -52,6 +54,27 @@ bool HostPort::IsLoopback() const {
   return IsIpv6(host, v6) && IN6_IS_ADDR_LOOPBACK(&v6);
 }
 
+SocketAddress SocketAddress::Of(const HostPort& numeric) {
+  const addrinfo hints = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV,
+                          .ai_socktype = SOCK_STREAM};
+  SocketAddress address;
+  addrinfo* found = nullptr;
+  if (getaddrinfo(numeric.host.c_str(), absl::StrCat(numeric.port).c_str(),
+                  &hints, &found) == 0) {
+    address.size = found->ai_addrlen;
+    std::memcpy(&address.v6, found->ai_addr, address.size);
+    freeaddrinfo(found);
+  }
+  return address;
+}
+
+HostPort SocketAddress::ToHostPort() const {
+  std::array<char, NI_MAXHOST> host = {};
+  getnameinfo(&any, size, host.data(), host.size(), nullptr, 0, NI_NUMERICHOST);
+  return {host.data(),
+          ntohs(any.sa_family == AF_INET ? v4.sin_port : v6.sin6_port)};
+}
+
 absl::StatusOr<HostPort> ParseHostPort(const std::string& text) {
   std::string host = text;
   uint32_t port = kDefaultPort;
@@ -76,10 +99,14 @@ absl::StatusOr<HostPort> ParseHostPort(const std::string& text) {
 absl::StatusOr<std::vector<HostPort>> Resolve(const HostPort& name) {
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
+  errno = 0;
   if (const int error = getaddrinfo(name.host.c_str(), nullptr, &hints, &found);
       error != 0) {
+    // With no descriptor to read /etc/hosts, any name is "not known".
+    const bool is_ours = error == EAI_SYSTEM || errno == EMFILE;
     return absl::NotFoundError(
-        absl::StrCat("cannot look up its name: ", gai_strerror(error)));
+        absl::StrCat("cannot look up its name: ",
+                     is_ours ? ReasonOf(errno) : gai_strerror(error)));
   }
   std::vector<HostPort> addresses;
   for (const addrinfo* at = found; at != nullptr; at = at->ai_next) {

@@ -3,6 +3,8 @@
 #ifndef COMMON_NET_ADDRESS_H_
 #define COMMON_NET_ADDRESS_H_
 
+#include <netinet/in.h>
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -21,6 +23,19 @@ struct HostPort {
   bool IsNumeric() const;
   bool IsLoopback() const;  // Only a numeric host can be.
   auto operator<=>(const HostPort&) const = default;
+};
+
+// A numeric address as system calls take it.
+struct SocketAddress {
+  static SocketAddress Of(const HostPort& numeric);
+  HostPort ToHostPort() const;
+
+  union {
+    sockaddr_in6 v6 = {};
+    sockaddr_in v4;
+    sockaddr any;
+  };
+  socklen_t size = sizeof(v6);
 };
 
 // HOST, HOST:PORT, IPV6, [IPV6] or [IPV6]:PORT.

@@ -117,6 +117,11 @@ std::set<std::shared_ptr<Call>> EventLoop::Calls() {
   return calls_;
 }
 
+size_t EventLoop::CallCount() {
+  const std::lock_guard lock(mutex_);
+  return calls_.size();
+}
+
 void Call::Send(Bytes message) {
   const std::lock_guard lock(mutex_);
   if (closing_ || peer_is_done_) return;

@@ -45,6 +45,7 @@ class EventLoop {
   void Add(std::shared_ptr<Call> call);
   void Remove(const std::shared_ptr<Call>& call);
   std::set<std::shared_ptr<Call>> Calls();
+  size_t CallCount();
 
  private:
   grpc::CompletionQueue& queue_;

@@ -3,14 +3,19 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "common/net/call.h"
+#include "common/net/descriptor.h"
+#include "common/net/socket_owner.h"
 
 namespace tileray {
 namespace {
@@ -67,6 +72,25 @@ std::string TargetOf(const HostPort& address) {
                       absl::StrReplaceAll(address.ToString(), {{"%", "%25"}}));
 }
 
+// Connections must leave descriptors for scenes, pictures and checkpoints.
+size_t MostConnections() {
+  constexpr rlim_t kKeptForFiles = 128;
+  rlimit files = {};
+  getrlimit(RLIMIT_NOFILE, &files);
+  return files.rlim_cur - std::min(kKeptForFiles, files.rlim_cur * 3 / 4);
+}
+
+// Another user's program on a worker's port must not be given the scene. Root's
+// may be a container's proxy, and root may use anybody's worker.
+absl::Status CheckOwner(const HostPort& address) {
+  if (geteuid() == 0) return absl::OkStatus();
+  const absl::StatusOr<uid_t> user = OwnerOfListener(address);
+  if (!user.ok() || IsSelfOrRoot(*user)) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      absl::StrCat("it belongs to user ", *user,
+                   ", and sharing a worker takes a key: ", kHowToMakeAKey));
+}
+
 }  // namespace
 
 struct Dialer::State {
@@ -112,8 +136,13 @@ void Dialer::Dial(const HostPort& address,
 void Dialer::Ask(const HostPort& address, const char* method,
                  std::optional<double> timeout_seconds,
                  std::shared_ptr<StreamHandler> handler) {
-  if (const absl::Status permitted = Permits(address); !permitted.ok()) {
-    handler->OnClosed(permitted);
+  absl::Status status = Permits(address);
+  if (state_->loop->CallCount() >= MostConnections()) {
+    status.Update(absl::ResourceExhaustedError(kOutOfDescriptors));
+  }
+  if (status.ok() && !state_->has_key) status = CheckOwner(address);
+  if (!status.ok()) {
+    handler->OnClosed(status);
     return;
   }
   const auto call = std::make_shared<DialledCall>(*state_->loop);
@@ -142,11 +171,16 @@ std::string Dialer::Explain(const absl::Status& status) const {
         says("not supported")) {
       return "there is no route to it";
     }
+    for (const int error :
+         {ENFILE, EMFILE, ENOBUFS, ENOMEM, EACCES, EPERM, ENETDOWN}) {
+      if (says(std::strerror(error))) return ReasonOf(error);
+    }
     if (!says("failed to connect")) return "the connection broke";
     return state_->has_key
                ? "the handshake failed: it has another key or none, or is no "
                  "worker"
-               : "the handshake failed: it wants a key, or is no worker";
+               : "the handshake failed: it wants a key, is another user's, or "
+                 "is no worker";
   }
   return std::string(status.message());
 }

@@ -12,8 +12,8 @@
 
 namespace tileray {
 
-// Opens streams to workers: in mutual TLS with a key, else to loopback only.
-// Thread-safe.
+// Opens streams to workers: in mutual TLS with a key, else to loopback only,
+// and not to other users. Thread-safe.
 class Dialer {
  public:
   explicit Dialer(const std::optional<Key>& key);

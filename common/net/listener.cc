@@ -11,7 +11,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "common/net/acceptor.h"
 #include "common/net/call.h"
+#include "common/net/socket_owner.h"
 #include "proto/health.pb.h"
 #include "proto/render.grpc.pb.h"
 
@@ -103,16 +105,28 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(
 
 class GrpcListener final : public Listener {
  public:
-  explicit GrpcListener(Options options) : options_(std::move(options)) {}
+  GrpcListener(Options options, std::vector<Descriptor> sockets)
+      : options_(std::move(options)) {
+    StartServer();
+    acceptor_.emplace(
+        std::move(sockets),
+        [this](Descriptor connection) { Admit(std::move(connection)); },
+        options_.complain);
+  }
 
   ~GrpcListener() override {
-    if (!server_) return;
+    acceptor_.reset();
     server_->GetHealthCheckService()->Shutdown();
     server_->Shutdown(std::chrono::system_clock::now() +
                       std::chrono::seconds(1));
   }
 
-  bool Serve() {
+  const std::vector<HostPort>& addresses() const override {
+    return options_.addresses;
+  }
+
+ private:
+  void StartServer() {
     grpc::EnableDefaultHealthCheckService(true);
     grpc::health::v1::HealthCheckRequest::descriptor();  // Links it, for
                                                          // reflection.
@@ -125,42 +139,52 @@ class GrpcListener final : public Listener {
       builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
     }
     builder.SetMaxReceiveMessageSize(kLargestOrder);
-    const auto credentials = CredentialsOf(options_.key);
-    std::vector<int> ports(options_.addresses.size());
-    for (size_t i = 0; i < ports.size(); ++i) {
-      builder.AddListeningPort(options_.addresses[i].ToString(), credentials,
-                               &ports[i]);
-    }
+    entrance_ = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        CredentialsOf(options_.key));
     builder.RegisterService(&service_);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     loop_.emplace(*queue_);
-    if (!server_) return false;
-    for (size_t i = 0; i < ports.size(); ++i) {
-      options_.addresses[i].port = ports[i];
-    }
     AcceptedCall::Await(service_, *queue_, *loop_, options_);
-    return true;
   }
 
-  const std::vector<HostPort>& addresses() const override {
-    return options_.addresses;
+  void Admit(Descriptor connection) {
+    if (!options_.key) {
+      const absl::StatusOr<uid_t> user = OwnerOfPeer(connection.get());
+      if (!user.ok() || !IsSelfOrRoot(*user)) {
+        options_.complain(absl::StrCat(
+            "refused ",
+            user.ok() ? absl::StrCat("user ", *user)
+                      : absl::StrCat("an unknown user (",
+                                     user.status().message(), ")"),
+            ": without a key, a worker serves only its own user and root"));
+        return;
+      }
+    }
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters
+        parameters;
+    parameters.fd = connection.Release();
+    entrance_->HandleNewConnection(&parameters);
   }
 
- private:
   Options options_;
   Service service_{options_};
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> entrance_;
   std::optional<EventLoop> loop_;
+  std::optional<Acceptor> acceptor_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(Options options) {
-  std::string failure;
+  StartGrpc();
+  std::vector<Descriptor> sockets;
   for (HostPort& address : options.addresses) {
-    failure = absl::StrCat("cannot listen on ", address.ToString(), ": ");
+    const std::string failure =
+        absl::StrCat("cannot listen on ", address.ToString(), ": ");
     const absl::StatusOr<std::vector<HostPort>> numeric = Resolve(address);
     if (!numeric.ok()) {
       return absl::InvalidArgumentError(
@@ -172,14 +196,14 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(Options options) {
           failure, "without a key only loopback addresses are used; ",
           kHowToMakeAKey));
     }
+    absl::StatusOr<Descriptor> socket = ListenAt(address);
+    if (!socket.ok()) {
+      return absl::UnavailableError(
+          absl::StrCat(failure, socket.status().message()));
+    }
+    sockets.push_back(*std::move(socket));
   }
-  StartGrpc();
-  auto listener = std::make_unique<GrpcListener>(std::move(options));
-  if (!listener->Serve()) {
-    return absl::UnavailableError(
-        failure + "the port is taken, or the address is not this machine's");
-  }
-  return listener;
+  return std::make_unique<GrpcListener>(std::move(options), std::move(sockets));
 }
 
 }  // namespace tileray

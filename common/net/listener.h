@@ -20,7 +20,7 @@ class Description;
 }  // namespace proto
 
 // Serves the Worker service, gRPC health and reflection: in mutual TLS with a
-// key, else on loopback only.
+// key, else on loopback, and to this user and root only.
 class Listener {
  public:
   struct Options {
@@ -31,6 +31,8 @@ class Listener {
     std::function<std::shared_ptr<StreamHandler>(const std::string& peer)>
         accept;
     std::function<void(proto::Description&)> describe;
+    // Hears of connections that were refused, or could not be accepted.
+    std::function<void(const std::string&)> complain = [](const auto&) {};
   };
 
   static absl::StatusOr<std::unique_ptr<Listener>> Start(Options options);

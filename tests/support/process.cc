@@ -79,6 +79,12 @@ Process::Process(const std::vector<std::string>& command,
   pid_ = fork();
   if (pid_ < 0) std::abort();
   if (pid_ == 0) {
+    if (options.user && setuid(*options.user) != 0) _exit(127);
+    if (options.most_open_files) {
+      const rlim_t most = *options.most_open_files;
+      const rlimit files = {most, most};
+      setrlimit(RLIMIT_NOFILE, &files);
+    }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const rlimit no_core = {0, 0};
     setrlimit(RLIMIT_CORE, &no_core);

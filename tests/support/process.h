@@ -21,6 +21,8 @@ std::string BuiltProgram(const std::string& name);
 struct ProcessOptions {
   std::string folder;  // To run in.
   std::map<std::string, std::string> environment;
+  std::optional<uid_t> user;  // To run as, which takes root.
+  std::optional<int> most_open_files;
 };
 
 // A child, killed when this is destroyed or the test dies. It inherits none of
