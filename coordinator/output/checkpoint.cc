@@ -1,11 +1,12 @@
 #include "coordinator/output/checkpoint.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "common/identity/identity.h"
 #include "coordinator/options/render_options.h"
 #include "coordinator/output/encoders.h"
@@ -21,6 +22,18 @@ constexpr char kIdentitySalt[] = "9490cf99e011b9aa";
 
 absl::Status Closed() { return absl::CancelledError("interrupted"); }
 
+// Standard output says that its reader has gone before anything is written.
+absl::Status CheckReader(const std::string& output) {
+  pollfd stream = {.fd = STDOUT_FILENO};
+  if ((output != kStandardOutput && output != "/dev/stdout") ||
+      poll(&stream, 1, 0) <= 0) {
+    return absl::OkStatus();
+  }
+  errno = EPIPE;
+  return absl::UnavailableError(
+      FileError("write", "to standard output").message());
+}
+
 }  // namespace
 
 std::string CheckpointIdentity(const Scene& scene,
@@ -29,7 +42,7 @@ std::string CheckpointIdentity(const Scene& scene,
   std::string all = SceneFingerprint(scene) + kIdentitySalt;
   all += AsText(std::as_bytes(std::span(&settings, 1)));
   all += AsText(std::as_bytes(std::span(&region, 1)));
-  return absl::StrCat(absl::Hex(Checksum(all), absl::kZeroPad16));
+  return Digest(all);
 }
 
 Checkpoint::Checkpoint(std::string output, std::optional<Workspace> workspace,
@@ -42,30 +55,37 @@ Checkpoint::Checkpoint(std::string output, std::optional<Workspace> workspace,
 
 absl::StatusOr<std::unique_ptr<Checkpoint>> Checkpoint::Open(
     const std::string& output, const std::string& identity,
-    const Origin& origin, const RenderSettings& settings, Resumed& resumed) {
+    const Origin& origin, const PictureDescription& picture, Resumed& resumed) {
   std::optional<Workspace> workspace;
   absl::StatusOr<File> file;
   Journal journal;
   if (IsReplaceable(output)) {
     absl::StatusOr<Workspace::Claimed> claimed =
-        Workspace::Claim(output, identity, origin);
+        Workspace::Claim(output, identity, origin.tracer);
     if (!claimed.ok()) return claimed.status();
-    workspace = std::move(claimed->workspace);
-    file = std::move(claimed->spool);
-    journal = std::move(claimed->journal);
+    workspace = std::move(claimed->own.workspace);
+    file = std::move(claimed->own.spool);
+    journal = std::move(claimed->own.journal);
     resumed.inapplicable = std::move(claimed->abandoned);
-    resumed.journal = workspace->journal();
+    for (Workspace::Held& held : claimed->of_other_releases) {
+      const std::string name = held.workspace.journal();
+      if (auto work = EarlierWork::Open(std::move(held), picture)) {
+        resumed.earlier.push_back(*std::move(work));
+      } else {
+        resumed.inapplicable.push_back(name);
+      }
+    }
   } else {
     file = File::OpenNameless();
     if (!file.ok()) return file.status();
   }
-  if (!journal.has_work()) journal.origin = origin;
-  resumed.by_other_release = journal.origin.tracer != origin.tracer;
+  const bool encodes_beside = workspace && !picture.SpoolIsPicture();
   std::unique_ptr<Checkpoint> checkpoint(
       new Checkpoint(output, std::move(workspace),
-                     Spool(*std::move(file), settings), journal.origin));
+                     Spool(*std::move(file), picture.settings), origin));
   checkpoint->has_work_ = journal.has_work();
-  absl::Status status = checkpoint->spool_.Reserve();
+  absl::Status status = checkpoint->spool_.Reserve(
+      encodes_beside ? MostEncodedBytes(picture) : 0);
   if (status.ok() && checkpoint->has_work_) {
     status = checkpoint->Resume(std::move(journal), resumed);
   }
@@ -75,21 +95,12 @@ absl::StatusOr<std::unique_ptr<Checkpoint>> Checkpoint::Open(
 }
 
 absl::Status Checkpoint::Resume(Journal journal, Resumed& resumed) {
-  const RenderSettings& settings = spool_.settings();
+  const absl::StatusOr<std::vector<JournalTile>> tiles =
+      spool_.Sound(journal.tiles);
+  if (!tiles.ok()) return tiles.status();
   std::string sound = journal_start_;
-  std::string pixels;
-  for (const JournalTile& tile : journal.tiles) {
-    const Rect& area = tile.area;
-    if (area.Area() == 0 || uint64_t{area.left} + area.width > settings.width ||
-        uint64_t{area.top} + area.height > settings.height) {
-      continue;
-    }
-    pixels.resize(area.Area() * settings.BytesPerPixel());
-    if (absl::Status status = spool_.Read(area, pixels); !status.ok()) {
-      return status;
-    }
-    if (Checksum(pixels) != tile.checksum) continue;
-    resumed.tiles.push_back(area);
+  for (const JournalTile& tile : *tiles) {
+    resumed.tiles.push_back(tile.area);
     AppendRecord(tile, sound);
   }
   resumed.units = std::move(journal.units);
@@ -157,6 +168,7 @@ absl::Status Checkpoint::Sync() const {
 }
 
 absl::Status Checkpoint::Save() {
+  if (absl::Status status = CheckReader(output_); !status.ok()) return status;
   {
     const std::lock_guard lock(mutex_);
     if (closed_) return Closed();
@@ -189,7 +201,10 @@ absl::Status Checkpoint::Publish(const PictureDescription& picture,
     if (!status_.ok()) return status_;
   }
   PictureRows rows(spool_, picture);
-  if (!workspace_) return WriteToStream(rows, threads);
+  if (!workspace_) {
+    const absl::Status status = WriteToStream(rows, threads);
+    return status.ok() ? status : absl::UnavailableError(status.message());
+  }
   if (picture.SpoolIsPicture()) {
     return PublishAs(workspace_->spool(), spool_.file());
   }

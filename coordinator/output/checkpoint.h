@@ -14,6 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "coordinator/cluster/frame.h"
+#include "coordinator/output/earlier_work.h"
 #include "coordinator/output/file.h"
 #include "coordinator/output/picture_rows.h"
 #include "coordinator/output/spool.h"
@@ -38,15 +39,16 @@ class Checkpoint {
     std::vector<SharedUnit> units;
     // Journals for the same output, but another scene or other options.
     std::vector<std::string> inapplicable;
-    std::string journal;  // Where this render's is.
-    bool by_other_release = false;
+    // Of other releases, and of this picture's size and depth.
+    std::vector<EarlierWork> earlier;
   };
 
   // An output that is not IsReplaceable() gets a spool with no name, and cannot
   // be resumed.
   static absl::StatusOr<std::unique_ptr<Checkpoint>> Open(
       const std::string& output, const std::string& identity,
-      const Origin& origin, const RenderSettings& settings, Resumed& resumed);
+      const Origin& origin, const PictureDescription& picture,
+      Resumed& resumed);
 
   ~Checkpoint() { Suspend(); }
 
@@ -54,7 +56,8 @@ class Checkpoint {
   absl::Status AddTile(const Rect& tile, std::string_view pixels);
   absl::Status AddUnit(const SharedUnit& unit);
 
-  // Puts all work so far on the disk. Call it every kSaveInterval.
+  // Puts all work so far on the disk. Call it every kSaveInterval. As in
+  // Publish(), the code is Unavailable if a stream can take no more pictures.
   absl::Status Save();
 
   // Gives the finished picture its name, whole, and removes the checkpoint.
@@ -64,7 +67,7 @@ class Checkpoint {
   // nothing if there is none to resume.
   std::optional<std::string> Suspend();
 
-  // For the tiles that were resumed, before any is added.
+  // Has the tiles that were resumed or saved. Read it while none is added.
   const Spool& spool() const { return spool_; }
 
  private:

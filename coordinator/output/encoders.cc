@@ -163,6 +163,21 @@ absl::Status EncodeExr(PictureRows& rows, const File& file) {
 
 }  // namespace
 
+uint64_t MostEncodedBytes(const PictureDescription& picture) {
+  const PictureFormat& format = picture.format;
+  const bool is_wide = format.bits > 8 || format.type == FileType::kExr;
+  uint64_t pixel_bytes =
+      uint64_t{(format.grey ? 1U : 3U) + (format.alpha ? 1U : 0U)}
+      << (is_wide ? 1 : 0);
+  if (format.type == FileType::kHdr) pixel_bytes = 4;
+  if (format.type == FileType::kJpeg && format.jpeg_quality <= 90) {
+    pixel_bytes = 1;
+  }
+  // Padding, filter bytes and the heads of packets.
+  const uint64_t row_bytes = picture.settings.width * pixel_bytes;
+  return (row_bytes + row_bytes / 128 + 4) * picture.settings.height;
+}
+
 absl::Status EncodePicture(PictureRows& rows, const File& file, int threads) {
   switch (rows.format().type) {
     case FileType::kPng:

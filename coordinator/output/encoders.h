@@ -3,6 +3,8 @@
 #ifndef COORDINATOR_OUTPUT_ENCODERS_H_
 #define COORDINATOR_OUTPUT_ENCODERS_H_
 
+#include <cstdint>
+
 #include "absl/status/status.h"
 #include "coordinator/output/file.h"
 #include "coordinator/output/picture_rows.h"
@@ -11,6 +13,9 @@ namespace tileray {
 
 // In the format of `rows`. The bytes do not depend on `threads`.
 absl::Status EncodePicture(PictureRows& rows, const File& file, int threads);
+
+// About the most that the file takes, when its pixels do not compress.
+uint64_t MostEncodedBytes(const PictureDescription& picture);
 
 absl::Status EncodePng(PictureRows& rows, const File& file, int threads);
 absl::Status EncodeJpeg(PictureRows& rows, const File& file);

@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 
@@ -106,6 +108,28 @@ absl::Status File::Sync() const {
 
 absl::Status File::Error(const char* verb) const {
   return FileError(verb, name_);
+}
+
+absl::StatusOr<std::string> ReadPlainFile(const std::string& path) {
+  const absl::StatusOr<File> file =
+      File::Open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  return file.ok() ? file->ReadAll() : file.status();
+}
+
+absl::Status ReplaceFile(const std::string& path, std::string_view bytes) {
+  static std::atomic<uint64_t> drafts = 0;
+  const std::string draft = absl::StrCat(path, ".", getpid(), "-", drafts++);
+  unlink(draft.c_str());  // That of a killed process with the same id.
+  const absl::StatusOr<File> file =
+      File::Open(draft, O_WRONLY | O_CREAT | O_EXCL, 0666, path);
+  if (!file.ok()) return file.status();
+  absl::Status status = file->Write(bytes);
+  if (status.ok()) status = file->Sync();
+  if (status.ok() && std::rename(draft.c_str(), path.c_str()) != 0) {
+    status = FileError("write", path);
+  }
+  if (!status.ok()) unlink(draft.c_str());
+  return status;
 }
 
 absl::Status WriteWholeFile(const std::string& path, std::string_view bytes) {

@@ -55,7 +55,11 @@ class File {
 // From errno.
 absl::Status FileError(const char* verb, const std::string& name);
 
+// A symbolic link is an error.
+absl::StatusOr<std::string> ReadPlainFile(const std::string& path);
 absl::Status WriteWholeFile(const std::string& path, std::string_view bytes);
+// Whole or not at all, even in a power cut. A link is replaced, not followed.
+absl::Status ReplaceFile(const std::string& path, std::string_view bytes);
 
 inline std::string_view AsText(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

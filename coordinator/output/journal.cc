@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "absl/strings/str_cat.h"
 #include "coordinator/output/file.h"
 
 namespace tileray {
@@ -36,6 +37,10 @@ void AppendFramed(char kind, std::string_view body, std::string& journal) {
 
 uint64_t Checksum(std::string_view bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+std::string Digest(std::string_view bytes) {
+  return absl::StrCat(absl::Hex(Checksum(bytes), absl::kZeroPad16));
 }
 
 std::string StartJournal(const Origin& origin) {

@@ -27,6 +27,8 @@ namespace tileray {
 inline constexpr std::string_view kJournalHeader = "tileray checkpoint 1\n";
 
 uint64_t Checksum(std::string_view bytes);
+// The same, as 16 hex digits.
+std::string Digest(std::string_view bytes);
 
 struct JournalTile {
   Rect area;

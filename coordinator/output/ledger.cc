@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "common/identity/identity.h"
 #include "coordinator/output/file.h"
 #include "coordinator/output/journal.h"
 
@@ -16,10 +17,6 @@ namespace tileray {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string Digest(std::string_view bytes) {
-  return absl::StrCat(absl::Hex(Checksum(bytes), absl::kZeroPad16));
-}
 
 std::string LedgerOf(const std::string& output) {
   return fs::path(output).replace_filename(kLedgerName);
@@ -55,43 +52,54 @@ std::string SealOf(const std::string& output, const std::string& identity,
 }  // namespace
 
 Ledger::Entries Ledger::Load(const std::string& path) {
-  const absl::StatusOr<File> file = File::Open(path, O_RDWR | O_NOFOLLOW);
-  const std::string text = file.ok() ? file->ReadAll().value_or("") : "";
+  const std::string text = ReadPlainFile(path).value_or("");
   Entries entries;
   size_t lines = 0;
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    std::pair<std::string, std::string> entry = absl::StrSplit(line, ' ');
+    std::pair<std::string, std::string> entry =
+        absl::StrSplit(line, absl::MaxSplits(' ', 1));
     if (!entry.second.empty()) entries[entry.first] = std::move(entry.second);
     ++lines;
   }
-  if (lines > 2 * entries.size() + 1) {
-    // Most lines have been overruled by later ones.
+  // Most lines have been overruled by later ones, or the last is torn.
+  if (lines > 2 * entries.size() + 1 ||
+      (!text.empty() && text.back() != '\n')) {
     const std::string current =
         absl::StrJoin(entries, "\n", absl::PairFormatter(" ")) + "\n";
-    WriteWholeFile(path, current).IgnoreError();
+    ReplaceFile(path, current).IgnoreError();
   }
   return entries;
 }
 
-bool Ledger::IsFinished(const std::string& output, const std::string& identity,
-                        const PictureFormat& format) {
+std::optional<Ledger::Entry> Ledger::Find(const std::string& output,
+                                          const std::string& identity,
+                                          const PictureFormat& format) {
   std::unique_lock lock(mutex_);
   const auto [ledger, is_new] = ledgers_.try_emplace(LedgerOf(output));
   if (is_new) ledger->second = Load(ledger->first);
   lock.unlock();
-  const auto entry = ledger->second.find(KeyOf(output));
-  return entry != ledger->second.end() &&
-         entry->second == SealOf(output, identity, format);
+  const auto line = ledger->second.find(KeyOf(output));
+  if (line == ledger->second.end()) return std::nullopt;
+  std::vector<std::string> words = absl::StrSplit(line->second, ' ');
+  words.resize(std::max<size_t>(words.size(), 2));
+  const std::string seal = SealOf(output, identity, format);
+  if (seal.empty()) return std::nullopt;
+  return Entry{.is_sealed = words[0] == seal,
+               .is_of_this_release = words[1] == TracerIdentity(),
+               .light_seals = {words.begin() + 2, words.end()}};
 }
 
 void Ledger::Record(const std::string& output, const std::string& identity,
-                    const PictureFormat& format) {
+                    const PictureFormat& format,
+                    std::span<const std::string> light_seals) {
   const absl::StatusOr<File> file =
       File::Open(LedgerOf(output), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
   if (!file.ok()) return;
-  file->Write(absl::StrCat(KeyOf(output), " ", SealOf(output, identity, format),
-                           "\n"))
-      .IgnoreError();
+  std::string line =
+      absl::StrCat(KeyOf(output), " ", SealOf(output, identity, format), " ",
+                   TracerIdentity());
+  for (const std::string& seal : light_seals) absl::StrAppend(&line, " ", seal);
+  file->Write(line + "\n").IgnoreError();
 }
 
 }  // namespace tileray

@@ -60,7 +60,7 @@ Spool::Spool(File file, const RenderSettings& settings)
       header_(PpmHeader(settings.width, settings.height, 3,
                         settings.sample_type == SampleType::k8Bit ? 8 : 16)) {}
 
-absl::Status Spool::Reserve() {
+absl::Status Spool::Reserve(uint64_t more_bytes) {
   const int descriptor = file_.descriptor();
   const uint64_t size = OffsetOf(0, settings_.height);
   struct stat facts = {};
@@ -68,11 +68,12 @@ absl::Status Spool::Reserve() {
   if (fstat(descriptor, &facts) == 0 && fstatvfs(descriptor, &disk) == 0 &&
       disk.f_blocks != 0) {
     const uint64_t room = disk.f_bavail * disk.f_frsize + facts.st_blocks * 512;
-    if (size > room) {
+    if (size + more_bytes > room) {
       errno = ENOSPC;
-      return absl::ResourceExhaustedError(absl::StrFormat(
-          "%s (it needs %.1f MB, and %.1f MB are free)",
-          file_.Error("write").message(), size / 1e6, room / 1e6));
+      return absl::ResourceExhaustedError(
+          absl::StrFormat("%s (it needs %.1f MB, and %.1f MB are free)",
+                          file_.Error("write").message(),
+                          (size + more_bytes) / 1e6, room / 1e6));
     }
   }
   if (ftruncate(descriptor, size) != 0 ||
@@ -81,6 +82,12 @@ absl::Status Spool::Reserve() {
     return file_.Error("write");
   }
   return file_.WriteAt(0, header_);
+}
+
+bool Spool::FitsSettings() const {
+  std::string header(header_.size(), '\0');
+  return file_.Size() == OffsetOf(0, settings_.height) &&
+         file_.ReadAt(0, header).ok() && header == header_;
 }
 
 void Spool::Add(const Rect& tile, std::string_view pixels) {
@@ -134,6 +141,24 @@ absl::Status Spool::Read(const Rect& area, std::span<char> pixels) const {
                           pixels.subspan(row * row_bytes, row_bytes));
   }
   return status;
+}
+
+absl::StatusOr<std::vector<JournalTile>> Spool::Sound(
+    std::span<const JournalTile> tiles) const {
+  std::vector<JournalTile> sound;
+  std::string pixels;
+  for (const JournalTile& tile : tiles) {
+    const Rect& area = tile.area;
+    if (area.Area() == 0 ||
+        uint64_t{area.left} + area.width > settings_.width ||
+        uint64_t{area.top} + area.height > settings_.height) {
+      continue;
+    }
+    pixels.resize(area.Area() * settings_.BytesPerPixel());
+    if (absl::Status status = Read(area, pixels); !status.ok()) return status;
+    if (Checksum(pixels) == tile.checksum) sound.push_back(tile);
+  }
+  return sound;
 }
 
 uint64_t Spool::OffsetOf(uint32_t x, uint32_t y) const {

@@ -11,8 +11,10 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "common/scene/render_settings.h"
 #include "coordinator/output/file.h"
+#include "coordinator/output/journal.h"
 
 namespace tileray {
 
@@ -26,8 +28,11 @@ class Spool {
   // Keeps what `file` already holds.
   Spool(File file, const RenderSettings& settings);
 
-  // Gives the file its size, and fails if the disk has no room for it.
-  absl::Status Reserve();
+  // Gives the file its size. Fails unless the disk has room for that, and for
+  // `more_bytes`.
+  absl::Status Reserve(uint64_t more_bytes);
+  // Whether the file is already that of a picture with these settings.
+  bool FitsSettings() const;
 
   // Tiles wait in memory, so that neighbours go out in one write.
   void Add(const Rect& tile, std::string_view pixels);
@@ -36,6 +41,10 @@ class Spool {
 
   // Sees only what was flushed.
   absl::Status Read(const Rect& area, std::span<char> pixels) const;
+
+  // Those of `tiles` whose pixels have reached the file.
+  absl::StatusOr<std::vector<JournalTile>> Sound(
+      std::span<const JournalTile> tiles) const;
 
   const File& file() const { return file_; }
   const RenderSettings& settings() const { return settings_; }

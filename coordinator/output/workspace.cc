@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <utility>
@@ -54,11 +55,8 @@ absl::StatusOr<std::optional<Journal>> ReadJournal(const std::string& path) {
   return ParseJournal(*bytes);
 }
 
-// Whether another release began it from the same sources.
-bool IsWorkOfOtherRelease(const Journal& journal, const Origin& origin) {
-  return journal.has_work() && !journal.origin.tracer.empty() &&
-         journal.origin.tracer != origin.tracer &&
-         journal.origin.source_stamp == origin.source_stamp;
+bool IsOfOtherRelease(const Journal& journal, const std::string& tracer) {
+  return journal.has_work() && journal.origin.tracer != tracer;
 }
 
 }  // namespace
@@ -82,12 +80,20 @@ absl::Status CheckWritable(const std::string& output) {
   return FileError("write", output);
 }
 
+std::string Workspace::FolderFor(const std::string& output) {
+  return FollowLink(output) + ".checkpoint";
+}
+
+bool Workspace::IsFor(const std::string& identity) const {
+  return stem_.starts_with(absl::StrCat(folder_, "/", identity, "-"));
+}
+
 absl::StatusOr<Workspace::Claimed> Workspace::Claim(const std::string& output,
                                                     const std::string& identity,
-                                                    const Origin& origin) {
+                                                    const std::string& tracer) {
   Workspace workspace;
   workspace.output_ = FollowLink(output);
-  workspace.folder_ = workspace.output_ + ".checkpoint";
+  workspace.folder_ = FolderFor(output);
   if (struct stat facts = {}; stat(workspace.output_.c_str(), &facts) == 0) {
     workspace.mode_ = facts.st_mode & 0777;
   }
@@ -105,17 +111,18 @@ absl::StatusOr<Workspace::Claimed> Workspace::Claim(const std::string& output,
     absl::StatusOr<std::optional<Journal>> journal =
         ReadJournal(workspace.journal());
     if (!journal.ok()) return journal.status();
-    if (!journal->has_value()) continue;
-    Claimed claimed = {workspace, *std::move(spool), **std::move(journal)};
-    if (!alone) SurveyOthers(origin, claimed);
+    if (!journal->has_value() || IsOfOtherRelease(**journal, tracer)) continue;
+    Claimed claimed = {{workspace, *std::move(spool), **std::move(journal)}};
+    if (!alone) SurveyOthers(identity, tracer, claimed);
     return claimed;
   }
   return absl::AbortedError(
       absl::StrCat("cannot make a checkpoint in ", workspace.folder_));
 }
 
-void Workspace::SurveyOthers(const Origin& origin, Claimed& claimed) {
-  const Workspace own = claimed.workspace;
+void Workspace::SurveyOthers(const std::string& identity,
+                             const std::string& tracer, Claimed& claimed) {
+  const Workspace own = claimed.own.workspace;
   std::error_code error;
   for (const fs::path& path : fs::directory_iterator(own.folder_, error)) {
     if (path.extension() != ".spool" || path == own.spool()) continue;
@@ -127,14 +134,19 @@ void Workspace::SurveyOthers(const Origin& origin, Claimed& claimed) {
       other.Remove();  // It was killed before it had anything to keep.
       continue;
     }
-    std::optional<Journal> journal;
-    if (!claimed.journal.has_work()) {
-      journal = ReadJournal(other.journal()).value_or(std::nullopt);
-    }
-    if (journal && IsWorkOfOtherRelease(*journal, origin)) {
+    std::optional<Journal> journal =
+        ReadJournal(other.journal()).value_or(std::nullopt);
+    if (journal && IsOfOtherRelease(*journal, tracer)) {
+      // This release's tracer could make nothing of them.
+      journal->units = {};
+      claimed.of_other_releases.push_back(
+          {other, *std::move(spool), *std::move(journal)});
+    } else if (journal && !journal->has_work()) {
+      other.Remove();
+    } else if (journal && other.IsFor(identity) &&
+               !claimed.own.journal.has_work()) {
       own.Remove();
-      claimed = {other, *std::move(spool), *std::move(journal),
-                 std::move(claimed.abandoned)};
+      claimed.own = {other, *std::move(spool), *std::move(journal)};
     } else {
       claimed.abandoned.push_back(other.journal());
     }
@@ -157,18 +169,32 @@ absl::Status Workspace::Publish(const std::string& path, bool durably) const {
     const absl::StatusOr<File> folder = File::Open(FolderOf(output_), O_RDONLY);
     if (folder.ok()) fsync(folder->descriptor());
   }
-  unlink(journal().c_str());
+  Delete(journal());
   // Once the spool has left, its name may be another render's.
-  if (path != spool()) unlink(spool().c_str());
+  if (path != spool()) Delete(spool());
   rmdir(folder_.c_str());
   return absl::OkStatus();
 }
 
 void Workspace::Remove() const {
   for (const std::string& path : {scratch(), journal(), spool()}) {
-    unlink(path.c_str());
+    Delete(path);
   }
   rmdir(folder_.c_str());
+}
+
+// NFS and FUSE only rename a file that is unlinked while open, which would keep
+// the folder from going. The spool must stay open for its lock, so files leave
+// the folder first.
+void Workspace::Delete(const std::string& path) const {
+  static std::atomic<uint64_t> deleted = 0;
+  const std::string outside = absl::StrCat(FolderOf(output_), "/.tileray-gone-",
+                                           getpid(), "-", deleted++);
+  if (rename(path.c_str(), outside.c_str()) == 0) {
+    unlink(outside.c_str());
+  } else if (errno != ENOENT) {
+    unlink(path.c_str());
+  }
 }
 
 }  // namespace tileray

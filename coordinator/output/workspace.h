@@ -28,13 +28,17 @@ absl::Status CheckWritable(const std::string& output);
 // ID.new.
 class Workspace {
  public:
+  struct Held;
   struct Claimed;
-  // Takes the first name for `identity` that no running process holds; or, if
-  // that has no work, what another release began from the same sources.
+  // Takes the name for `identity` that has work of this `tracer`, or else the
+  // first free one; in either case one that no running process holds.
   static absl::StatusOr<Claimed> Claim(const std::string& output,
                                        const std::string& identity,
-                                       const Origin& origin);
+                                       const std::string& tracer);
+  // Where the checkpoints of `output` lie.
+  static std::string FolderFor(const std::string& output);
 
+  bool IsFor(const std::string& identity) const;
   std::string spool() const { return stem_ + ".spool"; }
   std::string journal() const { return stem_ + ".journal"; }
   std::string scratch() const { return stem_ + ".new"; }
@@ -48,7 +52,9 @@ class Workspace {
   void Remove() const;
 
  private:
-  static void SurveyOthers(const Origin& origin, Claimed& claimed);
+  static void SurveyOthers(const std::string& identity,
+                           const std::string& tracer, Claimed& claimed);
+  void Delete(const std::string& path) const;
 
   std::string output_;  // With links followed.
   std::optional<mode_t> mode_;
@@ -56,11 +62,17 @@ class Workspace {
   std::string stem_;
 };
 
-struct Workspace::Claimed {
+struct Workspace::Held {
   Workspace workspace;
   File spool;  // Holds the lock.
   Journal journal;
-  // The journals of other renders, which nobody is working on.
+};
+
+struct Workspace::Claimed {
+  Held own;
+  // The work that nobody is at: of other releases, and the journals of the
+  // rest.
+  std::vector<Held> of_other_releases;
   std::vector<std::string> abandoned;
 };
 

@@ -1,69 +1,79 @@
 #include "coordinator/run/frame_job.h"
 
-#include <string>
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/machine.h"
 
 namespace tileray {
 
-absl::Status FrameJob::Render(Farm& farm, Frame frame, LightFiles files) {
-  light_saver_.emplace(std::move(files), frame);
-  passes_ = PlanSharedPasses(*frame.scene, frame.settings);
-  units_done_.resize(passes_.size());
-  ShowResumed(frame);
-  frame.sink = this;
-  const FrameId id = farm.Submit(std::move(frame));
+FrameJob::FrameJob(Farm& farm, Frame frame, Progress& progress)
+    : farm_(farm),
+      frame_(std::move(frame)),
+      progress_(progress),
+      passes_(PlanSharedPasses(*frame_.scene, frame_.settings)) {}
 
+void FrameJob::UseCheckpoint(Checkpoint& checkpoint,
+                             std::vector<SharedUnit> resumed) {
+  checkpoint_ = &checkpoint;
+  std::erase_if(resumed, [&](const SharedUnit& unit) {
+    return unit.pass >= passes_.size() || unit.unit >= passes_[unit.pass].units;
+  });
+  std::ranges::move(resumed, std::back_inserter(units_));
+  SortUnits();
+}
+
+void FrameJob::SortUnits() {
+  const auto place = [](const SharedUnit& unit) {
+    return std::pair(unit.pass, unit.unit);
+  };
+  std::ranges::sort(units_, {}, place);
+  const auto repeats = std::ranges::unique(units_, {}, place);
+  units_.erase(repeats.begin(), repeats.end());
+}
+
+absl::Status FrameJob::Trace(std::vector<Rect> done, TileHandler on_tile) {
+  on_tile_ = std::move(on_tile);
+  units_done_.assign(passes_.size(), 0);
+  for (const SharedUnit& unit : units_) ++units_done_[unit.pass];
+  Frame frame = frame_;
+  frame.done_tiles = std::move(done);
+  frame.done_units = keeps_units_ ? units_ : std::exchange(units_, {});
+  frame.sink = this;
+  result_.reset();
+  absl::Status status = AwaitEnd(farm_.Submit(std::move(frame)));
+  SortUnits();
+  return status;
+}
+
+absl::Status FrameJob::AwaitEnd(FrameId id) {
   std::unique_lock lock(mutex_);
   while (!ended_.wait_for(lock, Checkpoint::kSaveInterval,
                           [&] { return result_.has_value(); })) {
+    if (checkpoint_ == nullptr) continue;
     lock.unlock();
-    if (absl::Status status = checkpoint_.Save(); !status.ok()) {
-      farm.Cancel(id);
+    if (absl::Status status = checkpoint_->Save(); !status.ok()) {
+      farm_.Cancel(id);
       return status;
     }
     lock.lock();
   }
-  return result_->ok() ? light_saver_->Save() : *result_;
-}
-
-void FrameJob::ShowResumed(const Frame& frame) {
-  for (const SharedUnit& unit : frame.done_units) {
-    if (unit.pass < passes_.size()) ++units_done_[unit.pass];
-  }
-  std::string pixels;
-  for (const Rect& tile : frame.done_tiles) {
-    pixels_done_ += tile.Area();
-    if (watchers_.view == nullptr) continue;
-    pixels.resize(tile.Area() * frame.settings.BytesPerPixel());
-    if (checkpoint_.spool().Read(tile, pixels).ok()) {
-      watchers_.view->AddTile(tile, pixels, ViewPicture::kFromCheckpoint);
-    }
-  }
-  watchers_.progress.AddSkipped(pixels_done_);
+  return *result_;
 }
 
 absl::Status FrameJob::OnTile(const Rect& tile,
                               std::span<const std::byte> pixels,
                               const WorkCost& cost) {
-  pixels_done_ += tile.Area();
-  if (watchers_.tile_map != nullptr) watchers_.tile_map->Add(tile, cost);
-  if (watchers_.view != nullptr) {
-    watchers_.view->AddTile(tile, AsText(pixels), cost.worker);
-  }
-  absl::Status status = checkpoint_.AddTile(tile, AsText(pixels));
-  watchers_.progress.AddRendered(tile.Area(), SteadySeconds());
-  return status;
+  return on_tile_(tile, AsText(pixels), cost);
 }
 
 absl::Status FrameJob::OnSharedUnit(const SharedUnit& unit, const WorkCost&) {
   const SharedPass& pass = passes_[unit.pass];
-  watchers_.progress.SetPhase(
+  progress_.SetPhase(
       absl::StrCat(pass.name, " ", ++units_done_[unit.pass], "/", pass.units));
-  light_saver_->Keep(unit);
-  return checkpoint_.AddUnit(unit);
+  if (keeps_units_) units_.push_back(unit);
+  return checkpoint_ == nullptr ? absl::OkStatus() : checkpoint_->AddUnit(unit);
 }
 
 void FrameJob::OnEnd(const absl::Status& status) {

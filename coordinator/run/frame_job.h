@@ -1,43 +1,50 @@
-// One parsed frame, on its way through the farm into its checkpoint.
+// One parsed frame, on its way through the farm.
 
 #ifndef COORDINATOR_RUN_FRAME_JOB_H_
 #define COORDINATOR_RUN_FRAME_JOB_H_
 
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "common/scene/shared_passes.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/output/checkpoint.h"
-#include "coordinator/run/light_saver.h"
 #include "coordinator/watch/progress.h"
-#include "coordinator/watch/tile_map.h"
-#include "coordinator/watch/view_picture.h"
 
 namespace tileray {
 
+// Traces parts of the frame, one after another.
 class FrameJob : private FrameSink {
  public:
-  struct Watchers {
-    Progress& progress;
-    TileMap* tile_map = nullptr;
-    ViewPicture* view = nullptr;
-  };
+  // Called as FrameSink::OnTile() is.
+  using TileHandler = std::function<absl::Status(
+      const Rect& tile, std::string_view pixels, const WorkCost& cost)>;
 
-  FrameJob(Checkpoint& checkpoint, Watchers watchers)
-      : checkpoint_(checkpoint), watchers_(watchers) {}
+  // `frame` has no work done, and no sink.
+  FrameJob(Farm& farm, Frame frame, Progress& progress);
 
-  // Returns when every tile is in the checkpoint, which it saves meanwhile.
-  absl::Status Render(Farm& farm, Frame frame, LightFiles files);
+  // From now on, units of shared passes go into `checkpoint`, which is saved
+  // while Trace() runs. `resumed` are those that it had.
+  void UseCheckpoint(Checkpoint& checkpoint, std::vector<SharedUnit> resumed);
+  // Holds the results of the shared passes from now on, for units() and for a
+  // later Trace(). They can be large.
+  void KeepUnits() { keeps_units_ = true; }
 
-  // Those that Progress has been told of, resumed ones among them.
-  uint64_t pixels_done() const { return pixels_done_; }
+  // Returns when the shared passes are made, and all of the region that is not
+  // `done` has gone to `on_tile`.
+  absl::Status Trace(std::vector<Rect> done, TileHandler on_tile);
+
+  const Frame& frame() const { return frame_; }
+  // In order, each once.
+  std::span<const SharedUnit> units() const { return units_; }
 
  private:
   absl::Status OnTile(const Rect& tile, std::span<const std::byte> pixels,
@@ -46,14 +53,20 @@ class FrameJob : private FrameSink {
                             const WorkCost& cost) override;
   void OnEnd(const absl::Status& status) override;
 
-  void ShowResumed(const Frame& frame);
+  absl::Status AwaitEnd(FrameId id);
+  void SortUnits();
 
-  Checkpoint& checkpoint_;
-  const Watchers watchers_;
-  std::vector<SharedPass> passes_;
-  std::optional<LightSaver> light_saver_;
+  Farm& farm_;
+  const Frame frame_;
+  Progress& progress_;
+  const std::vector<SharedPass> passes_;
+  Checkpoint* checkpoint_ = nullptr;
+  bool keeps_units_ = false;
+
+  // The farm's threads have these while Trace() runs.
+  TileHandler on_tile_;
+  std::vector<SharedUnit> units_;
   std::vector<uint32_t> units_done_;  // For each pass.
-  uint64_t pixels_done_ = 0;
 
   std::mutex mutex_;
   std::condition_variable ended_;

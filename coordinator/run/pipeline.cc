@@ -4,12 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "common/crew/machine.h"
-#include "common/identity/identity.h"
-#include "common/scene/world.h"
-#include "coordinator/run/frame_job.h"
-#include "coordinator/run/source_stamp.h"
 
 namespace tileray {
 namespace {
@@ -29,9 +24,12 @@ size_t BytesOf(const Scene& scene) {
 
 }  // namespace
 
-Pipeline::Pipeline(Parts parts)
-    : parts_(std::move(parts)),
-      scenes_(parts_.plans, parts_.threads, parts_.console, parts_.progress) {
+Pipeline::Pipeline(const RunParts& parts, std::function<void()> on_end)
+    : parts_(parts),
+      on_end_(std::move(on_end)),
+      files_(parts_.plans),
+      scenes_(parts_.plans, parts_.threads, parts_.console, parts_.progress,
+              files_.pending) {
   const size_t count =
       std::clamp<size_t>(2 * parts_.threads, kLeastThreads, kMostThreads);
   while (threads_.size() < std::min(count, parts_.plans.size())) {
@@ -41,9 +39,9 @@ Pipeline::Pipeline(Parts parts)
 
 void Pipeline::Work() {
   while (const std::optional<size_t> index = TakeFrame()) {
-    const absl::Status status = MakeFrame(*index);
-    scenes_.MarkEnded(*index);
-    EndFrame(*index, status);
+    MakeFrame(*index);
+    files_.pending.MarkEnded(*index);
+    EndFrame();
   }
 }
 
@@ -53,157 +51,78 @@ std::optional<size_t> Pipeline::TakeFrame() {
     return given_up_ || next_frame_ == parts_.plans.size();
   };
   room_.wait(lock, [&] {
-    return over() || in_flight_.size() < 2 ||
+    return over() || in_flight_ < 2 ||
            (largest_scene_bytes_ != 0 &&
-            in_flight_.size() < kSceneBytesInFlight / largest_scene_bytes_);
+            in_flight_ < kSceneBytesInFlight / largest_scene_bytes_);
   });
   if (over()) return std::nullopt;
-  in_flight_.insert(next_frame_);
+  ++in_flight_;
   return next_frame_++;
 }
 
-void Pipeline::EndFrame(size_t index, const absl::Status& status) {
+void Pipeline::EndFrame() {
   parts_.progress.EndFrame();
   const std::lock_guard lock(mutex_);
-  if (!status.ok()) {
-    report_.failures.push_back(
-        {index, parts_.plans[index].Name(), std::string(status.message())});
-  }
-  in_flight_.erase(index);
+  --in_flight_;
   room_.notify_all();
-  if (in_flight_.empty() && (given_up_ || next_frame_ == parts_.plans.size())) {
-    parts_.on_end();
+  if (in_flight_ == 0 && (given_up_ || next_frame_ == parts_.plans.size())) {
+    on_end_();
   }
 }
 
-absl::Status Pipeline::MakeFrame(size_t index) {
-  const FramePlan& plan = parts_.plans[index];
+void Pipeline::MakeFrame(size_t index) {
   const double start = SteadySeconds();
-  absl::StatusOr<ParsedScene> scene = scenes_.Parse(index);
-  Tally([&](Report& report) {
-    report.phases.parse += SteadySeconds() - start;
-    if (!scene.ok()) return;
-    largest_scene_bytes_ =
-        std::max(largest_scene_bytes_, BytesOf(*scene->scene));
-    room_.notify_all();
-  });
-  if (!scene.ok()) {
-    parts_.console.Say(Stream::kFatal, std::string(scene.status().message()));
-    parts_.progress.AddSkipped(plan.region.Area());
-    return scene.status();
-  }
-  if (index == 0) parts_.progress.SetPhase("starting");
+  const absl::StatusOr<ParsedScene> parsed = scenes_.Parse(index);
+  const double parsed_at = SteadySeconds();
+  std::optional<FrameMaker> maker;
+  if (parsed.ok()) maker.emplace(parts_, files_, index, *parsed);
 
-  const std::string identity =
-      CheckpointIdentity(*scene->scene, plan.settings, plan.region);
-  const bool in_ledger =
-      (plan.animated || parts_.plans.size() > 1) && IsReplaceable(plan.output);
-  if (in_ledger && ledger_.IsFinished(plan.output, identity, plan.format)) {
-    parts_.progress.AddSkipped(plan.region.Area());
-    Tally([](Report& report) { ++report.frames_skipped; });
-    return absl::OkStatus();
-  }
-  absl::Status status = RenderFrame(index, *std::move(scene), identity);
-  if (status.ok() && in_ledger)
-    Ledger::Record(plan.output, identity, plan.format);
-  return status;
-}
-
-absl::Status Pipeline::RenderFrame(size_t index, ParsedScene parsed,
-                                   const std::string& identity) {
-  const FramePlan& plan = parts_.plans[index];
-  std::shared_ptr<const Scene> scene = std::move(parsed.scene);
-  const double start = SteadySeconds();
-  Checkpoint::Resumed resumed;
-  const absl::StatusOr<std::unique_ptr<Checkpoint>> opened = Checkpoint::Open(
-      plan.output, identity, {SourceStamp(plan, parsed), TracerIdentity()},
-      plan.settings, resumed);
-  if (!opened.ok()) return Fail(opened.status());
-  Checkpoint& checkpoint = **opened;
-  Tally([&](Report&) { checkpoints_.insert(&checkpoint); });
-  AnnounceResumed(plan, resumed);
-
-  const PictureDescription picture = {plan.settings, plan.format, plan.region,
-                                      scene->All<World>()[0].working_gamma};
-  std::shared_ptr<ViewPicture> view;
-  if (parts_.view != nullptr) {
-    view = std::make_shared<ViewPicture>(plan.Name(), picture, scene);
-    parts_.view->BeginFrame(index, view);
-  }
-  const bool last = index + 1 == parts_.plans.size();
-  FrameJob job(checkpoint,
-               {parts_.progress, last ? parts_.tile_map : nullptr, view.get()});
-  absl::Status status = job.Render(
-      parts_.farm,
-      {std::move(scene), plan.settings, plan.region, std::move(resumed.tiles),
-       std::move(resumed.units)},
-      {plan.options->radiosity_cache.save ? RadiosityFileOf(plan) : "",
-       std::move(parsed.photon_save_path)});
-  parts_.progress.AddSkipped(plan.region.Area() - job.pixels_done());
-  if (parts_.view != nullptr) parts_.view->EndFrame(index);
-
-  const double rendered = SteadySeconds();
-  if (status.ok()) {
-    if (last) parts_.progress.SetPhase("writing");
-    // A stream takes one picture after another.
-    if (!IsReplaceable(plan.output)) AwaitEarlierFrames(index);
-    status = checkpoint.Publish(picture, parts_.threads);
-  }
-  if (!status.ok()) {
-    status = Fail(status);
-    SuspendOne(checkpoint);
-  }
-  Tally([&](Report& report) {
-    checkpoints_.erase(&checkpoint);
-    report.phases.render += rendered - start;
-    report.phases.write += SteadySeconds() - rendered;
-    if (status.ok()) ++report.frames_rendered;
-  });
-  return status;
-}
-
-void Pipeline::AwaitEarlierFrames(size_t index) {
   std::unique_lock lock(mutex_);
-  room_.wait(lock, [&] { return *in_flight_.begin() == index; });
-}
+  report_.phases.parse += parsed_at - start;
+  // Its parse may have missed a file that an earlier frame never wrote.
+  if (given_up_) return;
+  if (!maker) {
+    parts_.console.Say(Stream::kFatal, std::string(parsed.status().message()));
+    parts_.progress.AddSkipped(parts_.plans[index].region.Area());
+    return Fail(index, parsed.status());
+  }
+  largest_scene_bytes_ =
+      std::max(largest_scene_bytes_, BytesOf(*parsed->scene));
+  room_.notify_all();
+  makers_.insert(&*maker);
+  lock.unlock();
+  if (index == 0) parts_.progress.SetPhase("starting");
+  const absl::Status status = maker->Make();
 
-absl::Status Pipeline::Fail(absl::Status status) {
-  const std::lock_guard lock(mutex_);
+  lock.lock();
+  makers_.erase(&*maker);
+  const FrameMaker::Tally& tally = maker->tally();
+  report_.resumed_pixels += tally.resumed_pixels;
+  report_.phases.render += SteadySeconds() - parsed_at - tally.write_seconds;
+  report_.phases.write += tally.write_seconds;
+  if (status.ok()) {
+    ++(tally.skipped ? report_.frames_skipped : report_.frames_rendered);
+    return;
+  }
   if (!given_up_) {
     parts_.console.Say(Stream::kFatal,
                        absl::StrCat("tileray: ", status.message()));
   }
-  // With no workers or no disk, the other frames would fare no better.
-  given_up_ |= absl::IsUnavailable(status) || absl::IsResourceExhausted(status);
-  return status;
-}
-
-void Pipeline::AnnounceResumed(const FramePlan& plan,
-                               const Checkpoint::Resumed& resumed) {
-  for (const std::string& journal : resumed.inapplicable) {
-    parts_.console.Say(
-        Stream::kWarning,
-        absl::StrCat(
-            "tileray: the checkpoint ", journal,
-            " does not apply: the scene, the options or the version differ. "
-            "It is kept, with its .spool; this render's is ",
-            resumed.journal));
+  Fail(index, status);
+  SuspendOne(*maker);
+  // With no workers, disk or reader, the other frames would fare no better.
+  if (absl::IsUnavailable(status) || absl::IsResourceExhausted(status)) {
+    GiveUp();
   }
-  if (resumed.tiles.empty() && resumed.units.empty()) return;
-  uint64_t pixels = 0;
-  for (const Rect& tile : resumed.tiles) pixels += tile.Area();
-  Tally([&](Report& report) { report.resumed_pixels += pixels; });
-  parts_.console.Say(
-      Stream::kWarning,
-      absl::StrFormat("tileray: resuming %s, %d%% done%s", plan.output,
-                      100 * pixels / plan.region.Area(),
-                      resumed.by_other_release
-                          ? " by another release, whose pixels are kept"
-                          : ""));
 }
 
-void Pipeline::SuspendOne(Checkpoint& checkpoint) {
-  if (const std::optional<std::string> folder = checkpoint.Suspend()) {
+void Pipeline::Fail(size_t index, const absl::Status& status) {
+  report_.failures.push_back(
+      {index, parts_.plans[index].Name(), std::string(status.message())});
+}
+
+void Pipeline::SuspendOne(FrameMaker& maker) {
+  if (const std::optional<std::string> folder = maker.Suspend()) {
     parts_.console.Say(
         Stream::kFatal,
         absl::StrCat("tileray: the checkpoint is kept in ", *folder,
@@ -211,10 +130,15 @@ void Pipeline::SuspendOne(Checkpoint& checkpoint) {
   }
 }
 
+void Pipeline::GiveUp() {
+  given_up_ = true;
+  files_.pending.GiveUp();
+}
+
 void Pipeline::Suspend() {
   const std::lock_guard lock(mutex_);
-  given_up_ = true;
-  for (Checkpoint* checkpoint : checkpoints_) SuspendOne(*checkpoint);
+  GiveUp();
+  for (FrameMaker* maker : makers_) SuspendOne(*maker);
 }
 
 Report Pipeline::TakeReport() {

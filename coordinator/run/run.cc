@@ -78,16 +78,16 @@ class Run {
     if (!options_.tile_map.empty()) tile_map_.emplace(plans_.back().settings);
 
     CatchInterruptions();
-    Pipeline pipeline({.plans = plans_,
-                       .farm = *farm_,
-                       .console = console_,
-                       .progress = progress_,
-                       .view = view_.get(),
-                       .tile_map = tile_map_ ? &*tile_map_ : nullptr,
-                       .threads = options_.farm.threads != 0
-                                      ? options_.farm.threads
-                                      : DefaultThreadCount(),
-                       .on_end = RingAlarm});
+    Pipeline pipeline(
+        {.plans = plans_,
+         .farm = *farm_,
+         .console = console_,
+         .progress = progress_,
+         .view = view_.get(),
+         .tile_map = tile_map_ ? &*tile_map_ : nullptr,
+         .threads = options_.farm.threads != 0 ? options_.farm.threads
+                                               : DefaultThreadCount()},
+        RingAlarm);
     while (!AwaitAlarm(kProgressInterval)) ShowProgress();
     if (Interruption() != 0) ExitInterrupted(pipeline);
     StopCatchingInterruptions();

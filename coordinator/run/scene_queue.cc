@@ -1,23 +1,14 @@
 #include "coordinator/run/scene_queue.h"
 
-#include <filesystem>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "common/crew/machine.h"
 #include "coordinator/options/file_rights.h"
-#include "coordinator/run/light_saver.h"
+#include "coordinator/run/light_files.h"
 #include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
 namespace {
-
-// A scene may name a file without its folder or extension, or in another case.
-std::string StemOf(std::string_view name) {
-  std::filesystem::path file = name.substr(name.find_last_of("/\\") + 1);
-  if (FileTypeOfExtension(file.extension())) file.replace_extension();
-  return absl::AsciiStrToLower(file.string());
-}
 
 ParseOptions OptionsFor(const FramePlan& plan) {
   ParseOptions options = plan.options->parse;
@@ -36,18 +27,13 @@ ParseOptions OptionsFor(const FramePlan& plan) {
 }  // namespace
 
 SceneQueue::SceneQueue(std::span<const FramePlan> plans, int most_at_once,
-                       Console& console, Progress& progress)
+                       Console& console, Progress& progress,
+                       PendingFiles& pending)
     : plans_(plans),
       most_at_once_(most_at_once),
       console_(console),
-      progress_(progress) {
-  for (size_t i = 0; i < plans.size(); ++i) {
-    unended_.emplace(StemOf(plans[i].output), i);
-    if (plans[i].options->radiosity_cache.save) {
-      unsaved_.emplace(StemOf(RadiosityFileOf(plans[i])), i);
-    }
-  }
-}
+      progress_(progress),
+      pending_(pending) {}
 
 absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
   std::unique_lock lock(mutex_);
@@ -78,27 +64,17 @@ absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
         attempt.result.ok() && !attempt.result->files_written.empty();
     const bool saves =
         attempt.result.ok() && !attempt.result->photon_save_path.empty();
-    if (saves) {
-      photon_maps_[index] = StemOf(attempt.result->photon_save_path);
-      unsaved_.emplace(photon_maps_[index], index);
-    }
     if (wrote || saves || !attempt.result.ok()) ++possible_writes_;
     frames_write_files_ |= wrote;
   }
   for (const auto& [stream, text] : attempt.messages)
     console_.Write(stream, text);
+  pending_.MarkParsed(index, attempt.result.ok()
+                                 ? LightFilesOf(plans_[index], *attempt.result)
+                                 : std::vector<LightFile>());
   ++turn_;
   changed_.notify_all();
   return std::move(attempt.result);
-}
-
-void SceneQueue::MarkEnded(size_t index) {
-  const std::lock_guard lock(mutex_);
-  unended_.erase({StemOf(plans_[index].output), index});
-  unsaved_.erase({StemOf(RadiosityFileOf(plans_[index])), index});
-  if (const auto map = photon_maps_.extract(index))
-    unsaved_.erase({map.mapped(), index});
-  changed_.notify_all();
 }
 
 SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
@@ -113,8 +89,7 @@ SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
     attempt.messages.emplace_back(Stream::kWarning, std::string(text) + '\n');
   };
   options.before_lookup = [&](std::string_view name) {
-    const std::lock_guard lock(mutex_);
-    too_early |= IsAwaited(name, index);
+    too_early |= pending_.IsPending(name, index);
   };
   attempt.result = ParseWatched(index, std::move(options));
   return too_early ? Attempt() : std::move(attempt);
@@ -129,8 +104,7 @@ absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
     console_.Say(Stream::kWarning, text);
   };
   options.before_lookup = [&](std::string_view name) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return !IsAwaited(name, index); });
+    pending_.Await(name, index);
   };
   return ParseWatched(index, std::move(options));
 }
@@ -146,16 +120,6 @@ absl::StatusOr<ParsedScene> SceneQueue::ParseWatched(size_t index,
   absl::StatusOr<ParsedScene> parsed = ParseScene(options);
   progress_.SetParsing(index, "");
   return parsed;
-}
-
-bool SceneQueue::IsAwaited(std::string_view name, size_t index) const {
-  const std::string stem = StemOf(name);
-  const auto awaits = [&](const auto& files) {
-    const auto earliest = files.lower_bound({stem, 0});
-    return earliest != files.end() && earliest->first == stem &&
-           earliest->second < index;
-  };
-  return awaits(unended_) || awaits(unsaved_);
 }
 
 }  // namespace tileray

@@ -6,19 +6,16 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <mutex>
-#include <set>
 #include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "common/scene/scene.h"
 #include "coordinator/options/frame_plan.h"
+#include "coordinator/run/pending_files.h"
 #include "coordinator/watch/console.h"
 
 namespace tileray {
@@ -30,12 +27,10 @@ namespace tileray {
 class SceneQueue {
  public:
   SceneQueue(std::span<const FramePlan> plans, int most_at_once,
-             Console& console, Progress& progress);
+             Console& console, Progress& progress, PendingFiles& pending);
 
-  // Call these once for each frame. Parse() returns after those of all earlier
-  // frames; MarkEnded() says that the frame's picture is as it will stay.
+  // Call it once for each frame. It returns after those of all earlier frames.
   absl::StatusOr<ParsedScene> Parse(size_t index);
-  void MarkEnded(size_t index);
 
  private:
   struct Attempt {
@@ -46,21 +41,15 @@ class SceneQueue {
   Attempt ParseAhead(size_t index);
   absl::StatusOr<ParsedScene> ParseInTurn(size_t index);
   absl::StatusOr<ParsedScene> ParseWatched(size_t index, ParseOptions options);
-  // Whether `name` may be the picture of an earlier frame that has not ended.
-  bool IsAwaited(std::string_view name, size_t index) const;
 
   const std::span<const FramePlan> plans_;
   const int most_at_once_;
   Console& console_;
   Progress& progress_;
+  PendingFiles& pending_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  // The frames that have not ended, by the stems of their pictures.
-  std::set<std::pair<std::string, size_t>> unended_;
-  // Likewise by the stems of the files of light that they will save.
-  std::set<std::pair<std::string, size_t>> unsaved_;
-  std::map<size_t, std::string> photon_maps_;  // Those stems, by frame.
   size_t turn_ = 0;
   int parsing_ahead_ = 0;
   bool parsing_in_turn_ = false;

@@ -14,15 +14,32 @@
 
 namespace tileray {
 
-uint64_t SourceStamp(const FramePlan& plan, const ParsedScene& parsed) {
+namespace fs = std::filesystem;
+
+bool SourceFacts::Predate(const std::string& path) const {
+  std::error_code error;
+  return last_change <= fs::last_write_time(path, error) && !error;
+}
+
+SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed) {
+  SourceFacts sources;
   std::string all;
   const auto add = [&](auto... numbers) {
     (PutLittleEndian(std::bit_cast<uint64_t>(static_cast<double>(numbers)), 8,
                      all),
      ...);
   };
-  all += AsText(std::as_bytes(std::span(&plan.settings, 1)));
-  all += AsText(std::as_bytes(std::span(&plan.region, 1)));
+  const auto add_words = [&](auto... words) {
+    (PutLittleEndian(std::bit_cast<uint32_t>(words), 4, all), ...);
+  };
+  const RenderSettings& settings = plan.settings;
+  add_words(settings.width, settings.height, settings.quality,
+            settings.antialiasing, settings.antialias_threshold,
+            settings.antialias_depth, settings.antialias_gamma, settings.jitter,
+            settings.sample_type, settings.alpha, settings.file_gamma.kind,
+            settings.file_gamma.exponent);
+  add_words(plan.region.left, plan.region.top, plan.region.width,
+            plan.region.height);
   const FrameClock& frame = plan.clock;
   add(frame.clock_on, frame.clock, frame.clock_delta, frame.initial_clock,
       frame.final_clock, frame.frame_number, frame.initial_frame,
@@ -49,9 +66,13 @@ uint64_t SourceStamp(const FramePlan& plan, const ParsedScene& parsed) {
         std::ranges::count(standard, FolderOf(path)) == 0 &&
         !written.contains(name) && stat(path.c_str(), &facts) == 0) {
       add(facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+      std::error_code error;
+      sources.last_change =
+          std::max(sources.last_change, fs::last_write_time(path, error));
     }
   }
-  return Checksum(all);
+  sources.stamp = Checksum(all);
+  return sources;
 }
 
 }  // namespace tileray

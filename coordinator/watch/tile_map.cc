@@ -65,7 +65,7 @@ absl::Status TileMap::WritePng(const std::string& path) const {
       .region = {0, 0, thumbnail_.width(), thumbnail_.height()}};
   Checkpoint::Resumed unused;
   const absl::StatusOr<std::unique_ptr<Checkpoint>> file =
-      Checkpoint::Open(path, "map", {}, picture.settings, unused);
+      Checkpoint::Open(path, "map", {}, picture, unused);
   if (!file.ok()) return file.status();
   const absl::Status status = (*file)->AddTile(picture.region, Draw());
   return status.ok() ? (*file)->Publish(picture, 1) : status;

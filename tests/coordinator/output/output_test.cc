@@ -35,8 +35,8 @@ class CheckpointTest : public testing::Test {
   std::unique_ptr<Checkpoint> Open(const std::string& identity = "id",
                                    const Origin& origin = {}) {
     resumed_ = {};
-    return Checkpoint::Open(folder_ / "a.ppm", identity, origin,
-                            picture_.settings, resumed_)
+    return Checkpoint::Open(folder_ / "a.ppm", identity, origin, picture_,
+                            resumed_)
         .value();
   }
   static void Add(Checkpoint& checkpoint, const Rect& tile) {
@@ -138,29 +138,35 @@ TEST_F(CheckpointTest, ResumesAndLeavesTheOldPictureUntilTheEnd) {
   EXPECT_THAT(folder_.List(), ElementsAre("a.ppm"));
 }
 
-TEST_F(CheckpointTest, AnotherReleaseKnowsTheWorkByItsSources) {
-  Add(*Open("old tables", {7, "old tracer"}), kRight);
-  for (int run = 0; run < 2; ++run) {
-    Open("new tables", {7, "new tracer"});
-    EXPECT_THAT(resumed_.tiles, ElementsAre(kRight));
-    EXPECT_TRUE(resumed_.by_other_release);
-    EXPECT_THAT(resumed_.inapplicable, IsEmpty());
+TEST_F(CheckpointTest, AnotherReleaseIsOfferedThePixelsButNotThePasses) {
+  {
+    const std::unique_ptr<Checkpoint> old = Open("id", {7, "old tracer"});
+    Add(*old, kRight);
+    EXPECT_EQ(old->AddUnit({0, 0, "light"}), absl::OkStatus());
   }
-  const std::unique_ptr<Checkpoint> checkpoint =
-      Open("new tables", {7, "new tracer"});
-  Add(*checkpoint, kLeft);
-  EXPECT_EQ(Publish(*checkpoint), kWhole);
-  EXPECT_THAT(folder_.List(), ElementsAre("a.ppm"));
+  for (const char* identity : {"id", "new tables"}) {
+    Open(identity, {7, "new tracer"});
+    EXPECT_THAT(resumed_.tiles, IsEmpty());
+    EXPECT_THAT(resumed_.units, IsEmpty());
+    ASSERT_EQ(resumed_.earlier.size(), 1);
+    EXPECT_THAT(resumed_.earlier[0].tiles(), ElementsAre(kRight));
+  }
 }
 
-TEST_F(CheckpointTest, OtherTablesNeedTheSameSourcesAndAnotherRelease) {
-  Add(*Open("old tables", {7, "old tracer"}), kRight);
-  for (const Origin& origin :
-       {Origin{8, "new tracer"}, Origin{7, "old tracer"}}) {
-    Open("new tables", origin);
-    EXPECT_THAT(resumed_.tiles, IsEmpty());
-    EXPECT_EQ(resumed_.inapplicable.size(), 1);
-  }
+TEST_F(CheckpointTest, AnotherReleasesPictureOfAnotherSizeIsLeftAlone) {
+  Add(*Open("id", {7, "old tracer"}), kRight);
+  picture_.settings = {.width = 4, .height = 1};
+  Open("preview", {7, "new tracer"});
+  EXPECT_THAT(resumed_.earlier, IsEmpty());
+  EXPECT_THAT(resumed_.inapplicable, ElementsAre(folder_ / kJournal));
+}
+
+TEST_F(CheckpointTest, WorkIsFoundWhenTheRenderBesideItHasGone) {
+  std::unique_ptr<Checkpoint> first = Open();
+  Leave({kLeft});
+  first.reset();
+  Open();
+  EXPECT_THAT(resumed_.tiles, ElementsAre(kLeft));
 }
 
 TEST_F(CheckpointTest, NothingDoneLeavesNothing) {
@@ -274,11 +280,11 @@ TEST_F(CheckpointTest, PictureLargerThanTheDiskIsRefusedAtOnce) {
   if (fs::space(folder_.path()).available > uint64_t{16} << 40) {
     GTEST_SKIP() << "this disk has room for any picture";
   }
-  EXPECT_THAT(
-      std::string(Checkpoint::Open(folder_ / "a.ppm", "id", {}, huge, resumed_)
-                      .status()
-                      .message()),
-      HasSubstr("No space left on device (it needs"));
+  EXPECT_THAT(std::string(Checkpoint::Open(folder_ / "a.ppm", "id", {}, {huge},
+                                           resumed_)
+                              .status()
+                              .message()),
+              HasSubstr("No space left on device (it needs"));
   EXPECT_THAT(folder_.List(), IsEmpty());
 }
 
@@ -286,16 +292,19 @@ TEST(LedgerTest, KnowsOnlyTheVeryFileMadeInTheSameWay) {
   const ScratchFolder folder;
   const std::string frame = folder.Write("1.png", "picture");
   for (const char* identity : {"a", "b", "c", "id"}) {
-    Ledger::Record(frame, identity, {});
+    Ledger::Record(frame, identity, {}, {});
   }
-  EXPECT_TRUE(Ledger().IsFinished(frame, "id", {}));
+  const auto is_sealed = [&](const char* identity, PictureFormat format = {}) {
+    return Ledger().Find(frame, identity, format).value().is_sealed;
+  };
+  EXPECT_TRUE(is_sealed("id"));
   EXPECT_EQ(std::ranges::count(folder.Read(kLedgerName), '\n'), 1);
-  EXPECT_FALSE(Ledger().IsFinished(frame, "a", {}));
-  EXPECT_FALSE(Ledger().IsFinished(frame, "id", {.dithered = true}));
+  EXPECT_FALSE(is_sealed("a"));
+  EXPECT_FALSE(is_sealed("id", {.dithered = true}));
   folder.Write("1.png", "pictura");
-  EXPECT_FALSE(Ledger().IsFinished(frame, "id", {}));
+  EXPECT_FALSE(is_sealed("id"));
   fs::remove(frame);
-  EXPECT_FALSE(Ledger().IsFinished(frame, "id", {}));
+  EXPECT_FALSE(Ledger().Find(frame, "id", {}));
 }
 
 TEST(QuantiserTest, RoundsAsTheCurveSays) {

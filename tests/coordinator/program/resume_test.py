@@ -1,7 +1,6 @@
 """Renders that are stopped, and carry on."""
 
 import os
-import re
 import shutil
 import signal
 import unittest
@@ -12,7 +11,6 @@ from harness import SCENE, TILERAY, ProgramTest, wait_until
 WIDTH, HEIGHT = 1400, 1000
 PIXELS = WIDTH * HEIGHT
 ORIGIN_BYTES = 41
-RELEASED = Path(__file__).resolve().parent / "checkpoint-0.1.0"
 
 
 class ResumeTest(ProgramTest):
@@ -88,30 +86,6 @@ class ResumeTest(ProgramTest):
             self.assertIn(f"{journal.relative_to(self.folder)} does not apply", errors)
             self.assertNotIn("resuming", errors)
         self.resume(call)
-
-    def resume_released(self) -> None:
-        [spool] = RELEASED.glob("*/*.spool")
-        errors = self.tileray("lit.pov", "16", "12", "--report=report.json")[1]
-        self.assertIn("resuming lit.ppm, 50% done by another release", errors)
-        self.assertEqual(self.report()["resumed_pixels"], 96)
-        top_rows = len("P6\n16 12\n255\n") + 3 * 16 * 4
-        self.assertEqual(self.read("lit.ppm")[:top_rows], spool.read_bytes()[:top_rows])
-        self.assertEqual(list(self.folder.glob("*.checkpoint")), [])
-
-    def test_checkpoint_of_the_first_release(self) -> None:
-        shutil.copytree(RELEASED, self.folder, dirs_exist_ok=True)
-        self.resume_released()
-
-    def test_checkpoint_of_the_first_release_renamed_as_the_changelog_says(self) -> None:
-        def rename(stem: str) -> None:
-            for path in list(self.folder.glob("*.checkpoint/*")):
-                path.rename(path.with_stem(stem))
-
-        shutil.copytree(RELEASED, self.folder, dirs_exist_ok=True)
-        rename("other-digits-1")
-        errors = self.tileray("lit.pov", "16", "12")[1]
-        rename(re.findall(r"this render's is lit.ppm.checkpoint/(\S+).journal", errors)[0])
-        self.resume_released()
 
     def test_source_stamp_follows_files_and_options_but_not_the_tiles(self) -> None:
         def stamp(*flags: str) -> bytes:

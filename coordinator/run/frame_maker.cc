@@ -1,0 +1,187 @@
+#include "coordinator/run/frame_maker.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "common/crew/machine.h"
+#include "common/identity/identity.h"
+#include "common/scene/world.h"
+#include "coordinator/watch/view_picture.h"
+
+namespace tileray {
+
+FrameMaker::FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
+                       const ParsedScene& parsed)
+    : parts_(parts),
+      files_(files),
+      index_(index),
+      plan_(parts.plans[index]),
+      is_last_(index + 1 == parts.plans.size()),
+      identity_(
+          CheckpointIdentity(*parsed.scene, plan_.settings, plan_.region)),
+      sources_(FactsOfSources(plan_, parsed)),
+      picture_{plan_.settings, plan_.format, plan_.region,
+               parsed.scene->All<World>()[0].working_gamma},
+      light_files_(LightFilesOf(plan_, parsed)),
+      job_(parts.farm, {parsed.scene, plan_.settings, plan_.region},
+           parts.progress) {
+  if (!light_files_.empty()) job_.KeepUnits();
+}
+
+absl::Status FrameMaker::Make() {
+  const bool in_ledger = (plan_.animated || parts_.plans.size() > 1) &&
+                         IsReplaceable(plan_.output);
+  std::optional<Ledger::Entry> entry;
+  if (in_ledger) {
+    entry = files_.ledger.Find(plan_.output, identity_, plan_.format);
+  }
+  const absl::StatusOr<bool> kept = entry ? KeepsPicture(*entry) : false;
+  absl::Status status = kept.status();
+  tally_.skipped = kept.value_or(false);
+  if (status.ok()) {
+    status = entry && tally_.skipped ? RestoreLight(*entry) : Render();
+  }
+  parts_.progress.AddSkipped(plan_.region.Area() - pixels_done_);
+  if (status.ok() && in_ledger && light_seals_) {
+    Ledger::Record(plan_.output, identity_, plan_.format, *light_seals_);
+  }
+  return status;
+}
+
+TakeOver FrameMaker::take_over() {
+  return {plan_, identity_, sources_, job_, parts_.console, parts_.threads};
+}
+
+absl::StatusOr<bool> FrameMaker::KeepsPicture(const Ledger::Entry& entry) {
+  if (entry.is_of_this_release) return entry.is_sealed;
+  return take_over().Picture(entry);
+}
+
+absl::Status FrameMaker::Render() {
+  std::vector<Rect> done;
+  absl::Status status = OpenCheckpoint(done);
+  if (status.ok()) status = TraceRest(std::move(done));
+  if (status.ok()) status = SaveLight();
+  return status.ok() ? Publish() : status;
+}
+
+absl::Status FrameMaker::OpenCheckpoint(std::vector<Rect>& done) {
+  Checkpoint::Resumed resumed;
+  absl::StatusOr<std::unique_ptr<Checkpoint>> opened =
+      Checkpoint::Open(plan_.output, identity_,
+                       {sources_.stamp, TracerIdentity()}, picture_, resumed);
+  if (!opened.ok()) return opened.status();
+  {
+    const std::lock_guard lock(mutex_);
+    if (suspended_) return absl::CancelledError("interrupted");
+    checkpoint_ = *std::move(opened);
+  }
+  const bool had_units = !resumed.units.empty();
+  job_.UseCheckpoint(*checkpoint_, std::exchange(resumed.units, {}));
+  absl::Status status = take_over().Checkpoints(*checkpoint_, resumed);
+  if (!status.ok()) return status;
+
+  for (const std::string& journal : resumed.inapplicable) {
+    parts_.console.Say(
+        Stream::kWarning,
+        absl::StrCat("tileray: the checkpoint ", journal,
+                     " does not apply: the scene or the options differ. It is "
+                     "kept for its own command"));
+  }
+  done = std::move(resumed.tiles);
+  for (const Rect& tile : done) tally_.resumed_pixels += tile.Area();
+  if (had_units || !done.empty()) {
+    parts_.console.Say(
+        Stream::kWarning,
+        absl::StrFormat("tileray: resuming %s, %d%% done", plan_.output,
+                        100 * tally_.resumed_pixels / plan_.region.Area()));
+  }
+  return status;
+}
+
+absl::Status FrameMaker::TraceRest(std::vector<Rect> done) {
+  std::shared_ptr<ViewPicture> view;
+  if (parts_.view != nullptr) {
+    view = std::make_shared<ViewPicture>(plan_.Name(), picture_,
+                                         job_.frame().scene);
+    parts_.view->BeginFrame(index_, view);
+    std::string pixels;
+    for (const Rect& tile : done) {
+      pixels.resize(tile.Area() * plan_.settings.BytesPerPixel());
+      if (checkpoint_->spool().Read(tile, pixels).ok()) {
+        view->AddTile(tile, pixels, ViewPicture::kFromCheckpoint);
+      }
+    }
+  }
+  pixels_done_ = tally_.resumed_pixels;
+  parts_.progress.AddSkipped(pixels_done_);
+  TileMap* tile_map = is_last_ ? parts_.tile_map : nullptr;
+  absl::Status status = job_.Trace(
+      std::move(done),
+      [&](const Rect& tile, std::string_view pixels, const WorkCost& cost) {
+        pixels_done_ += tile.Area();
+        if (tile_map != nullptr) tile_map->Add(tile, cost);
+        if (view != nullptr) view->AddTile(tile, pixels, cost.worker);
+        absl::Status added = checkpoint_->AddTile(tile, pixels);
+        parts_.progress.AddRendered(tile.Area(), SteadySeconds());
+        return added;
+      });
+  if (view != nullptr) parts_.view->EndFrame(index_);
+  return status;
+}
+
+absl::Status FrameMaker::Publish() {
+  const double start = SteadySeconds();
+  if (is_last_) parts_.progress.SetPhase("writing");
+  // A stream takes one picture after another.
+  if (!IsReplaceable(plan_.output)) files_.pending.AwaitEarlierFrames(index_);
+  absl::Status status = checkpoint_->Publish(picture_, parts_.threads);
+  tally_.write_seconds = SteadySeconds() - start;
+  return status;
+}
+
+// A frame that is skipped must still leave its files as it once did, for later
+// frames and for the user. Only its shared passes need be made again.
+absl::Status FrameMaker::RestoreLight(const Ledger::Entry& entry) {
+  bool is_lost = !entry.is_of_this_release;
+  for (const LightFile& file : light_files_) {
+    if (is_lost) break;
+    if (files_.pending.IsReplacedUnread(file.path, index_)) continue;
+    files_.pending.Await(file.path, index_);
+    const std::string seal = LightSeal(ReadPlainFile(file.path).value_or(""));
+    if (std::ranges::count(entry.light_seals, seal) != 0) continue;
+    std::optional<std::string> bytes;
+    if (file.kind == SavedLight::kRadiosity) {
+      bytes = files_.grown_cache.Recover(file.path, entry.light_seals);
+    }
+    is_lost = !bytes || !ReplaceFile(file.path, *bytes).ok();
+  }
+  if (!is_lost) return absl::OkStatus();
+  absl::Status status;
+  if (!light_files_.empty()) status = job_.Trace({plan_.region}, nullptr);
+  return status.ok() ? SaveLight() : status;
+}
+
+absl::Status FrameMaker::SaveLight() {
+  std::vector<std::string> seals;
+  for (const LightFile& file : light_files_) {
+    const std::string bytes = LightFileBytes(file.kind, *job_.frame().scene,
+                                             plan_.settings, job_.units());
+    files_.pending.Await(file.path, index_);
+    absl::Status status = ReplaceFile(file.path, bytes);
+    if (!status.ok()) return status;
+    seals.push_back(LightSeal(bytes));
+  }
+  light_seals_ = std::move(seals);
+  return absl::OkStatus();
+}
+
+std::optional<std::string> FrameMaker::Suspend() {
+  const std::lock_guard lock(mutex_);
+  suspended_ = true;
+  return checkpoint_ == nullptr ? std::nullopt : checkpoint_->Suspend();
+}
+
+}  // namespace tileray
