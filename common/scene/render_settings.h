@@ -23,6 +23,10 @@ enum class Antialiasing : uint32_t { kOff, kMethod1, kMethod2 };
 
 inline constexpr uint32_t kMaxPictureSide = 1 << 20;
 inline constexpr uint32_t kMaxAntialiasDepth = 9;
+// Method 1 works on whole blocks of this side, which are fixed in the frame.
+inline constexpr uint32_t kAntialiasBlock = 16;
+// The least side of a tile that fills packets of rays.
+inline constexpr uint32_t kPacketBlock = 8;
 
 TILERAY_BEGIN_RECORDS
 
@@ -43,6 +47,11 @@ struct RenderSettings {
 
   size_t BytesPerPixel() const {
     return size_t{alpha != 0 ? 4U : 3U} << static_cast<int>(sample_type);
+  }
+  // Tiles waste no work if their sides lie on multiples of this.
+  uint32_t TileGrain() const {
+    return antialiasing == Antialiasing::kMethod1 ? kAntialiasBlock
+                                                  : kPacketBlock;
   }
   bool operator==(const RenderSettings&) const = default;
 };

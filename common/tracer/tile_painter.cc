@@ -39,12 +39,12 @@ class TilePainter final : public Painter {
         const Rect piece = {tile.left + left, tile.top + top,
                             std::min(kMaxPieceSide, tile.width - left),
                             std::min(kMaxPieceSide, tile.height - top)};
-        const uint32_t border = Paint(piece);
+        const Vec2<uint32_t> start = Paint(piece);
         for (uint32_t y = 0; y < piece.height; ++y) {
           std::byte* row =
               &pixels[(size_t{top + y} * tile.width + left) * pixel_size];
           for (uint32_t x = 0; x < piece.width; x += kLanes) {
-            encoder_.Encode(canvas_.Row(x + border, y + border),
+            encoder_.Encode(canvas_.Row(start.x + x, start.y + y),
                             std::min<int>(kLanes, piece.width - x),
                             row + x * pixel_size);
           }
@@ -61,19 +61,18 @@ class TilePainter final : public Painter {
   uint64_t rays() const override { return tracer_.rays() + units_.rays(); }
 
  private:
-  // Paints the canvas, and returns the width of the border round the piece.
-  uint32_t Paint(const Rect& piece) {
+  // Paints the canvas, and returns the place of the piece's first pixel on it.
+  Vec2<uint32_t> Paint(const Rect& piece) {
     switch (settings_.antialiasing) {
       case Antialiasing::kMethod1:
-        grid_.Paint(piece, canvas_);
-        return GridAntialiaser::kBorder;
+        return grid_.Paint(piece, canvas_);
       case Antialiasing::kMethod2:
         adaptive_.Paint(piece, canvas_);
-        return 0;
+        return {0, 0};
       default:
         sampler_.SampleGrid({1.0 * piece.left, 1.0 * piece.top}, piece.width,
                             piece.height, canvas_);
-        return 0;
+        return {0, 0};
     }
   }
 

@@ -35,7 +35,7 @@ WorkPool ActiveFrame::TakeWork(uint32_t tile_side) {
   SealCompletePasses();
   return {std::move(missing),
           Subtract(frame_.region, std::exchange(frame_.done_tiles, {})),
-          tile_side};
+          tile_side, job.settings.TileGrain()};
 }
 
 void ActiveFrame::KeepUnit(const Work& unit, std::string result) {

@@ -8,29 +8,30 @@
 namespace tileray {
 namespace {
 
-// Scouts add 0.4% to the pixels that are forecast.
+// Each has one scout, which is a grain wide.
 constexpr uint32_t kBlockSide = 128;
-constexpr uint32_t kScoutSide = 8;
 // A shorter time would tell more about caches than about the worker.
 constexpr double kShortestYardstickSeconds = 0.001;
 
 // The part of `cell` that is nearest to the middle of its block.
-Rect ScoutIn(const Rect& cell) {
+Rect ScoutIn(const Rect& cell, uint32_t grain) {
   const auto place = [](uint32_t start, uint32_t length, uint32_t side) {
     const uint32_t middle = start / kBlockSide * kBlockSide + kBlockSide / 2;
     return std::clamp(middle, start, start + length - side);
   };
-  const uint32_t width = std::min(cell.width, kScoutSide);
-  const uint32_t height = std::min(cell.height, kScoutSide);
+  const uint32_t width = std::min(cell.width, grain);
+  const uint32_t height = std::min(cell.height, grain);
   return {place(cell.left, cell.width, width),
           place(cell.top, cell.height, height), width, height};
 }
 
 }  // namespace
 
-Forecast::Forecast(const std::vector<Rect>& cells) {
+Forecast::Forecast(const std::vector<Rect>& cells, uint32_t grain)
+    : grain_(grain) {
   for (const Rect& cell : cells) {
-    if (!blocks_.contains(PlaceOf(cell))) scouts_.push_back(ScoutIn(cell));
+    if (!blocks_.contains(PlaceOf(cell)))
+      scouts_.push_back(ScoutIn(cell, grain));
     Add(cell);
   }
   std::ranges::reverse(scouts_);
@@ -109,7 +110,7 @@ Rect Forecast::Take(uint64_t area) {
   const size_t index = order_.begin()->second;
   Unlist(index);
   cells_[index].taken = true;
-  return Shrink(cells_[index].rect, area,
+  return Shrink(cells_[index].rect, area, grain_,
                 [this](const Rect& rest) { Add(rest); });
 }
 

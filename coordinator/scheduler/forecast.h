@@ -20,8 +20,9 @@ namespace tileray {
 // of the worker that traced it first.
 class Forecast {
  public:
-  // No cell has more pixels than a usual tile.
-  explicit Forecast(const std::vector<Rect>& cells);
+  // No cell has more pixels than a usual tile. Cuts are on multiples of
+  // `grain`.
+  Forecast(const std::vector<Rect>& cells, uint32_t grain);
 
   std::optional<Rect> TakeScout(WorkerId worker);
   void Report(WorkerId worker, size_t threads, const Rect& scout,
@@ -68,6 +69,7 @@ class Forecast {
   void List(size_t index);
   void Unlist(size_t index);
 
+  uint32_t grain_;
   std::map<Place, Block> blocks_;
   std::vector<Cell> cells_;
   std::set<std::pair<double, size_t>> order_;  // By rank.

@@ -225,8 +225,9 @@ bool Scheduler::MayHelp(WorkerId helper, const Piece& piece, double now) const {
 }
 
 bool Scheduler::MaySplit(const Piece& piece) const {
-  return piece.victims.empty() && !jobs_.at(piece.job).pool.has_fixed_tiles() &&
-         Halve(piece.work.tile);
+  const WorkPool& pool = jobs_.at(piece.job).pool;
+  return piece.victims.empty() && !pool.has_fixed_tiles() &&
+         Halve(piece.work.tile, pool.grain());
 }
 
 // Cuts a piece in 4 parts, or up to 64 in a large farm, keeps one of them and
@@ -235,11 +236,12 @@ std::vector<Scheduler::PieceId> Scheduler::Split(PieceId id) {
   Piece& piece = pieces_.at(id);
   if (!MaySplit(piece)) return {};
   std::vector<Rect> parts = {piece.work.tile};
+  const uint32_t grain = jobs_.at(piece.job).pool.grain();
   const int halvings =
       std::clamp(static_cast<int>(std::bit_width(threads_)) - 3, 2, 6);
   for (int round = 0; round < halvings; ++round) {
     for (size_t i = 0, count = parts.size(); i < count; ++i) {
-      if (const auto halves = Halve(parts[i])) {
+      if (const auto halves = Halve(parts[i], grain)) {
         parts[i] = halves->first;
         parts.push_back(halves->second);
       }

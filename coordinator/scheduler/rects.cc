@@ -71,11 +71,11 @@ std::vector<Rect> Subtract(const Rect& whole, std::span<const Rect> holes) {
   return rest;
 }
 
-std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect) {
-  constexpr uint32_t kGrain = 8;
+std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect, uint32_t grain) {
   const uint32_t side = std::max(rect.width, rect.height);
-  if (side <= kGrain) return std::nullopt;
-  const uint32_t cut = (side + kGrain) / (2 * kGrain) * kGrain;
+  if (side <= grain) return std::nullopt;
+  const uint32_t start = rect.width > rect.height ? rect.left : rect.top;
+  const uint32_t cut = (2 * start + side + grain) / (2 * grain) * grain - start;
   Rect first = rect;
   Rect second = rect;
   if (rect.width > rect.height) {
@@ -90,10 +90,10 @@ std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect) {
   return std::pair(first, second);
 }
 
-Rect Shrink(Rect rect, uint64_t area,
+Rect Shrink(Rect rect, uint64_t area, uint32_t grain,
             const std::function<void(const Rect&)>& give_away) {
   while (2 * rect.Area() > 3 * area) {
-    const auto halves = Halve(rect);
+    const auto halves = Halve(rect, grain);
     if (!halves) break;
     rect = halves->first;
     give_away(halves->second);

@@ -19,12 +19,12 @@ bool Overlap(const Rect& a, const Rect& b);
 // Disjoint rectangles that cover what `holes` leave of `whole`, top first.
 std::vector<Rect> Subtract(const Rect& whole, std::span<const Rect> holes);
 
-// Cuts the longer side near its middle, at a multiple of 8, which suits packets
-// of rays. Nothing if both sides are 8 or less.
-std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect);
+// Cuts the longer side near its middle, on a multiple of `grain`. Nothing if
+// both sides are at most that.
+std::optional<std::pair<Rect, Rect>> Halve(const Rect& rect, uint32_t grain);
 
 // Halves `rect` until it has about `area` pixels, and gives away the rest.
-Rect Shrink(Rect rect, uint64_t area,
+Rect Shrink(Rect rect, uint64_t area, uint32_t grain,
             const std::function<void(const Rect&)>& give_away);
 
 }  // namespace tileray

@@ -8,10 +8,12 @@
 namespace tileray {
 
 WorkPool::WorkPool(std::vector<std::vector<uint32_t>> units,
-                   const std::vector<Rect>& pixels, uint32_t tile_side)
+                   const std::vector<Rect>& pixels, uint32_t tile_side,
+                   uint32_t grain)
     : units_(std::move(units)),
       rects_(pixels.begin(), pixels.end()),
-      tile_side_(std::min(tile_side, kMaxTileSide)) {
+      tile_side_(std::min(tile_side, kMaxTileSide)),
+      grain_(grain) {
   for (const Rect& rect : rects_) pixels_ += rect.Area();
   for (std::vector<uint32_t>& pass : units_) {
     if (rects_.empty()) pass.clear();  // No pixel needs them.
@@ -35,13 +37,14 @@ Work WorkPool::Take(uint64_t area) {
 void WorkPool::BeginForecast() {
   std::vector<Rect> cells;
   while (!rects_.empty()) cells.push_back(CutNext(kUsualTileArea));
-  forecast_.emplace(cells);
+  forecast_.emplace(cells, grain_);
 }
 
 Rect WorkPool::CutNext(uint64_t area) {
   Rect tile = rects_.front();
   rects_.pop_front();
-  const uint32_t height = has_fixed_tiles() ? tile_side_ : kUsualTileSide;
+  const uint32_t height =
+      has_fixed_tiles() ? tile_side_ : kUsualTileSide - tile.top % grain_;
   if (tile.height > height) {
     rects_.push_front(
         {tile.left, tile.top + height, tile.width, tile.height - height});
@@ -52,14 +55,15 @@ Rect WorkPool::CutNext(uint64_t area) {
           ? tile_side_
           : std::clamp<uint64_t>(
                 area / tile.height / kUsualTileSide * kUsualTileSide,
-                kUsualTileSide, kMaxTileSide);
+                kUsualTileSide, kMaxTileSide) -
+                tile.left % grain_;
   if (tile.width > width) {
     rects_.push_front(
         {tile.left + width, tile.top, tile.width - width, tile.height});
     tile.width = width;
   }
   if (has_fixed_tiles()) return tile;
-  return Shrink(tile, area,
+  return Shrink(tile, area, grain_,
                 [this](const Rect& rest) { rects_.push_front(rest); });
 }
 

@@ -20,14 +20,16 @@ inline constexpr uint64_t kUsualTileArea = kUsualTileSide * kUsualTileSide;
 class WorkPool {
  public:
   // `units` lists those still to do, for each pass. `tile_side` is 0 to let
-  // Take() choose.
+  // Take() choose, and cut on multiples of `grain`.
   WorkPool(std::vector<std::vector<uint32_t>> units,
-           const std::vector<Rect>& pixels, uint32_t tile_side);
+           const std::vector<Rect>& pixels, uint32_t tile_side,
+           uint32_t grain = kPacketBlock);
 
   // Whether the present pass has nothing more to give.
   bool Empty() const { return InTiles() ? pixels_ == 0 : Units().empty(); }
   bool InTiles() const { return pass_ == units_.size(); }
   uint64_t pixels() const { return pixels_; }
+  uint32_t grain() const { return grain_; }
   bool has_fixed_tiles() const { return tile_side_ != 0; }
 
   // A unit, or a tile of about `area` pixels. The pool must not be empty.
@@ -52,6 +54,7 @@ class WorkPool {
   std::optional<Forecast> forecast_;
   uint64_t pixels_ = 0;
   uint32_t tile_side_;
+  uint32_t grain_;
 };
 
 }  // namespace tileray

@@ -39,6 +39,14 @@ class Canvas {
     Write<kBlockWidth>(x, y, block);
   }
 
+  TILERAY_INLINE Radiance Pixels(const UInt& x, const UInt& y) const {
+    const Int index(y * static_cast<uint32_t>(stride_) + x);
+    const float* at = values_.data();
+    return {{Gather(at, index), Gather(at + plane_, index),
+             Gather(at + 2 * plane_, index)},
+            Gather(at + 3 * plane_, index)};
+  }
+
   PixelColor Pixel(uint32_t x, uint32_t y) const {
     const float* at = &values_[y * stride_ + x];
     return {{at[0], at[plane_], at[2 * plane_]}, at[3 * plane_]};

@@ -1,21 +1,55 @@
 #include "common/tracer/sampling/grid_antialiaser.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace tileray {
 namespace {
 
-// Pixels are chosen in bands, a column of packets at a time, to keep those that
-// are sampled together near each other.
-constexpr uint32_t kBandHeight = 16;
 constexpr size_t kPixelsAtATime = 256;
+
+// The values of one channel but the least and the greatest. Round a pixel that
+// an edge crosses, two or more centres lie on each side of it; the one centre
+// that a thin line has hit is left out.
+class TrimmedRange {
+ public:
+  TILERAY_INLINE void Add(const Float& value) {
+    low_ = Min(low_, Max(least_, value));
+    least_ = Min(least_, value);
+    high_ = Max(high_, Min(greatest_, value));
+    greatest_ = Max(greatest_, value);
+  }
+  TILERAY_INLINE Float Nearest(const Float& value) const {
+    return Clamp(value, low_, high_);
+  }
+
+ private:
+  static constexpr float kHuge = std::numeric_limits<float>::max();
+  Float least_ = kHuge;
+  Float low_ = kHuge;
+  Float high_ = -kHuge;
+  Float greatest_ = -kHuge;
+};
 
 }  // namespace
 
-void GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
-  const uint32_t width = area.width + 2 * kBorder;
-  const uint32_t height = area.height + 2 * kBorder;
-  sampler_.SampleGrid({area.left - 1.0, area.top - 1.0}, width, height, canvas);
+Vec2<uint32_t> GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
+  const auto block_start = [](uint32_t at) {
+    return at / kAntialiasBlock * kAntialiasBlock;
+  };
+  const auto block_end = [&](uint32_t end, uint32_t frame) {
+    return std::min(block_start(end + kAntialiasBlock - 1), frame);
+  };
+  blocks_ = {block_start(area.left), block_start(area.top)};
+  blocks_.width =
+      block_end(area.left + area.width, settings_.width) - blocks_.left;
+  blocks_.height =
+      block_end(area.top + area.height, settings_.height) - blocks_.top;
+
+  const uint32_t width = blocks_.width + 2;
+  const uint32_t height = blocks_.height + 2;
+  sampler_.SampleGrid({blocks_.left - 1.0, blocks_.top - 1.0}, width, height,
+                      canvas);
   perceived_.Resize(width, height);
   for (uint32_t y = 0; y < height; ++y) {
     for (uint32_t x = 0; x < width; x += kLanes) {
@@ -23,36 +57,96 @@ void GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
     }
   }
 
-  for (uint32_t top = 1; top <= area.height; top += kBandHeight) {
-    for (uint32_t x = 1; x <= area.width; x += kLanes) {
-      for (uint32_t y = top; y < std::min(top + kBandHeight, area.height + 1);
-           ++y) {
-        const Radiance center = perceived_.Row(x, y);
-        const Mask differs = sampler_.Differ(center, perceived_.Row(x - 1, y)) |
-                             sampler_.Differ(center, perceived_.Row(x + 1, y)) |
-                             sampler_.Differ(center, perceived_.Row(x, y - 1)) |
-                             sampler_.Differ(center, perceived_.Row(x, y + 1));
-        for (const int lane :
-             EachLane(differs & Mask::First(area.width + 1 - x))) {
-          chosen_.push_back({x + lane, y});
-        }
-      }
-      if (chosen_.size() >= kPixelsAtATime) Refine(area, canvas);
+  // Block by block, so that pixels that are sampled together lie together.
+  was_chosen_.assign(blocks_.Area(), false);
+  for (uint32_t top = 1; top <= blocks_.height; top += kAntialiasBlock) {
+    for (uint32_t left = 1; left <= blocks_.width; left += kLanes) {
+      ChooseByCenters(left, top);
+      if (chosen_.size() >= kPixelsAtATime) Refine(canvas);
     }
   }
-  Refine(area, canvas);
+  while (!chosen_.empty()) Refine(canvas);
+  return {area.left - blocks_.left + 1, area.top - blocks_.top + 1};
 }
 
-void GridAntialiaser::Refine(const Rect& area, Canvas& canvas) {
+void GridAntialiaser::ChooseByCenters(uint32_t left, uint32_t top) {
+  const Mask within = Mask::First(blocks_.width + 1 - left);
+  const uint32_t bottom = std::min(top + kAntialiasBlock, blocks_.height + 1);
+  for (uint32_t y = top; y < bottom; ++y) {
+    const Radiance center = perceived_.Row(left, y);
+    const Mask differs = sampler_.Differ(center, perceived_.Row(left - 1, y)) |
+                         sampler_.Differ(center, perceived_.Row(left + 1, y)) |
+                         sampler_.Differ(center, perceived_.Row(left, y - 1)) |
+                         sampler_.Differ(center, perceived_.Row(left, y + 1));
+    for (const int lane : EachLane(differs & within)) Choose({left + lane, y});
+  }
+}
+
+void GridAntialiaser::Choose(const Pixel& pixel) {
+  const size_t index = size_t{pixel.y - 1} * blocks_.width + pixel.x - 1;
+  if (was_chosen_[index]) return;
+  was_chosen_[index] = true;
+  chosen_.push_back(pixel);
+}
+
+void GridAntialiaser::Refine(Canvas& canvas) {
+  refined_.swap(chosen_);
+  chosen_.clear();
+  Supersample(refined_, canvas);
+  for (std::span<const Pixel> rest = refined_; !rest.empty();) {
+    const size_t count = std::min<size_t>(rest.size(), kLanes);
+    FollowThinLines(rest.first(count), canvas);
+    rest = rest.subspan(count);
+  }
+}
+
+void GridAntialiaser::FollowThinLines(std::span<const Pixel> pixels,
+                                      const Canvas& canvas) {
+  const auto pixel = [&](size_t lane) {
+    return pixels[std::min(lane, pixels.size() - 1)];
+  };
+  const UInt x = Generate([&](int lane) { return pixel(lane).x; });
+  const UInt y = Generate([&](int lane) { return pixel(lane).y; });
+  const Radiance mean = sampler_.Perceive(canvas.Pixels(x, y));
+  Vec3<TrimmedRange> rgb;
+  TrimmedRange transparency;
+  for (uint32_t row = 0; row < 3; ++row) {
+    for (uint32_t column = 0; column < 3; ++column) {
+      const Radiance center = perceived_.Pixels(x + column - 1, y + row - 1);
+      rgb.x.Add(center.rgb.x);
+      rgb.y.Add(center.rgb.y);
+      rgb.z.Add(center.rgb.z);
+      transparency.Add(center.transparency);
+    }
+  }
+  const Radiance explained = {
+      {rgb.x.Nearest(mean.rgb.x), rgb.y.Nearest(mean.rgb.y),
+       rgb.z.Nearest(mean.rgb.z)},
+      transparency.Nearest(mean.transparency)};
+  const Mask is_thin =
+      sampler_.Differ(mean, explained) & Mask::First(pixels.size());
+  for (const int lane : EachLane(is_thin)) {
+    const Pixel at = pixels[lane];
+    if (at.x % kAntialiasBlock != 1) Choose({at.x - 1, at.y});
+    if (at.y % kAntialiasBlock != 1) Choose({at.x, at.y - 1});
+    if (at.x % kAntialiasBlock != 0 && at.x < blocks_.width)
+      Choose({at.x + 1, at.y});
+    if (at.y % kAntialiasBlock != 0 && at.y < blocks_.height)
+      Choose({at.x, at.y + 1});
+  }
+}
+
+void GridAntialiaser::Supersample(std::span<const Pixel> pixels,
+                                  Canvas& canvas) {
   const uint32_t side = settings_.antialias_depth;
   double offsets[kMaxAntialiasDepth];
   for (uint32_t i = 0; i < side; ++i) offsets[i] = (i + 0.5) / side - 0.5;
   places_.clear();
-  for (const auto [x, y] : chosen_) {
+  for (const auto [x, y] : pixels) {
     for (uint32_t row = 0; row < side; ++row) {
       for (uint32_t column = 0; column < side; ++column) {
-        places_.push_back({(area.left + x - kBorder) + offsets[column],
-                           (area.top + y - kBorder) + offsets[row]});
+        places_.push_back({(blocks_.left + x - 1) + offsets[column],
+                           (blocks_.top + y - 1) + offsets[row]});
       }
     }
   }
@@ -61,12 +155,11 @@ void GridAntialiaser::Refine(const Rect& area, Canvas& canvas) {
                     colors_);
 
   const PixelColor* color = colors_.data();
-  for (const auto [x, y] : chosen_) {
+  for (const auto [x, y] : pixels) {
     PixelColor sum = canvas.Pixel(x, y);
     for (uint32_t i = 0; i < side * side; ++i) sum = sum + *color++;
     canvas.SetPixel(x, y, sum * (1 / static_cast<float>(side * side + 1)));
   }
-  chosen_.clear();
 }
 
 }  // namespace tileray
