@@ -55,6 +55,7 @@ struct Medium {
   float jitter = 0;
   float ratio = 0.9F;
   float variance = 1.0F / 128;
+  float confidence = 0.9F;
 
   void Check(Checker& checker) const;
 };

@@ -5,6 +5,7 @@
 
 #include "common/tracer/patterns/textures.h"
 #include "common/tracer/sampling/random.h"
+#include "common/tracer/sampling/stopping_rule.h"
 
 namespace tileray {
 namespace {
@@ -75,16 +76,6 @@ std::vector<Vec2d> BokehPoints(const Stage& stage, Id<Pigment> bokeh,
   return points;
 }
 
-// The chi-square value that is exceeded with this probability (Wilson and
-// Hilferty).
-double ChiSquare(double degrees, double probability) {
-  const double p = std::clamp(probability, 1e-9, 1 - 1e-9);
-  const double normal = 4.91 * (Pow(1 - p, 0.14) - Pow(p, 0.14));
-  const double spread = 2 / (9 * degrees);
-  const double root = std::max(1 - spread + normal * Sqrt(spread), 0.01);
-  return degrees * root * root * root;
-}
-
 }  // namespace
 
 Lens::Lens(const Stage& stage, const Camera& camera)
@@ -92,14 +83,13 @@ Lens::Lens(const Stage& stage, const Camera& camera)
       points_(camera.bokeh
                   ? BokehPoints(stage, camera.bokeh, camera.max_blur_samples)
                   : DiscPoints(camera.max_blur_samples)),
-      jitter_(0.5 / Sqrt(static_cast<double>(points_.size()))) {
-  const double last =
-      ChiSquare(std::max<double>(max_samples() - 1, 1), camera.blur_confidence);
-  for (uint32_t taken = 1; taken <= max_samples(); ++taken) {
-    const double variance = taken * camera.blur_variance *
-                            ChiSquare(taken, camera.blur_confidence) / last;
-    settled_variances_.push_back(
-        taken < camera.min_blur_samples ? -1 : static_cast<float>(variance));
+      jitter_(0.5 / Sqrt(static_cast<double>(points_.size()))),
+      settled_variances_(SettledVariances(camera.max_blur_samples,
+                                          camera.blur_variance,
+                                          camera.blur_confidence)) {
+  for (uint32_t taken = 1;
+       taken < camera.min_blur_samples && taken <= max_samples(); ++taken) {
+    settled_variances_[taken - 1] = -1;
   }
 }
 

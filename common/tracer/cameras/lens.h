@@ -33,8 +33,8 @@ class Lens {
  private:
   const Camera& camera_;
   std::vector<Vec2d> points_;  // In units of half the aperture.
-  std::vector<float> settled_variances_;
   double jitter_;
+  std::vector<float> settled_variances_;
 };
 
 }  // namespace tileray

@@ -70,14 +70,6 @@ void Lighting::FindReaching(const UInt& objects, Mask lanes) {
   if (is_mixed) std::ranges::sort(reaching_, {}, &Reach::number);
 }
 
-Vec3<Float> Lighting::ShadowOfAnyPoint(const LightQuery& query,
-                                       const Incidence& center, Mask lanes) {
-  if (!IsSampled(query.light)) return shadow_rays_.Trace(query, center, lanes);
-  const AreaLight area(query, center, Purpose::kAreaLight);
-  return shadow_rays_.Trace(
-      query, Aim(query.light, area.AnyPoint(), query.points), lanes);
-}
-
 Vec3<Float> Lighting::Shadow(const LightQuery& query, const Incidence& center,
                              const Vec3<Float>& brightness, Mask lanes) {
   const Light& light = query.light;

@@ -49,13 +49,11 @@ class Lighting {
   Vec3<Float> Shadow(const LightQuery& query, const Incidence& center,
                      const Vec3<Float>& brightness, Mask lanes);
 
-  // With one ray: to the light's position, or to any point of its area.
+  // With one ray, even for an area light.
   Vec3<Float> ShadowOfPoint(const LightQuery& query, const Incidence& way,
                             Mask lanes) {
     return shadow_rays_.Trace(query, way, lanes);
   }
-  Vec3<Float> ShadowOfAnyPoint(const LightQuery& query, const Incidence& center,
-                               Mask lanes);
 
   uint64_t rays() const { return shadow_rays_.count(); }
 

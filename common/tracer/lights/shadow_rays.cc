@@ -6,14 +6,12 @@
 #include "common/scene/indirect.h"
 #include "common/tracer/paths/ray_packet.h"
 #include "common/tracer/sampling/random.h"
+#include "common/tracer/unseen.h"
 #include "common/tracer/volumes/fog.h"
 #include "common/tracer/volumes/mixture.h"
 
 namespace tileray {
 namespace {
-
-// Light dimmed to this is followed no further.
-constexpr float kDark = 1e-5F;
 
 bool FeelsFog(const Stage& stage, const Light& light) {
   constexpr uint32_t kBoth =
@@ -96,7 +94,7 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
       interiors = crossing.interiors;
     }
 
-    lanes = veiled & (MaxComponent(Abs(passed)) > kDark);
+    lanes = veiled & (MaxComponent(Abs(passed)) > kUnseenShare);
     if (None(lanes)) return passed;
     start = hits.distance;
     count_ += Count(lanes);

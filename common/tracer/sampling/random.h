@@ -10,9 +10,12 @@
 
 namespace tileray {
 
+// The golden ratio's part of 2^32. Its multiples are as evenly spread as any.
+inline constexpr uint32_t kGoldenStep = 0x9e3779b9U;
+
 // A new seed from an old one and a number.
 TILERAY_INLINE UInt Mix(const UInt& seed, const UInt& number) {
-  UInt bits = seed + (number + 1) * 0x9e3779b9U;
+  UInt bits = seed + (number + 1) * kGoldenStep;
   bits = (bits ^ (bits >> 16)) * 0x21f0aaadU;
   bits = (bits ^ (bits >> 15)) * 0x735a2d97U;
   return bits ^ (bits >> 15);

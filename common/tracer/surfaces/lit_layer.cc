@@ -4,6 +4,7 @@
 #include "common/tracer/paths/ray_packet.h"
 #include "common/tracer/sampling/random.h"
 #include "common/tracer/surfaces/optics.h"
+#include "common/tracer/unseen.h"
 
 namespace tileray {
 namespace {
@@ -11,10 +12,11 @@ namespace {
 // Light this close to a surface's plane does not reach it.
 constexpr float kGrazing = 1e-7F;
 
-// strength * cosine^exponent, where that is not all but nothing.
+// strength * cosine^exponent, which is less than strength times
+// exp(-(1 - cosine) * exponent).
 TILERAY_INLINE Float Lobe(float strength, Float cosine, float exponent,
                           Mask lanes) {
-  lanes &= (cosine > 0) & ((1 - cosine) * exponent < 16);
+  lanes &= (cosine > 0) & ((1 - cosine) * exponent < kOpaqueDepth);
   if (None(lanes)) return 0;
   return Select(lanes, strength * FastPow(cosine, exponent), 0);
 }

@@ -10,13 +10,6 @@
 #include "common/tracer/indirect/indirect_light.h"
 
 namespace tileray {
-namespace {
-
-// All the lights of a hit together may leave out this much of a pixel, a
-// fraction of its darkest step, to save the shadow rays.
-constexpr float kNegligibleLight = 1e-4F;
-
-}  // namespace
 
 Shader::Shader(const Stage& stage, InteriorLists& interiors, Lighting& lighting,
                IndirectLight* indirect)
@@ -180,9 +173,7 @@ void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
                                            lanes, highlights, number);
   }
 
-  const auto lights = static_cast<float>(stage_.scene.All<Light>().size());
-  lanes &= MaxComponent(Abs(unshadowed)) * (packet_->weight * lights) >
-           kNegligibleLight;
+  lanes &= MaxComponent(Abs(unshadowed)) > 0;
   if (None(lanes)) return;
   const Vec3<Float> passed =
       lighting_.Shadow(query, incidence, brightness, lanes);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "common/tracer/lights/lighting.h"
 #include "common/tracer/paths/interior_lists.h"
 #include "common/tracer/paths/ray_packet.h"
@@ -46,18 +47,6 @@ class Media {
   struct Knot {
     float place;  // As a fraction of the interval.
     Glow glow;
-    Vec3<Float> passed;  // The part of the lamps' light that is not in shadow.
-  };
-  // The knots on either side of a new one.
-  struct Neighbours {
-    const Knot& front;
-    const Knot& back;
-  };
-
-  // A lamp's light at a sample, before shadows.
-  struct Arrival {
-    const Light* light;
-    Incidence way;
   };
 
   void Add(const Segments& segments, const Mixture& mixture, Mask lanes,
@@ -65,42 +54,34 @@ class Media {
   void ChooseLamps(Mask lanes);
 
   Glow SampleEvenly(Mask lanes);
+  float SettledVariance(const Medium& medium, uint32_t taken);
   Glow SampleAdaptively(Mask lanes);
-  Knot KnotAt(float place, float cell, const Neighbours* neighbours,
-              Mask lanes);
+  Knot KnotAt(float place, float cell, Mask lanes);
   Glow CellMean(const Knot& front, const Knot& back, uint32_t level,
                 Mask lanes);
   Glow HalfMean(const Knot& outer, const Knot& middle, uint32_t level,
                 Mask lanes);
 
   // `name` tells apart the samples of an interval.
-  Knot Sample(const Float& place, uint32_t name, const Neighbours* neighbours,
-              Mask lanes);
-  // Also sets the knot's `passed`.
+  Glow Sample(const Float& place, uint32_t name, Mask lanes);
   Vec3<Float> LampLight(const Double& distance, const Vec3<Double>& points,
-                        const UInt& seed, Float worth,
-                        const Neighbours* neighbours, Mask lanes, Knot& knot);
-  Vec3<Float> Shadow(const LightQuery& query, const Incidence& incidence,
-                     Mask lanes);
+                        const UInt& seed, Mask lanes);
 
   const Stage& stage_;
   InteriorLists& interiors_;
   Lighting& lighting_;
   const Mixture atmosphere_;
-  std::vector<Light> lights_;  // The scene's, with area lights made adaptive.
+  absl::flat_hash_map<const Medium*, std::vector<float>> settled_variances_;
   MediaIntervals intervals_;
 
   // The state of the present call to Add.
   const Segments* segments_ = nullptr;
   const Mixture* mixture_ = nullptr;
   std::vector<MediaIntervals::Lamp> lamps_;
-  std::vector<Arrival> arrivals_;
   bool takes_photons_ = false;
   Vec3<Float> direction_;
   MediaIntervals::Interval interval_;
   UInt seed_;
-  // At most what a unit of light for each unit of length gives the pixel.
-  Float worth_;
 };
 
 }  // namespace tileray

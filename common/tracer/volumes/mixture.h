@@ -10,11 +10,9 @@
 #include "common/tracer/paths/interior_lists.h"
 #include "common/tracer/rays.h"
 #include "common/tracer/stage.h"
+#include "common/tracer/unseen.h"
 
 namespace tileray {
-
-// Behind this optical depth nothing can be seen.
-inline constexpr float kOpaqueDepth = 14;
 
 inline bool HasMedia(const Stage& stage) {
   return stage.quality >= 9 && !stage.scene.All<Medium>().empty();

@@ -56,7 +56,7 @@ bool AcceptSamplingItem(Parser& parser, Medium& medium) {
   } else if (parser.Accept(Keyword::kVariance)) {
     medium.variance = ParseSingle(parser);
   } else if (parser.Accept(Keyword::kConfidence)) {
-    parser.ParseFloat();
+    medium.confidence = ParseSingle(parser);
   } else {
     return false;
   }
