@@ -54,6 +54,10 @@ class Geometry {
   Mask Intersect(Id<Object> object, const Rays& rays, const Stretch& stretch,
                  Mask lanes, Hits& hits) const;
 
+  // The same on the top-level objects that have a part with that interior.
+  Mask IntersectOwners(const UInt& interior_identities, const Rays& rays,
+                       const Stretch& stretch, Mask lanes, Hits& hits) const;
+
   void Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                Occlusion& occlusion) const;
 
@@ -101,6 +105,7 @@ class Geometry {
     kOpaque = 1 << 1,
     kOwnTextures = 1 << 2,
     kSheet = 1 << 3,
+    kOneInterior = 1 << 4,
   };
   // Where an object is: beyond `inside` nothing is in it, and beyond `outside`
   // everything is.

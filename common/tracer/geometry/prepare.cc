@@ -78,14 +78,16 @@ void Geometry::Prepare(Id<Object> id) {
     fences_[object.limits.index] = MakeFence(*limits);
   }
   if (object.shape_table != Group::kTable) {
-    traits_[id.index] = kPrepared | LeafTraits(object);
+    traits_[id.index] = kPrepared | kOneInterior | LeafTraits(object);
     return;
   }
   const Group& group = scene_[Id<Group>{object.shape}];
-  uint8_t traits = kPrepared | kOpaque;
+  uint8_t traits = kPrepared | kOpaque | kOneInterior;
   for (const Member& member : scene_[group.members]) {
     Prepare(member.object);
     traits &= traits_[member.object.index];
+    if (scene_[member.object].interior_identity != object.interior_identity)
+      traits &= ~kOneInterior;
   }
   if (groups_[object.shape] == nullptr) groups_[object.shape] = Assemble(group);
   traits_[id.index] = traits;

@@ -260,6 +260,22 @@ Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
   return search.Finish();
 }
 
+Mask Geometry::IntersectOwners(const UInt& interior_identities,
+                               const Rays& rays, const Stretch& stretch,
+                               Mask lanes, Hits& hits) const {
+  hits.object = kNoIndex;
+  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
+  Search search = {stretch, lanes, rays, boxes, &hits, 0, *this};
+  world_->AlongRays(
+      boxes, search.stretch, lanes, [&](uint32_t member, Mask near) {
+        const Id<Object> id = world_->members[member];
+        if ((traits_[id.index] & kOneInterior) != 0)
+          near &= interior_identities == objects_[id.index].interior_identity;
+        if (Any(near)) SearchObject(id, search, near);
+      });
+  return search.Finish();
+}
+
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
   occlusion.first_veil.object = kNoIndex;

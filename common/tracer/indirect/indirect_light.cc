@@ -78,7 +78,7 @@ Vec3<Float> IndirectLight::Shade(const ShadedHits& shaded) {
   Vec3<Float> color = ShadePhotons(shaded);
   const bool bounces_below = subsurface_ && subsurface_->gathers();
   if (bounced_ && !bounces_below) color += bounced_->Shade(shaded);
-  if (subsurface_) color += subsurface_->Shade(shaded);
+  if (subsurface_) color += subsurface_->Shade(shaded, takes_photons_);
   if (bounced_ && bounces_below) color += bounced_->Shade(shaded);
   if (bounce_ > 0) color += ShadeLightsRoughly(shaded);
   return color;

@@ -6,18 +6,23 @@
 #include "common/tracer/indirect/gatherer.h"
 #include "common/tracer/indirect/hemisphere.h"
 #include "common/tracer/surfaces/optics.h"
+#include "common/tracer/volumes/mixture.h"
 
 namespace tileray {
 namespace {
 
-// How many surfaces of other objects a ray from within may pass.
-constexpr int kMaxStrangers = 4;
-// No light comes from beyond this many free paths.
-constexpr float kFarthest = 200;
+// Hits that are averaged with many others take no more samples than this.
+constexpr uint32_t kRoughSamples = 4;
 
-// Evenly spread samples are as good as several times as many random ones.
-uint32_t EvenSamples(uint32_t asked, uint32_t least, uint32_t divisor) {
-  return std::min(asked, least + asked / divisor);
+// A ray that grazes the surface counts as if at this cosine. The value is
+// measured from how POV-Ray darkens leaves much thinner than a free path.
+constexpr float kLeastSlant = 0.01F;
+
+// POV-Ray takes the number asked for in each channel, at random. Here every
+// sample serves all three and they are stratified, so that each channel's third
+// has an error of order 3/n to its 1/sqrt(n), which is less from n = 9 up.
+uint32_t SingleSamplesOfAChannel(uint32_t asked) {
+  return std::max((asked + 2) / 3, std::min(asked, 3U));
 }
 
 }  // namespace
@@ -29,14 +34,15 @@ SubsurfaceLight::SubsurfaceLight(const Stage& stage, const Subsurface& settings,
       settings_(settings),
       lighting_(lighting),
       gatherer_(gatherer),
-      diffuse_samples_(is_rough ? 4
-                       : gatherer != nullptr
-                           ? settings.diffuse_samples
-                           : EvenSamples(settings.diffuse_samples, 16, 12)),
-      single_samples_(is_rough ? 1
-                               : EvenSamples(settings.single_samples, 3, 12)) {}
+      diffuse_samples_(is_rough
+                           ? std::min(settings.diffuse_samples, kRoughSamples)
+                           : settings.diffuse_samples),
+      single_samples_(is_rough
+                          ? std::min(settings.single_samples, 1U)
+                          : SingleSamplesOfAChannel(settings.single_samples)) {}
 
-Vec3<Float> SubsurfaceLight::Shade(const ShadedHits& shaded) {
+Vec3<Float> SubsurfaceLight::Shade(const ShadedHits& shaded,
+                                   Mask takes_photons) {
   Vec3<Float> visible = kBlack;
   Vec3<Float> reflectance = kBlack;
   Vec3<Float> translucency = kBlack;
@@ -53,10 +59,13 @@ Vec3<Float> SubsurfaceLight::Shade(const ShadedHits& shaded) {
     total += weight;
     layer.matte = kBlack;
   }
-  const Mask lanes = shaded.lanes & (total > 0);
+  // As in POV-Ray, a third translucent thing behind two others is black.
+  const Mask lanes = shaded.lanes & (total > 0) &
+                     !shaded.packet.Has(RayPacket::kTwiceThroughTranslucent);
   if (None(lanes)) return kBlack;
 
   shaded_ = &shaded;
+  takes_photons_ = takes_photons;
   identity_ = 0;
   ior_ = 1;
   ForEachDistinct(shaded.hits.object, lanes, [&](uint32_t index, Mask same) {
@@ -70,59 +79,73 @@ Vec3<Float> SubsurfaceLight::Shade(const ShadedHits& shaded) {
     dipoles_[channel] =
         Dipole(reflectance[channel] / total,
                translucency[channel] / (total * settings_.mm_per_unit), ior_);
+    free_paths_[channel] = dipoles_[channel].free_path();
   }
 
   const SurfacePoints& at = shaded.at;
   const Rays inward = {
       at.point, Refract(at.direction, at.normal, Double(1 / ior_)).direction};
-  const Exits far_side =
-      FindExits(inward, Double(MeanFreePath() * kFarthest), lanes);
-  visible *= 1 - Fresnel(Abs(Float(Dot(at.direction, at.normal))), ior_);
+  const Exits far_side = FindFarSide(inward, lanes);
   SendThrough(inward, far_side, visible);
+  visible *= 1 - Fresnel(Abs(Float(Dot(at.direction, at.normal))), ior_);
   return Select(
       lanes,
       visible * (Diffused(lanes) + ScatteredOnce(inward, far_side, lanes)),
       kBlack);
 }
 
-// Between those of the channels, but no channel too dark to show has a say.
-Float SubsurfaceLight::MeanFreePath() const {
-  const Vec3<Float> paths = {dipoles_.x.free_path(), dipoles_.y.free_path(),
-                             dipoles_.z.free_path()};
-  const Float longest = MaxComponent(paths);
-  return Sqrt(longest * Max(MinComponent(paths), longest / 8));
+Stretch SubsurfaceLight::Within(const Double& before) const {
+  return {Min(Double(MaxComponent(free_paths_)) * 1e-3, kMinHitDistance),
+          before};
+}
+
+void SubsurfaceLight::AddExits(const Rays& rays, const Hits& hits, Mask lanes,
+                               Exits& exits) const {
+  const Geometry& geometry = *stage_.geometry;
+  const Vec3<Double> points = rays.At(hits.distance);
+  ForEachDistinct(UInt(hits.object), lanes, [&](uint32_t index, Mask same) {
+    const Object& object = stage_.scene[Id<Object>{index}];
+    same &= identity_ == object.interior_identity;
+    if (None(same)) return;
+    const Vec3<Double> normal =
+        geometry.Normal(object, geometry.Locate(object, points, hits), same);
+    const Double length = Length(normal);
+    const Vec3<Double> outward =
+        normal *
+        (Select(Dot(normal, rays.direction) < 0, Double(-1), 1) / length);
+    exits = {
+        exits.lanes | same, Select(same, hits.distance, exits.distance),
+        Select(same, points, exits.points),
+        Select(same & (length > 0), Convert<Float>(outward), exits.normals)};
+  });
 }
 
 SubsurfaceLight::Exits SubsurfaceLight::FindExits(const Rays& rays,
-                                                  Double before, Mask lanes) {
-  const Geometry& geometry = *stage_.geometry;
+                                                  const Double& before,
+                                                  Mask lanes) {
   Exits exits = {Mask(false), before, rays.origin,
                  Convert<Float>(rays.direction)};
-  Stretch stretch = {Min(Double(MeanFreePath()) * 1e-2, kMinHitDistance),
-                     before};
-  for (int i = 0; i <= kMaxStrangers && Any(lanes); ++i) {
+  for (Stretch stretch = Within(before); Any(lanes);) {
     rays_ += Count(lanes);
     Hits hits;
-    lanes = geometry.Intersect(rays, stretch, lanes, 0, hits);
-    const Vec3<Double> points = rays.At(hits.distance);
-    ForEachDistinct(UInt(hits.object), lanes, [&](uint32_t index, Mask same) {
-      const Object& object = stage_.scene[Id<Object>{index}];
-      same &= identity_ == object.interior_identity;
-      if (None(same)) return;
-      const Vec3<Double> normal =
-          geometry.Normal(object, geometry.Locate(object, points, hits), same);
-      const Double length = Length(normal);
-      const Vec3<Double> outward =
-          normal *
-          (Select(Dot(normal, rays.direction) < 0, Double(-1), 1) / length);
-      exits = {
-          exits.lanes | same, Select(same, hits.distance, exits.distance),
-          Select(same, points, exits.points),
-          Select(same & (length > 0), Convert<Float>(outward), exits.normals)};
-    });
+    lanes =
+        stage_.geometry->IntersectOwners(identity_, rays, stretch, lanes, hits);
+    AddExits(rays, hits, lanes, exits);
     lanes &= !exits.lanes;
     stretch.after = hits.distance;
   }
+  return exits;
+}
+
+SubsurfaceLight::Exits SubsurfaceLight::FindFarSide(const Rays& rays,
+                                                    Mask lanes) {
+  rays_ += Count(lanes);
+  Hits hits;
+  lanes =
+      stage_.geometry->Intersect(rays, Within(kMissDistance), lanes, 0, hits);
+  Exits exits = {Mask(false), hits.distance, rays.origin,
+                 Convert<Float>(rays.direction)};
+  AddExits(rays, hits, lanes, exits);
   return exits;
 }
 
@@ -135,11 +158,12 @@ Vec3<Float> SubsurfaceLight::Admitted(const Light& light, uint32_t number,
       lighting_.Reached(number, shaded_->hits.object, exits.lanes) &
       (cosine > 0) & (MaxComponent(Abs(way.color)) > 0);
   if (None(lanes)) return kBlack;
-  const LightQuery query = {light, number, exits.points,
-                            shaded_->packet.interiors, seed};
+  const LightQuery query = {light,        number,
+                            exits.points, shaded_->packet.interiors,
+                            seed,         takes_photons_};
+  const Vec3<Float> passed = lighting_.Shadow(query, way, way.color, lanes);
   return Select(lanes,
-                way.color * lighting_.ShadowOfAnyPoint(query, way, lanes) *
-                    (1 - Fresnel(cosine, ior_)),
+                way.color * passed * (cosine * (1 - Fresnel(cosine, ior_))),
                 kBlack);
 }
 
@@ -148,8 +172,7 @@ Vec3<Float> SubsurfaceLight::Entering(const Exits& exits, const UInt& seed) {
   uint32_t number = 0;
   for (const Light& light : stage_.scene.All<Light>()) {
     Float cosine;
-    const Vec3<Float> color = Admitted(light, number++, exits, seed, cosine);
-    sum += color * Max(cosine, 0);
+    sum += Admitted(light, number++, exits, seed, cosine);
   }
   if (gatherer_ != nullptr) {
     sum += gatherer_->Glance(exits.points, exits.normals, seed, exits.lanes) *
@@ -158,33 +181,34 @@ Vec3<Float> SubsurfaceLight::Entering(const Exits& exits, const UInt& seed) {
   return sum;
 }
 
-// Rays from a point a free path down reach the surface with about the density
-// of the dipole's profile, whatever the shape.
+// The integral of the dipole's profile times the entering light, over the
+// surface that a point a free path down can see. Of n evenly spread rays from
+// there, one that meets the surface at distance r and cosine c stands for an
+// area of 4 pi r^2 / (n c). On a flat surface that grows as r^3, which is how
+// the profile falls, so all rays weigh about the same.
 Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
   const SurfacePoints& at = shaded_->at;
-  const Double free_path(MeanFreePath());
+  const Double free_path(Dot(free_paths_, kWhite) * (1.0F / 3));
   const Double depth =
-      FindExits({at.point, -at.normal}, free_path * 2.5, lanes).distance / 2;
+      FindExits({at.point, -at.normal}, free_path * 2, lanes).distance / 2;
   const Vec3<Double> source = at.point - at.normal * depth;
   const Vec3<Float> normals = Convert<Float>(at.normal);
   const UInt seed = SeedFor(shaded_->packet.path, Purpose::kSubsurface);
   const auto count = static_cast<float>(diffuse_samples_);
+  const Float shift = SecondUniform(seed);
 
-  Float enclosed = 0;
+  Float hits = 0;
   Vec3<Float> sum = kBlack;
   for (uint32_t i = 0; i < diffuse_samples_; ++i) {
-    // Squared, since most of the light enters on the near side.
-    const float u = (static_cast<float>(i) + 0.5F) / count;
     const Vec3<Double> direction =
-        AroundAxis(normals, 1 - 2 * u * u, Uniform(seed + i * 0x9e3779b9U));
-    Exits exits = FindExits({source, direction}, kMissDistance, lanes);
-    enclosed += Select(exits.lanes, Float(2 * u / count), 0);
-    exits.lanes &= exits.distance < free_path * kFarthest;
+        AroundAxis(normals, 1 - 2 * (static_cast<float>(i) + shift) / count,
+                   Uniform(seed + i * kGoldenStep));
+    const Exits exits = FindExits({source, direction}, kMissDistance, lanes);
     if (None(exits.lanes)) continue;
-    const Float slant = Dot(exits.normals, Convert<Float>(direction));
-    const Float area = Float(exits.distance * exits.distance) *
-                       (8 * std::numbers::pi_v<float> * u / count) /
-                       Max(slant, 0.02F);
+    hits += Select(exits.lanes, Float(1), 0);
+    const Float slant =
+        Max(Dot(exits.normals, Convert<Float>(direction)), kLeastSlant);
+    const Float area = Float(exits.distance * exits.distance) / slant;
     const Vec3<Double> offset = exits.points - at.point;
     const Float distance_sq(Dot(offset, offset));
     const Vec3<Float> profile = {dipoles_.x.Profile(distance_sq),
@@ -194,27 +218,42 @@ Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
                   kBlack);
   }
   // POV-Ray averages over the rays that hit, so a plane is twice as bright.
-  return sum / Max(enclosed, 0.25F);
+  return sum * (4 * std::numbers::pi_v<float> / Max(hits, 1));
 }
 
+// Jensen's single scattering, along the refracted ray. Each channel draws
+// depths as its own light fades, and a depth serves all three, divided by the
+// sum of their densities there (the balance heuristic).
 Vec3<Float> SubsurfaceLight::ScatteredOnce(const Rays& inward,
                                            const Exits& far_side, Mask lanes) {
-  const Float free_path = MeanFreePath();
   const Float facing = Abs(Float(Dot(inward.direction, shaded_->at.normal)));
   const UInt seed = SeedFor(shaded_->packet.path, Purpose::kSubsurface, 1);
   const auto count = static_cast<float>(single_samples_);
+  const Vec3<Float> extinction = 1 / free_paths_;
+  const Vec3<Float> albedo = {dipoles_.x.albedo(), dipoles_.y.albedo(),
+                              dipoles_.z.albedo()};
+  // The share of each channel that is scattered before the far side.
+  const Vec3<Float> caught =
+      1 - Transmittance(extinction * (2 * Float(far_side.distance)));
   Vec3<Float> sum = kBlack;
-  for (uint32_t i = 0; i < single_samples_; ++i) {
-    const Float left = (static_cast<float>(i) + 0.5F) / count;
-    const Float way_in =
-        -FastLog2(left) * std::numbers::ln2_v<float> * free_path / 2;
-    const Mask within = lanes & (Double(way_in) < far_side.distance);
+  for (uint32_t i = 0; i < 3 * single_samples_; ++i) {
+    const int drawn = static_cast<int>(i % 3);
+    const uint32_t stratum = i / 3;
+    const Float place =
+        (static_cast<float>(stratum) + Uniform(seed + drawn * 0x55555555U)) /
+        count;
+    const Float way_in = FastLog2(1 - place * caught[drawn]) *
+                         free_paths_[drawn] * (-std::numbers::ln2_v<float> / 2);
+    const Vec3<Float> density =
+        extinction * Transmittance(extinction * (2 * way_in));
+    const Vec3<Float> share =
+        albedo * density / (8 * count * Dot(density / caught, kWhite));
     const Vec3<Double> points = inward.At(Double(way_in));
     uint32_t number = 0;
     for (const Light& light : stage_.scene.All<Light>()) {
       const Exits exits =
           FindExits({points, Aim(light, light.position, points).direction},
-                    Double(free_path * kFarthest), within);
+                    kMissDistance, lanes & (MinComponent(caught) > 0));
       Float cosine;
       const Vec3<Float> color =
           Admitted(light, number++, exits, Mix(seed, i), cosine);
@@ -222,17 +261,10 @@ Vec3<Float> SubsurfaceLight::ScatteredOnce(const Rays& inward,
       const Float bent =
           Sqrt(Max(1 - (1 - cosine * cosine) / (ior_ * ior_), 1e-6F));
       const Float way_out = Float(exits.distance) * Abs(cosine) / bent;
-      const Float weight =
-          free_path / (2 * left * count) / (4 * (1 + facing / bent));
-      for (int channel = 0; channel < 3; ++channel) {
-        const Dipole& dipole = dipoles_[channel];
-        const Float density = 1 / dipole.free_path();
-        sum[channel] +=
-            Select(exits.lanes,
-                   color[channel] * weight * dipole.albedo() * density *
-                       FastExp(-(2 * way_in + way_out) * density),
-                   0);
-      }
+      sum += Select(exits.lanes,
+                    color * share * Transmittance(extinction * way_out) /
+                        (1 + facing / bent),
+                    kBlack);
     }
   }
   return sum;
@@ -242,11 +274,8 @@ Vec3<Float> SubsurfaceLight::ScatteredOnce(const Rays& inward,
 void SubsurfaceLight::SendThrough(const Rays& inward, const Exits& far_side,
                                   const Vec3<Float>& share) {
   const RayPacket& packet = shaded_->packet;
-  Vec3<Float> passed = share;
-  for (int channel = 0; channel < 3; ++channel) {
-    passed[channel] *=
-        FastExp(-Float(far_side.distance) / dipoles_[channel].free_path());
-  }
+  const Vec3<Float> passed =
+      share * Transmittance(Float(far_side.distance) / free_paths_);
   const Refraction out = Refract(
       inward.direction, Convert<Double>(far_side.normals), Double(ior_));
   RayPacket child = packet;
@@ -256,7 +285,10 @@ void SubsurfaceLight::SendThrough(const Rays& inward, const Exits& far_side,
                 (child.weight >= stage_.world.adc_bailout) &
                 (packet.ChildLevel() < stage_.world.max_trace_level);
   child.path = SeedFor(packet.path, Purpose::kSubsurface, 2);
-  child.history += 1;
+  child.history =
+      (packet.history + 1) | Select(packet.Has(RayPacket::kThroughTranslucent),
+                                    UInt(RayPacket::kTwiceThroughTranslucent),
+                                    UInt(RayPacket::kThroughTranslucent));
   if (Any(child.lanes)) shaded_->children.Add(child, {passed});
 }
 

@@ -22,7 +22,7 @@ class SubsurfaceLight {
                   Lighting& lighting, Gatherer* gatherer, bool is_rough);
 
   // The diffuse colour of the translucent layers, whose `matte` it clears.
-  Vec3<Float> Shade(const ShadedHits& shaded);
+  Vec3<Float> Shade(const ShadedHits& shaded, Mask takes_photons);
 
   bool gathers() const { return gatherer_ != nullptr; }
   uint64_t rays() const { return rays_; }
@@ -36,17 +36,22 @@ class SubsurfaceLight {
     Vec3<Float> normals;  // Outwards.
   };
 
-  Exits FindExits(const Rays& rays, Double before, Mask lanes);
+  Stretch Within(const Double& before) const;
+  Exits FindExits(const Rays& rays, const Double& before, Mask lanes);
+  // Where the rays first meet anything: an exit only if it is their own.
+  Exits FindFarSide(const Rays& rays, Mask lanes);
+  void AddExits(const Rays& rays, const Hits& hits, Mask lanes,
+                Exits& exits) const;
   Vec3<Float> Diffused(Mask lanes);
   Vec3<Float> Entering(const Exits& exits, const UInt& seed);
   Vec3<Float> ScatteredOnce(const Rays& inward, const Exits& far_side,
                             Mask lanes);
   void SendThrough(const Rays& inward, const Exits& far_side,
                    const Vec3<Float>& share);
-  // The light's colour at `exits`, less what is in shadow or is reflected.
+  // The light that falls on a unit of area at `exits`, less what is in shadow
+  // or is reflected.
   Vec3<Float> Admitted(const Light& light, uint32_t number, const Exits& exits,
                        const UInt& seed, Float& cosine);
-  Float MeanFreePath() const;
 
   const Stage& stage_;
   const Subsurface& settings_;
@@ -58,9 +63,11 @@ class SubsurfaceLight {
 
   // The state of the present call to Shade.
   const ShadedHits* shaded_ = nullptr;
+  Mask takes_photons_;
   UInt identity_;  // Of the interior.
   Float ior_;
   Vec3<Dipole> dipoles_;
+  Vec3<Float> free_paths_;
 };
 
 }  // namespace tileray

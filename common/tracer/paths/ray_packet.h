@@ -15,6 +15,8 @@ struct RayPacket {
     kLevelBits = 0xffff,  // The trace level that its children will have.
     kReflected = 1 << 16,
     kOneBand = 1 << 17,  // It stands for one band of the spectrum.
+    kThroughTranslucent = 1 << 24,
+    kTwiceThroughTranslucent = 1 << 25,
   };
 
   Mask Has(History flag) const { return (history & flag) != 0; }
