@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -93,7 +94,8 @@ def render(renderer: list[str], case: Case, width: int, switches: list[str], fol
 
     pictures = list(folder.glob("*.p[np][gm]"))
     lines = (folder / "log").read_text(errors="replace").splitlines()
-    last = next((line for line in lines if "error" in line.lower()), lines[-1] if lines else "")
+    complaints = (line for line in lines if re.search(r"(?i)error|:\d+:\d+: (?!warning)", line))
+    last = next(complaints, lines[-1] if lines else "")
     worked = process.returncode == 0 and len(pictures) == 1
     return Run(
         picture=pictures[0] if worked else None,
