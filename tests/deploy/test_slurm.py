@@ -27,7 +27,7 @@ SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,bf_interval=1
 MessageTimeout=60
 MailProg=/bin/true
 NodeName=one NodeHostname={host} NodeAddr=127.0.0.1 Port={ports[1]} CPUs=6
@@ -141,6 +141,48 @@ def test_under_salloc_it_stops_the_workers_and_exits_as_the_command_did(slurm: S
     assert (typed, status, steps) == ("typed", "7", [])
     assert [is_listening(address) for address in workers.split(",")] == [False, False]
     assert not list(folder.glob("tileray-slurm.*"))
+
+
+def threads_under_salloc(slurm: Slurm, folder: Path, *allocation: str, **variables: str) -> list[int]:
+    """Of each worker that answers."""
+    table = run("salloc", *allocation, "env", *(f"{name}={value}" for name, value in variables.items()),
+                "tileray-slurm", "tileray", "status",
+                env=slurm.env | {"TMPDIR": folder}, cwd=folder, user=NOBODY, group=NOBODY)
+    header, *rows = table.splitlines()
+    column = header.lower().index("threads")
+    return sorted(int(row[column:].split()[0].split("/")[-1]) for row in rows)
+
+
+@pytest.mark.parametrize("setting", ["Hidden=YES", "\nPrivateData=nodes,partitions,jobs"])
+def test_a_site_may_hide_its_nodes(slurm: Slurm, folder: Path, setting: str) -> None:
+    configuration = Path(str(slurm.env["SLURM_CONF"]))
+    usual = configuration.read_text()
+    try:
+        configuration.write_text(f"{usual.rstrip()} {setting}\n")
+        run("scontrol", "reconfigure", env=slurm.env)
+        assert "NodeAddr" not in attempt("scontrol", "show", "node", env=slurm.env, user=NOBODY, group=NOBODY).stdout
+        assert threads_under_salloc(slurm, folder, "--nodes=2", "--cpus-per-task=2") == [2, 2]
+    finally:
+        configuration.write_text(usual)
+        run("scontrol", "reconfigure", env=slurm.env)
+
+
+@pytest.mark.parametrize("variable", [
+    "SLURM_LABELIO=1", "SLURM_STDOUTMODE=out.%t", "SLURM_EXACT=1", "SLURM_EXCLUSIVE=", "SLURM_UNBUFFEREDIO=1",
+    "SLURM_BCAST=copy", "SLURM_DISTRIBUTION=arbitrary", "SLURM_GPUS_PER_TASK=1"])
+def test_the_users_own_srun_options_do_not_reach_the_workers(slurm: Slurm, folder: Path, variable: str) -> None:
+    name, value = variable.split("=")
+    assert threads_under_salloc(slurm, folder, "--nodes=2", "--cpus-per-task=2", **{name: value}) == [2, 2]
+
+
+def test_every_component_of_a_heterogeneous_job_gets_workers(slurm: Slurm, folder: Path, short_render: Render) -> None:
+    components = ("--nodes=1", "--cpus-per-task=2", ":", "--nodes=1", "--cpus-per-task=4")
+    assert threads_under_salloc(slurm, folder, *components) == [2, 4]
+    job = slurm.submit(folder, *components, f"--wrap=tileray-slurm tileray status >status && tileray-slurm tileray "
+                       f"{' '.join(short_render.arguments)}")
+    wait_for("the job's end", lambda: not run("squeue", "--noheader", f"--jobs={job}", env=slurm.env))
+    assert len((folder / "status").read_text().splitlines()) == 3
+    check_result(folder, short_render)
 
 
 def test_it_fails_without_running_the_command_if_no_worker_starts(slurm: Slurm, folder: Path) -> None:
