@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
+#include "common/crew/thread.h"
 #include "common/identity/identity.h"
 #include "common/terminal/terminal.h"
 #include "coordinator/cluster/farm.h"
@@ -41,6 +42,7 @@ int MakeKey(const FarmOptions& options) {
 
 int Main(const std::vector<std::string>& arguments) {
   ReserveStandardStreams();
+  LimitThreadOverheads();
   // A closed pipe or a limit on file sizes should be an error with a message.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

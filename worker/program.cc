@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/crew/machine.h"
+#include "common/crew/thread.h"
 #include "common/module/loader.h"
 #include "common/net/describe.h"
 #include "common/net/listener.h"
@@ -46,14 +47,14 @@ absl::Status CheckHealth(HostPort address, const std::optional<Key>& key) {
 Service::Options ServiceOptions(const WorkerFlags& flags) {
   constexpr uint64_t kMegabyte = 1'000'000;
   constexpr uint64_t kLargestDefaultCache = 4000 * kMegabyte;
-  const uint64_t memory =
-      flags.memory_mb == 0 ? MemoryLimit() : flags.memory_mb * kMegabyte;
+  const int threads = flags.threads == 0 ? DefaultThreadCount() : flags.threads;
+  const uint64_t memory = flags.memory_mb == 0 ? MemoryLimitBeside(threads)
+                                               : flags.memory_mb * kMegabyte;
   const uint64_t cache = std::min(
       memory, flags.cache_mb ? *flags.cache_mb * kMegabyte
                              : std::min(memory / 8, kLargestDefaultCache));
-  return {.threads = flags.threads == 0 ? DefaultThreadCount() : flags.threads,
-          .memory_bytes = memory - cache,
-          .cache_bytes = cache};
+  return {
+      .threads = threads, .memory_bytes = memory - cache, .cache_bytes = cache};
 }
 
 // Returns only if it cannot start.
@@ -120,6 +121,7 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
 
 int RunWorker(int argc, char** argv, const WorkerWrappers& wrappers) {
   ReserveStandardStreams();
+  LimitThreadOverheads();
   const absl::StatusOr<WorkerFlags> flags = ParseWorkerFlags(argc, argv);
   if (!flags.ok()) return Fail(flags.status());
   if (!flags->text_to_print.empty()) {

@@ -13,6 +13,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "common/crew/thread.h"
 
 namespace tileray {
 namespace {
@@ -96,13 +97,35 @@ int DefaultThreadCount() {
   return std::max(1, static_cast<int>(std::min(allowed, std::ceil(quota))));
 }
 
+std::optional<uint64_t> AddressLimit() {
+  std::optional<uint64_t> least;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit = {};
+        getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+      Tighten<uint64_t>(least, limit.rlim_cur);
+    }
+  }
+  return least;
+}
+
 uint64_t MemoryLimit() {
   const auto physical =
       static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &address_space);
-  return std::min({physical, uint64_t{address_space.rlim_cur},
+  return std::min({physical, AddressLimit().value_or(physical),
                    ReadCgroupLimits().memory_bytes.value_or(physical)});
+}
+
+uint64_t MemoryLimitBeside(int threads) {
+  const std::optional<uint64_t> limit = AddressLimit();
+  if (!limit) return MemoryLimit();
+  constexpr int kServingThreads = 12;
+  const uint64_t idle_heaps = *limit / 8;
+  const uint64_t reserved =
+      ReadBytes("/proc/self/status", "VmSize:").value_or(0) + idle_heaps +
+      (threads + kServingThreads) * Thread::kStackBytes;
+  // Less than this would refuse even the smallest scene.
+  const uint64_t least = *limit / 16;
+  return std::min(MemoryLimit(), *limit - std::min(reserved, *limit - least));
 }
 
 uint64_t AvailableMemory() {

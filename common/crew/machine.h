@@ -22,8 +22,15 @@ CgroupLimits ReadCgroupLimits(const std::string& root = "");
 // The CPUs of the affinity mask, or the CPU quota rounded up if that is less.
 int DefaultThreadCount();
 
-// The least of the machine's memory, the cgroup's and the address space limit.
+// The lesser of `ulimit -v` and `ulimit -d`, which also count what is reserved
+// and never touched.
+std::optional<uint64_t> AddressLimit();
+
+// The least of the machine's memory, the cgroup's and the address limit.
 uint64_t MemoryLimit();
+
+// The same, less the addresses that the program and that many threads reserve.
+uint64_t MemoryLimitBeside(int threads);
 
 // What the machine could give now without swapping.
 uint64_t AvailableMemory();

@@ -1,27 +1,75 @@
 #include "common/crew/thread.h"
 
+#include <malloc.h>
+
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <new>
 #include <utility>
 
-namespace tileray {
+#include "common/crew/machine.h"
 
-Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
-  // A level of nested solids takes up to 40 kB with the widest lanes.
-  constexpr size_t kStackBytes = 128 << 20;
+namespace tileray {
+namespace {
+
+// `body` must outlive the thread. Returns an error number.
+int StartThread(size_t stack_bytes, std::function<void()>& body,
+                pthread_t& handle) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
   const int error = pthread_create(
-      &handle_, &attributes,
-      [](void* self) -> void* {
-        static_cast<Thread*>(self)->body_();
+      &handle, &attributes,
+      [](void* function) -> void* {
+        (*static_cast<std::function<void()>*>(function))();
         return nullptr;
       },
-      this);
+      &body);
   pthread_attr_destroy(&attributes);
+  return error;
+}
+
+}  // namespace
+
+void LimitThreadOverheads() {
+  // Else it is `ulimit -s`, which batch systems may set to gigabytes.
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, Thread::kStackBytes / 2);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+  if (const std::optional<uint64_t> limit = AddressLimit()) {
+    // Each heap reserves 64 MiB, so they can waste an eighth of the limit.
+    mallopt(M_ARENA_MAX, std::clamp<uint64_t>(*limit >> 29, 1, kMaxThreads));
+  }
+}
+
+void RunOnLargeStack(size_t stack_bytes, std::function<void()> body) {
+  static const uint64_t most_bytes = AddressLimit().value_or(UINT64_MAX) / 4;
+  static std::mutex mutex;
+  static std::condition_variable freed;
+  static uint64_t bytes_in_use = 0;
+
+  std::unique_lock lock(mutex);
+  freed.wait(lock, [&] {
+    return bytes_in_use == 0 || bytes_in_use + stack_bytes <= most_bytes;
+  });
+  bytes_in_use += stack_bytes;
+  lock.unlock();
+  pthread_t handle = {};
+  const bool started = StartThread(stack_bytes, body, handle) == 0;
+  if (started) pthread_join(handle, nullptr);
+  lock.lock();
+  bytes_in_use -= stack_bytes;
+  freed.notify_all();
+  if (!started) throw std::bad_alloc();
+}
+
+Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
+  const int error = StartThread(kStackBytes, body_, handle_);
   if (error != 0) {
     std::fprintf(stderr, "cannot start a thread (%s); try fewer --threads\n",
                  std::strerror(error));

@@ -10,9 +10,23 @@
 
 namespace tileray {
 
-// A thread whose stack holds the deepest scene, whatever `ulimit -s` says.
+// Call it before any thread starts. Keeps the stacks of libraries' threads, and
+// the allocator's heaps for threads, from using up a limit on addresses.
+void LimitThreadOverheads();
+
+// Runs `body` on a thread of its own, and waits. Under a limit on addresses,
+// callers may have to take turns. Throws std::bad_alloc if there is no room.
+void RunOnLargeStack(size_t stack_bytes, std::function<void()> body);
+
+// A thread whose stack holds the deepest parse, whatever `ulimit -s` says.
 class Thread {
  public:
+  // Sanitizers make frames several times larger.
+  static constexpr size_t kStackBytes =
+      __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+          ? 32 << 20
+          : 8 << 20;
+
   explicit Thread(std::function<void()> body);
   Thread(const Thread&) = delete;
   Thread& operator=(const Thread&) = delete;

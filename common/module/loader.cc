@@ -11,6 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common/module/deep_scenes.h"
 
 namespace tileray {
 namespace {
@@ -54,7 +55,9 @@ absl::StatusOr<const TracerModule*> Load() {
       return absl::InternalError(
           absl::StrCat("cannot load the tracer: ", dlerror()));
     }
-    return reinterpret_cast<decltype(&TilerayTracerModule)>(entry)();
+    static const DeepSceneGuard guard(
+        *reinterpret_cast<decltype(&TilerayTracerModule)>(entry)());
+    return &guard;
   }
   return absl::NotFoundError(absl::StrCat("no tracer for this CPU (",
                                           absl::StrJoin(levels, ", "), ") in ",

@@ -201,6 +201,14 @@ TEST(CgroupTest, TightestLimitOfAnyAncestorCounts) {
   EXPECT_EQ(limits.memory_bytes, 4096);
 }
 
+TEST(CgroupTest, TheLimitThatOnlyThrottlesCountsToo) {
+  const ScratchFolder root;
+  root.Write("proc/self/cgroup", "0::/box\n");
+  root.Write("sys/fs/cgroup/box/memory.max", "8192\n");
+  root.Write("sys/fs/cgroup/box/memory.high", "4096\n");
+  EXPECT_EQ(ReadCgroupLimits(root.path()).memory_bytes, 4096);
+}
+
 TEST(CgroupTest, ReadsVersionOneInsideAContainer) {
   const ScratchFolder root;
   root.Write("proc/self/cgroup", "4:cpuset:/x\n3:cpu,cpuacct:/docker/abc\n");

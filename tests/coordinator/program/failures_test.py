@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import resource
 import signal
 import socket
@@ -11,7 +12,7 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
-from harness import HEADER, TILERAY, ProgramTest, first_line, wait_until
+from harness import HEADER, SCENE, TILERAY, WORKER, ProgramTest, first_line, wait_until
 
 SMALL = ("scene.pov", "40", "30")
 
@@ -88,9 +89,46 @@ class LongParseTest(ProgramTest):
             self.assertRegex(errors, r"scene.pov:2:\d+: tileray ran out of memory")
 
 
+@unittest.skipIf(has_sanitizer(), "needs a limit on addresses")
+class BatchLimitsTest(ProgramTest):
+    """24 threads under `ulimit -v 2000000`, with as many heaps as a large machine would give them."""
+
+    DEEP = """
+        #declare Deep = sphere { 0, 1 }
+        #for (I, 1, 990) #declare Deep = merge { difference { object { Deep } sphere { 2 * x, 0.5 } } sphere { 2 * y, 0.1 } } #end
+        object { Deep pigment { rgb 1 } translate 2 * trace(Deep, -4 * x, x) }"""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.environment["MALLOC_ARENA_MAX"] = "192"
+
+    @staticmethod
+    def limit() -> None:
+        limited(resource.RLIMIT_AS, 2000000 << 10)()
+        if resource.getrlimit(resource.RLIMIT_STACK)[1] == resource.RLIM_INFINITY:
+            limited(resource.RLIMIT_STACK, 1 << 30)()
+
+    def assert_same_pictures(self, *how: str) -> None:
+        for extra, frames in (("", "--frames=60"), (self.DEEP, "--frames=1")):
+            self.write("scene.pov", SCENE + extra)
+            arguments = (*SMALL, frames, "--tile=8", "--output=-")
+            free, _ = self.tileray(*arguments, "--threads=1")
+            self.assertEqual(self.tileray(*arguments, *how, preexec_fn=self.limit)[0], free)
+
+    def test_coordinator(self) -> None:
+        self.assert_same_pictures("--threads=24")
+
+    def test_worker(self) -> None:
+        worker = self.start(WORKER, "--listen=127.0.0.1:0", "--threads=24", preexec_fn=self.limit)
+        self.assert_same_pictures("--threads=24", "--workers=" + first_line(worker).split()[-1])
+        worker.terminate()
+        [budget] = re.findall(r"([\d.]+) MB for scenes", self.finish(worker)[1])
+        self.assertTrue(800 < float(budget) < 1400, budget)
+
+
 class StalledViewerTest(ProgramTest):
     def test_does_not_keep_the_render_from_ending(self) -> None:
-        worker = self.start(TILERAY.with_name("tileray-worker"), "--listen=127.0.0.1:0", stderr=subprocess.DEVNULL)
+        worker = self.start(WORKER, "--listen=127.0.0.1:0", stderr=subprocess.DEVNULL)
         workers = first_line(worker).split()[-1]
         worker.send_signal(signal.SIGSTOP)
         render = self.start(TILERAY, *SMALL, "--view", "--wait=forever", f"--workers={workers}")
