@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import resource
+import select
 import signal
 import socket
 import subprocess
@@ -68,7 +69,8 @@ class LongParseTest(ProgramTest):
         shown = bytearray()
 
         def shows(wanted: str) -> bool:
-            shown.extend(os.read(terminal, 4096))
+            if select.select([terminal], [], [], 1)[0]:
+                shown.extend(os.read(terminal, 4096))
             return wanted.encode() in shown
 
         wait_until(lambda: shows(f"0%  parsing {where}"))
