@@ -307,10 +307,21 @@ const char* Lexer::ReadOther(const char* at, Token& token) {
   }
   const auto byte = static_cast<uint8_t>(*at);
   const std::string_view rest(at, end_);
-  if (rest.starts_with("\xC2\xA0") || byte == 0xA0) {
-    MarkBad(token, "found a no-break space; use a plain one");
-  } else if (rest.starts_with("\xE2\x80\x9C")) {
-    MarkBad(token, "found a curly quote; use a straight one");
+  // What comes with text that is copied from a web page or a word processor.
+  static constexpr std::pair<std::string_view, const char*> kLookAlikes[] = {
+      {"\xC2\xA0", "a no-break space; use a plain one"},
+      {"\xA0", "a no-break space; use a plain one"},
+      {"\u200B", "a space of no width; delete it"},
+      {"\u201C", "a curly quote; use a straight one"},
+      {"\u201D", "a curly quote; use a straight one"},
+      {"\u201E", "a curly quote; use a straight one"},
+      {"\u2013", "a dash; use a plain minus sign"},
+      {"\u2212", "a typographic minus sign; use a plain one"}};
+  const auto* look_alike = std::ranges::find_if(
+      kLookAlikes,
+      [&](const auto& one) { return rest.starts_with(one.first); });
+  if (look_alike != std::end(kLookAlikes)) {
+    MarkBad(token, std::string("found ") + look_alike->second);
   } else if (byte > ' ' && byte < 0x7F) {
     MarkBad(token, absl::StrFormat("'%c' has no meaning here", *at));
   } else {

@@ -34,7 +34,11 @@ class Value {
   Text text() const { return text_; }
   Source source() const { return source_; }
   std::string String() const { return std::string(text_); }
-  bool IsOn() const { return IsOneOf(text_, "true yes on 1"); }
+  bool IsOn() {
+    is_unclear_ = !SaysOn() && !SaysOff();
+    return SaysOn();
+  }
+  bool is_unclear() const { return is_unclear_; }
 
   double Number() {
     double number = 0;
@@ -62,11 +66,11 @@ class Value {
   }
   // A name, or else on for `usual_name` and off for none.
   std::string FileOrSwitch(const std::string& usual_name) const {
-    if (IsOn()) return usual_name;
-    return IsOneOf(text_, "false no off 0") ? "" : String();
+    if (SaysOn()) return usual_name;
+    return SaysOff() ? "" : String();
   }
   // Nobody named a usual file, and a download may bring a link of that name.
-  Source SourceOfFile() const { return IsOn() ? Source::kIniFile : source_; }
+  Source SourceOfFile() const { return SaysOn() ? Source::kIniFile : source_; }
   // The text, with a note of who gave it.
   std::string Name(Source& source) const {
     source = source_;
@@ -78,7 +82,11 @@ class Value {
   const absl::Status& status() const { return status_; }
 
  private:
+  bool SaysOn() const { return IsOneOf(text_, "true yes on 1"); }
+  bool SaysOff() const { return IsOneOf(text_, "false no off 0"); }
+
   Text text_;
+  bool is_unclear_ = false;
   Source source_;
   absl::Status status_;
 };
@@ -310,6 +318,10 @@ absl::Status SetIniOption(Text name, Text text, RenderOptions& options,
   if (option == nullptr) return absl::InvalidArgumentError("unknown option");
   Value value(text, source);
   option->set(value, options);
+  if (value.is_unclear()) {
+    options.warnings.push_back(absl::StrCat(
+        name, "=", text, " is neither on nor off, and so counts as off"));
+  }
   const bool quoted =
       option->kind != ValueKind::kWord && option->set != Declare;
   const Text quote = quoted ? "\"" : "";

@@ -171,10 +171,16 @@ class IniReader {
   }
 
   absl::Status ReadLines(Text path, Text text, Text section) {
-    // DOS ends a file with Ctrl-Z, and separates folders with backslashes.
+    // DOS ends a file with Ctrl-Z, and separates folders with backslashes. Web
+    // pages and word processors bring no-break spaces and curly quotes.
     const std::string plain = absl::StrReplaceAll(
-        absl::StripPrefix(text, "\xEF\xBB\xBF"),
-        {{"\r\n", "\n"}, {"\r", "\n"}, {"\x1A", ""}, {"\\", "/"}});
+        absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"},
+                                                  {"\r", "\n"},
+                                                  {"\x1A", ""},
+                                                  {"\\", "/"},
+                                                  {"\u00A0", " "},
+                                                  {"\u201C", "\""},
+                                                  {"\u201D", "\""}});
     bool wanted = true;
     int number = 0;
     for (Text line : absl::StrSplit(plain, '\n')) {

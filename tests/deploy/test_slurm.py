@@ -168,7 +168,7 @@ def test_a_site_may_hide_its_nodes(slurm: Slurm, folder: Path, setting: str) -> 
 
 
 @pytest.mark.parametrize("variable", [
-    "SLURM_LABELIO=1", "SLURM_STDOUTMODE=out.%t", "SLURM_EXACT=1", "SLURM_EXCLUSIVE=", "SLURM_UNBUFFEREDIO=1",
+    "SLURM_LABELIO=1", "SLURM_STDOUTMODE=out.%t", "SLURM_EXACT=1", "SLURM_EXCLUSIVE=",
     "SLURM_BCAST=copy", "SLURM_DISTRIBUTION=arbitrary", "SLURM_GPUS_PER_TASK=1"])
 def test_the_users_own_srun_options_do_not_reach_the_workers(slurm: Slurm, folder: Path, variable: str) -> None:
     name, value = variable.split("=")

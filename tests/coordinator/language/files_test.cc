@@ -98,6 +98,12 @@ TEST_F(FilesTest, FilesAsPeopleSaveThem) {
   EXPECT_THAT(Error("#include \"wide.inc\""), HasSubstr("UTF-16"));
 }
 
+TEST_F(FilesTest, CharactersThatOnlyLookRightAreNamed) {
+  EXPECT_THAT(Error("#declare A = \u22121;"), HasSubstr("minus sign"));
+  EXPECT_THAT(Error("#declare A = \u200B1;"), HasSubstr("space of no width"));
+  EXPECT_THAT(Error("#include \u201Da\u201D"), HasSubstr("curly quote"));
+}
+
 TEST_F(FilesTest, AnIncludeHasAScopeAndMayLeaveAnIfOpen) {
   folder_.Write("scene/a.inc", "#local A = 2; #declare B = A; #if (1)");
   EXPECT_THAT(Shown("#declare A = 1; #include \"a.inc\" Show(A) #end Show(B)",

@@ -177,6 +177,10 @@ class PovRayCallerTest(ProgramTest):
         self.assertEqual(self.read("d.txt"), b"aa")
         self.assertEqual(self.read("warning.out").count(b"scene.pov:2"), 2)
 
+    def test_a_switch_that_is_neither_on_nor_off_warns(self) -> None:
+        _, errors = self.povray("scene.pov", "+W1", "+H1", "Antialias=0.3", "Dither=no", "Debug_File=a")
+        self.assertEqual(re.findall(r"(\S+) is neither on nor off", errors), ["Antialias=0.3"])
+
     def test_shell_out_is_never_run(self) -> None:
         for moment, status in (("Pre_Scene", 1), ("Post_Frame", 0)):
             self.write("a.ini", f"scene.pov +W1 +H1 -F\n{moment}_Command=touch ran -c\n")
