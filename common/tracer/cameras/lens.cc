@@ -119,7 +119,7 @@ void Lens::Focus(uint32_t sample, const UInt& seed, Rays& rays) const {
   const Vec3d up = Normalize(Cross(camera_.direction, right));
   const Vec3<Double> shift =
       (right * across + up * upward) * Double(camera_.aperture / 2);
-  rays = {camera_.location + shift,
+  rays = {rays.origin + shift,
           rays.direction *
                   Double(camera_.focal_distance / Length(camera_.direction)) -
               shift};
