@@ -226,10 +226,7 @@ Mask SearchByHalving(const Functions& functions, const Isosurface& surface,
   lanes &= (length >= surface.accuracy) & (length * search.steepness < 1e30);
   if (None(lanes)) return lanes;
   const Double first = (search.first_value - surface.threshold) * search.sign;
-  const Double last =
-      (functions.Evaluate(surface.function, rays.At(search.span.high), lanes) -
-       surface.threshold) *
-      search.sign;
+  const Double last = (search.last_value - surface.threshold) * search.sign;
 
   // Halving ends with the first step that is shorter than the accuracy.
   using Word = Lanes<uint64_t>;

@@ -22,6 +22,7 @@ struct HalvingSearch {
   // The function less the threshold is multiplied by this, 1 or -1.
   Double sign;
   Double first_value;  // At span.low, before the sign.
+  Double last_value;   // At span.high.
   Double steepness;    // The most that it changes by in a unit of distance.
   Double before;       // No later root is wanted.
   Mask any_root;       // Lanes that will take any negative sample.

@@ -44,7 +44,8 @@ class Isosurfaces final : public Shapes {
                  ? Length(points - CenterOf(box)) <= RadiusOf(box)
                  : MinComponent(Min(points - box.low, box.high - points)) >= 0;
     if (None(lanes)) return lanes;
-    return lanes & (ValueAt(surface, points, lanes) <= surface.threshold);
+    // Where the function is not a number, the point is inside.
+    return lanes & !(ValueAt(surface, points, lanes) > surface.threshold);
   }
 
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
@@ -134,14 +135,15 @@ class Isosurfaces final : public Shapes {
                ? Approach(rays.origin - CenterOf(box), rays.direction)
                      .SphereSpan(RadiusOf(box))
                : BoxSpan(rays, box);
-    const Mask starts_within = span.low <= kMinHitDistance;
-    span.low = Select(starts_within, 0, span.low);
-    lanes &= span.Meets(stretch) & (span.high - span.low >= surface.accuracy);
+    const Mask starts_within = span.low <= surface.accuracy;
+    span.low = Max(span.low, 0);
+    lanes &= span.Meets(stretch);
     if (None(lanes)) return lanes;
 
     const double gradient = GradientOf(shape);
     const double clearance = 5 * surface.accuracy;
     search.first_value = ValueAt(surface, rays.At(span.low), lanes);
+    search.last_value = ValueAt(surface, rays.At(span.high), lanes);
     const Double excess = search.first_value - surface.threshold;
     Mask moved = lanes & starts_within &
                  ((surface.open != 0 ? Abs(excess) : excess) <
@@ -153,6 +155,7 @@ class Isosurfaces final : public Shapes {
                  search.first_value);
     };
     if (Any(moved)) move_start(clearance);
+    lanes &= span.high - span.low >= surface.accuracy;
     Mask inside = search.first_value < surface.threshold;
     search.steepness = gradient * Length(rays.direction);
     search.before = stretch.before;
@@ -165,6 +168,10 @@ class Isosurfaces final : public Shapes {
       left -= Select(met & (distance > kUncounted), Int(1), 0);
       return (met ^ nearest.Offer(distance, part, 0, met)) & (left > 0);
     };
+    // Only a ray that starts in the container can meet its far wall.
+    nearest.Offer(span.high, kOnContainer, 0,
+                  lanes & closed & starts_within &
+                      (search.last_value < surface.threshold));
     const Mask by_wall = lanes & closed & inside & !starts_within;
     lanes = (lanes ^ by_wall) | cross(span.low, kOnContainer, by_wall);
     for (int round = 0; round < kMaxRounds && Any(lanes); ++round) {
@@ -174,11 +181,10 @@ class Isosurfaces final : public Shapes {
       Double root = 0;
       moved = SearchByHalving(*stage_.functions, surface, rays, search, lanes,
                               root);
-      nearest.Offer(span.high, kOnContainer, 0,
-                    lanes & closed & inside & !moved);
       moved = cross(root, kOnSurface, moved);
       if (Any(moved)) move_start(root + clearance);
-      inside = !inside;
+      inside =
+          surface.open != 0 ? search.first_value < surface.threshold : !inside;
       lanes = moved;
     }
     return nearest.found;

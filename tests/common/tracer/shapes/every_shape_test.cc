@@ -21,6 +21,8 @@ struct Specimen {
   double step = 5e-4;   // Of finite differences.
   // Whether rays can get from inside to outside without a hit.
   bool leaks = false;
+  // Whether some of its surface is there only for rays from one side.
+  bool is_one_way = false;
 };
 
 void PrintTo(const Specimen& specimen, std::ostream* out) {
@@ -100,14 +102,19 @@ const Specimen kSpecimens[] = {
      .statement = "height_field { function 70, 45 { 0.5 + 0.4 * sin(9 * x) * "
                   "cos(7 * y) } translate -0.5 scale 2 }",
      .leaks = true},
+    {"WholeIsosurface",
+     "isosurface { function { sqrt(x * x + y * y + z * z) - 0.75 + 0.2 * "
+     "sin(4 * x) } max_gradient 2 accuracy 1e-5 all_intersections }",
+     2e-5, 2e-3, 1e-2},
+    // A ray from outside does not meet the container's far wall.
     {"Isosurface",
      "isosurface { function { sqrt(x * x + y * y + z * z) - 1.1 + 0.2 * "
      "sin(4 * x) } max_gradient 2 accuracy 1e-5 all_intersections }",
-     2e-5, 2e-3, 1e-2},
+     2e-5, 2e-3, 1e-2, true, true},
     {"RoundIsosurface",
      "isosurface { function { y - 0.3 * sin(3 * x) * z } max_gradient 2 "
      "accuracy 1e-5 contained_by { sphere { 0.1, 1 } } all_intersections }",
-     2e-5, 2e-3, 1e-2},
+     2e-5, 2e-3, 1e-2, true, true},
     // Its normal is that of the next iteration's surface.
     {"JuliaFractal",
      "julia_fractal { <-0.1, 0.1, 0.2, 0> max_iteration 4 precision 300 }",
@@ -178,11 +185,11 @@ class EveryShapeTest : public testing::TestWithParam<Specimen> {
     const Geometry& geometry = *stage_.geometry;
     Hits hits;
     const Mask hit =
-        geometry.Intersect(kObject, packet, {after, before}, lanes, hits);
+        geometry.Intersect(object_, packet, {after, before}, lanes, hits);
     EXPECT_TRUE(None(hit & !lanes));
     std::vector<Answer> answers(count);
     if (None(hit)) return answers;
-    const Object& object = (*scene_)[kObject];
+    const Object& object = (*scene_)[object_];
     const Vec3<Double> normals = geometry.Normal(
         object, geometry.Locate(object, packet.At(hits.distance), hits), hit);
     for (const int lane : EachLane(hit)) {
@@ -205,20 +212,20 @@ class EveryShapeTest : public testing::TestWithParam<Specimen> {
   }
 
   bool Inside(const Vec3d& point) const {
-    return Any(stage_.geometry->Inside(kObject, point, Mask::First(1)));
+    return Any(stage_.geometry->Inside(object_, point, Mask::First(1)));
   }
   bool IsSolid() const {
-    const Object& object = (*scene_)[kObject];
+    const Object& object = (*scene_)[object_];
     return stage_.geometry->shapes(object).IsSolid(object.shape);
   }
 
-  static constexpr Id<Object> kObject = {0};
   std::shared_ptr<const Scene> scene_;
+  Id<Object> object_ = (*scene_)[scene_->All<World>()[0].objects][0].object;
   BuiltStage stage_;
 };
 
 TEST_P(EveryShapeTest, HitsLieInTheBoundsAndOnTheSurface) {
-  const Bounds bounds = stage_.geometry->SurfaceBounds(kObject);
+  const Bounds bounds = stage_.geometry->SurfaceBounds(object_);
   int checked = 0;
   for (const Ray& ray : RandomRays()) {
     for (const Crossing& hit : AllCrossings(ray)) {
@@ -230,7 +237,8 @@ TEST_P(EveryShapeTest, HitsLieInTheBoundsAndOnTheSurface) {
       if (Abs(facing) < 0.2) continue;
       const Vec3d back = -Normalize(ray.direction + hit.normal * facing);
       const double slack = 5 * GetParam().depth;
-      EXPECT_TRUE(Trace({point - back, back}, 1 - slack, 1 + slack))
+      EXPECT_TRUE(GetParam().is_one_way ||
+                  Trace({point - back, back}, 1 - slack, 1 + slack))
           << testing::PrintToString(point);
       ++checked;
     }
