@@ -41,6 +41,39 @@ std::array<Net, 2> HalveRows(const Net& net) {
   return halves;
 }
 
+// The point of a Bezier curve at `s`, and a third of its derivative.
+std::array<Vec3d, 2> PointAndTangent(const Row& p, double s) {
+  const auto mix = [s](const Vec3d& a, const Vec3d& b) {
+    return a + (b - a) * s;
+  };
+  const Vec3d middle = mix(p[1], p[2]);
+  const Vec3d from = mix(mix(p[0], p[1]), middle);
+  const Vec3d to = mix(middle, mix(p[2], p[3]));
+  return {mix(from, to), to - from};
+}
+
+// Of any length, at corner (a, b). Where an edge has shrunk to a point, or two
+// edges leave the corner in one line, the tangents span no plane. The normal
+// there is its limit from within the patch.
+Vec3d CornerNormal(const Net& net, int a, int b) {
+  const Vec3d normal = Cross(net[2 * a + 1][3 * b] - net[2 * a][3 * b],
+                             net[3 * a][2 * b + 1] - net[3 * a][2 * b]);
+  const double size =
+      Length(net[3][3] - net[0][0]) + Length(net[3][0] - net[0][3]);
+  if (Length(normal) > 1e-7 * size * size) return normal;
+
+  constexpr double kInwards = 1e-3;
+  Row points;
+  Row tangents;
+  for (int row = 0; row < 4; ++row) {
+    const auto [point, tangent] = PointAndTangent(net[row], Abs(b - kInwards));
+    points[row] = point;
+    tangents[row] = tangent;
+  }
+  return Cross(PointAndTangent(points, Abs(a - kInwards))[1],
+               PointAndTangent(tangents, Abs(a - kInwards))[0]);
+}
+
 struct Patch {
   Net net;
   int row_steps = 0;  // u_steps, which halve from row to row.
@@ -103,8 +136,6 @@ class Cutter {
   uint32_t Vertex(const Net& net, int a, int b, int row, int column) {
     uint32_t& index = vertices_[row * (columns_ + 1) + column];
     if (index != kNoIndex) return index;
-    const Vec3d across = net[2 * a + 1][3 * b] - net[2 * a][3 * b];
-    const Vec3d along = net[3 * a][2 * b + 1] - net[3 * a][2 * b];
     const double u = static_cast<double>(column) / columns_;
     const double v = static_cast<double>(row) / rows_;
     const auto blend = [&](double Vec2d::* part) {
@@ -112,7 +143,7 @@ class Cutter {
       return (uvs[0].*part * (1 - u) + uvs[1].*part * u) * (1 - v) +
              (uvs[3].*part * (1 - u) + uvs[2].*part * u) * v;
     };
-    return index = AddVertex(lists_, net[3 * a][3 * b], Cross(across, along),
+    return index = AddVertex(lists_, net[3 * a][3 * b], CornerNormal(net, a, b),
                              {blend(&Vec2d::x), blend(&Vec2d::y)});
   }
 
@@ -172,8 +203,8 @@ ParsedShape ParseBicubicPatch(Context& context) {
   Parser& parser = context.parser;
   Patch patch;
   for (;;) {
-    if (parser.Accept(kType)) {
-      parser.ParseFloat();  // Both types give the same triangles.
+    if (parser.Accept(kType) || parser.Accept(kAccuracy)) {
+      parser.ParseFloat();  // Neither changes the triangles.
     } else if (parser.Accept(kFlatness)) {
       patch.flatness = parser.ParseFloat();
     } else if (parser.Accept(kUSteps)) {
