@@ -130,7 +130,8 @@ struct Prism {
   // The y of each cap's normal: 1, -1, or 0 for no cap.
   int16_t bottom_facing = 0;
   int16_t top_facing = 0;
-  uint32_t conic = 0;  // If set, the figures are scaled by y.
+  uint16_t conic = 0;      // If set, the figures are scaled by y.
+  uint16_t only_caps = 0;  // No walls and no inside: text of negative depth.
 
   // The box of a figure whose outline has the box `flat`.
   Bounds Sweep(const Bounds& flat, const Vec2d& offset) const;

@@ -36,6 +36,8 @@ struct Object {
     // The rest are read from the leaf that was hit.
     kDoubleIlluminate = 1 << 5,
     kUvMapped = 1 << 6,
+    // At the top level: POV-Ray keeps it in one union with the object before.
+    kJoinsPrevious = 1 << 7,
   };
 
   TableId shape_table = 0;  // A shape's, or Group's.
@@ -66,7 +68,9 @@ struct Group {
 
   Operation operation = Operation::kUnion;
   // Only the first member of a difference lends its textures to a cut face.
-  uint32_t is_difference = 0;
+  uint16_t is_difference = 0;
+  // Which member is seen where two have equally far hits.
+  uint16_t later_wins = 0;
   Range<Member> members;
 
   void Check(Checker& checker) const;

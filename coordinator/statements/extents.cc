@@ -92,6 +92,28 @@ Reach ReachOf(const ObjectDraft& object) {
   return reach;
 }
 
+Spill SpillOf(const ObjectDraft& object) {
+  if (object.kind == Kind::kLight) return Spill::kNothing;
+  const Spill own =
+      object.IsGroup() ? object.group().spill : object.shape().GetSpill();
+  if (!object.limits) return own;
+  for (const Limiters& clips : object.limits->clipped_by) {
+    if (clips.spills) return Spill::kHits;
+  }
+  return object.HasTellingBounds() ? std::max(own, Spill::kPoints) : own;
+}
+
+// Faces lie in a box's sides, and must not be lost to rounding.
+Bounds Padded(const Bounds& box) {
+  const double margin = 1e-6 * MaxComponent(Max(Abs(box.low), Abs(box.high)));
+  return {box.low - margin, box.high + margin};
+}
+
+// Boxing a box again turns it right side out.
+Bounds Mended(const Bounds& box) {
+  return {Min(box.low, box.high), Max(box.low, box.high)};
+}
+
 }  // namespace
 
 bool GrowsAtEveryTransform(const ObjectDraft& object) {
@@ -113,8 +135,9 @@ Bounds OwnExtent(const ObjectDraft& object) {
   }
   const Transform* before =
       placement.history ? placement.history->before_general.get() : nullptr;
-  if (before == nullptr) return shape.Extent({}).Mapped(to_world);
-  return shape.Extent(before->to_world).Mapped(before->to_local.Then(to_world));
+  if (before == nullptr) return Mended(shape.Extent({})).Mapped(to_world);
+  return Mended(shape.Extent(before->to_world))
+      .Mapped(before->to_local.Then(to_world));
 }
 
 Bounds GroupExtent(Kind kind, std::span<const ObjectDraft> members) {
@@ -136,14 +159,9 @@ Bounds InFloats(const Bounds& box) {
 }
 
 Bounds ReportedExtent(const ObjectDraft& object) {
-  return InFloats(Extent(object).Overlap(Bounds::Around(
-      {0, 0, 0}, {kReportedInfinity, kReportedInfinity, kReportedInfinity})));
-}
-
-std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object) {
-  const ShapeDraft& shape = object.shape();
-  const Affine& to_world = PlacementOf(object).to_world;
-  return Smaller(object.limits->bounded_by, shape.Extent({}).Mapped(to_world));
+  const Bounds box = Extent(object);
+  const Vec3d most = {kReportedInfinity, kReportedInfinity, kReportedInfinity};
+  return InFloats({Max(box.low, -most), Min(box.high, most)});
 }
 
 Reach GroupReach(Kind kind, std::span<const ObjectDraft> members) {
@@ -164,10 +182,54 @@ Reach GroupReach(Kind kind, std::span<const ObjectDraft> members) {
   return reach;
 }
 
+Spill GroupSpill(Kind kind, std::span<const ObjectDraft> members) {
+  const bool intersects =
+      kind == Kind::kIntersection || kind == Kind::kDifference;
+  Spill spill = Spill::kNothing;
+  for (const ObjectDraft& member : members) {
+    const bool inverted =
+        (member.inversion == Inversion::kOddly) !=
+        (kind == Kind::kDifference && &member != members.data());
+    const Spill own = SpillOf(member);
+    if (!intersects) {
+      spill = std::max({spill, own, inverted ? Spill::kPoints : own});
+    } else if (!inverted && own != Spill::kNothing) {
+      // The others' surfaces go on in what this member's box leaves out.
+      return Spill::kHits;
+    }
+  }
+  return spill;
+}
+
+std::optional<Bounds> BoxThatMayCut(const ObjectDraft& object,
+                                    const Move* outer) {
+  // Most shapes lose their bounds at the top level, but keep the box of those.
+  const bool has_box_of_bounds = object.kind == Kind::kShape &&
+                                 object.HasTellingBounds() &&
+                                 !object.shape().ObeysBounds();
+  if (!has_box_of_bounds && SpillOf(object) != Spill::kHits) {
+    return std::nullopt;
+  }
+  Bounds box = Extent(object);
+  if (outer != nullptr && GrowsAtEveryTransform(object)) {
+    box = box.Mapped(outer->transform.to_world);
+  } else if (outer != nullptr) {
+    // Such a shape works its box out afresh, with no regard to its limits.
+    ObjectDraft moved = {.body = object.body,
+                         .placement = object.placement,
+                         .kind = Kind::kShape};
+    moved.Apply(*outer);
+    box = OwnExtent(moved);
+  }
+  if (!box.IsFinite()) return std::nullopt;
+  return box.IsEmpty() ? box : Padded(box);
+}
+
 std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
                                         const Transform* outer) {
-  const Reach reach = ReachOf(object);
-  if (reach == Reach::kFinite) return std::nullopt;
+  if (ReachOf(object) == Reach::kFinite || SpillOf(object) == Spill::kHits) {
+    return std::nullopt;
+  }
   Bounds box = Bounds::Everything();
   if (object.kind == Kind::kIntersection || object.kind == Kind::kDifference) {
     box = object.group().box.Mapped(PlacementOf(object).to_world);
@@ -179,14 +241,8 @@ std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
     box = GroupExtent(Kind::kIntersection, parts);
     box = Smaller(object.limits->clipped_by, box).value_or(box);
   }
-  // Where nothing is known, the scene's own bounds are taken at their word.
-  if (!box.IsFinite() && reach == Reach::kUnknown && object.limits) {
-    box = Smaller(object.limits->bounded_by, box).value_or(box);
-  }
   if (!box.IsFinite()) return std::nullopt;
-  // Faces lie in the box's sides, and must not be lost to rounding.
-  const double margin = 1e-6 * MaxComponent(Max(Abs(box.low), Abs(box.high)));
-  box = {box.low - margin, box.high + margin};
+  box = Padded(box);
   return outer != nullptr ? box.Mapped(outer->to_world) : box;
 }
 
@@ -208,7 +264,8 @@ bool AreRedundant(const GroupDraft& bounds, const ObjectDraft& object) {
     }
     return true;
   };
-  return box.IsFinite() && std::ranges::all_of(bounds.members, holds_box);
+  return box.IsFinite() && SpillOf(object) != Spill::kHits &&
+         std::ranges::all_of(bounds.members, holds_box);
 }
 
 void CloseExtent(ObjectDraft& object) {

@@ -24,13 +24,17 @@ Bounds OwnExtent(const ObjectDraft& object);
 Bounds GroupExtent(ObjectDraft::Kind kind,
                    std::span<const ObjectDraft> members);
 
-// The box of the object's bounds, if that is smaller than its own.
-std::optional<Bounds> SmallerExtentOfBounds(const ObjectDraft& object);
-
 Reach GroupReach(ObjectDraft::Kind kind, std::span<const ObjectDraft> members);
+Spill GroupSpill(ObjectDraft::Kind kind, std::span<const ObjectDraft> members);
 
-// A box round an object whose parts give the tracer none, if its planes, clips
-// or bounds do. `outer`, which may be null, moves the object further.
+// POV-Ray shows an object of the top level only to rays that meet its box. This
+// is that box, unless it is sure to hide nothing. `outer`, which may be null,
+// is what the unions round the object did to it.
+std::optional<Bounds> BoxThatMayCut(const ObjectDraft& object,
+                                    const Move* outer);
+
+// A box round an object whose parts give the tracer none, if its planes or
+// clips do. `outer`, which may be null, moves the object further.
 std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
                                         const Transform* outer);
 

@@ -1,5 +1,6 @@
 #include "coordinator/statements/object_draft.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "coordinator/statements/extents.h"
@@ -78,6 +79,7 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
   const bool is_plain_union =
       kind < Kind::kIntersection && group->box.IsFinite();
   group->reach = is_plain_union ? Reach::kFinite : GroupReach(kind, members);
+  group->spill = GroupSpill(kind, members);
   for (const ObjectDraft& member : members) {
     group->bulk.Include(member.GetBulk());
     group->is_textured |= member.IsTextured();
@@ -125,6 +127,11 @@ void ObjectDraft::ApplyStep(const Move& move, Keyword keyword,
 
 bool ObjectDraft::IsTextured() const {
   return (material && material->texture) || (IsGroup() && group().is_textured);
+}
+
+bool ObjectDraft::HasTellingBounds() const {
+  return limits &&
+         !std::ranges::all_of(limits->bounded_by, &Limiters::is_redundant);
 }
 
 Bulk ObjectDraft::GetBulk() const {

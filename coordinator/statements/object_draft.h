@@ -106,6 +106,8 @@ struct ObjectDraft {
   Bulk GetBulk() const;
   // Whether it, or any part of it, has a texture.
   bool IsTextured() const;
+  // Whether it has bounds that may stop a ray that would hit it.
+  bool HasTellingBounds() const;
 
   std::shared_ptr<const void> body;
   CopyOnWrite<Placement> placement;
@@ -127,6 +129,7 @@ struct GroupDraft {
   Bounds box;
   Bulk bulk;
   Reach reach = Reach::kFinite;
+  Spill spill = Spill::kNothing;
   bool is_textured = false;
 };
 
@@ -142,6 +145,7 @@ struct Limiters {
   std::shared_ptr<const GroupDraft> objects;
   Move since;                 // What has happened to their owner since.
   bool is_redundant = false;  // A bound that holds all of its owner.
+  bool spills = false;        // Clips that keep points beyond their boxes.
 };
 
 struct LimitsDraft {

@@ -1,6 +1,7 @@
 #include "coordinator/statements/object_emitter.h"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <span>
 
@@ -36,8 +37,14 @@ struct Heritage {
   bool is_general = false;  // Of any Move so far.
   std::optional<bool> double_illuminate;
   bool cutaway_textures = false;
+  // POV-Ray keeps the last of equally far hits, and each intersection or merge
+  // hands on its members' hits in reverse.
+  bool later_wins = true;
   bool wears_default = false;  // A group round it has the default texture.
-  uint32_t node = kNoIndex;    // In the Lineage, if one is kept.
+  // How many objects the world had before a union round it that POV-Ray keeps
+  // whole.
+  size_t union_start = SIZE_MAX;
+  uint32_t node = kNoIndex;  // In the Lineage, if one is kept.
 };
 
 // `outer` and then the object's own. `storage` may be pointed to.
@@ -87,11 +94,6 @@ bool HasClips(const ObjectDraft& object) {
   return object.limits && !object.limits->clipped_by.empty();
 }
 
-bool HasTellingBounds(const ObjectDraft& object) {
-  return object.limits && !std::ranges::all_of(object.limits->bounded_by,
-                                               &Limiters::is_redundant);
-}
-
 bool CastsNoShadow(const ObjectDraft& object) {
   return object.kind == Kind::kLight || (object.flags & Object::kNoShadow) != 0;
 }
@@ -123,9 +125,9 @@ class ObjectEmitter {
         outer.cutaway_textures && target.operation == Operation::kIntersection;
     own.wears_default |= !may_be_cut_face && !object.IsTextured();
     if (object.kind == Kind::kShape) {
-      EmitShape(object, own, outer.placement, target);
+      EmitShape(object, own, outer, target);
     } else {
-      EmitGroup(object, own, outer.placement, target);
+      EmitGroup(object, own, outer, target);
     }
   }
 
@@ -153,7 +155,7 @@ class ObjectEmitter {
   }
 
   [[gnu::noinline]] void EmitShape(const ObjectDraft& object,
-                                   const Heritage& own, const Transform* outer,
+                                   const Heritage& own, const Heritage& outer,
                                    const Target& target) {
     const bool inverted = own.inversion == Inversion::kOddly;
     const std::shared_ptr<const ShapeDraft> complement =
@@ -176,7 +178,7 @@ class ObjectEmitter {
       ref = complement ? emit() : builder_.Once(object.body, emit);
       record.transform = builder_.InternTransform(placement);
     }
-    if (!*ref) return;
+    if (!*ref) return EmitEmpty(inverted && shape.IsSolid(), *dress, target);
 
     record.shape_table = ref->table;
     record.shape = ref->index;
@@ -188,25 +190,41 @@ class ObjectEmitter {
     const bool is_cut_face = !own.wears_default && !dress->has_texture();
     record.surface = is_cut_face ? dress->BareSurface() : dress->ShapeSurface();
     record.interior_identity = dress->interior_identity();
+    Limits limits;
     if (object.limits) {
-      record.limits =
-          EmitLimits(object, outer, BoxOfEndlessParts(object, outer),
-                     !target.operation.has_value() && !shape.ObeysBounds());
+      limits = LimitsOf(object, outer.placement,
+                        BoxOfEndlessParts(object, outer.placement),
+                        target.operation.has_value() || shape.ObeysBounds());
     }
-    const Id<Object> id = builder_.Add(record);
-    const bool is_void = !target.operation && shape.HasVoidBox(own.is_general);
-    (is_void ? &world_->void_boxed : target.members)->push_back({id});
+    if (!target.operation) return AddToWorld(object, outer, record, limits);
+    const Id<Object> id = Add(record, limits);
+    target.members->push_back({id});
     if (lineage_ != nullptr) {
       lineage_->node_of_leaf.resize(id.index);
       lineage_->node_of_leaf.push_back(own.node);
     }
   }
 
+  // A shape with no surface still counts in a solid, as all or nothing.
+  void EmitEmpty(bool holds_all, Dress& dress, const Target& target) {
+    if (!target.operation ||
+        holds_all == (target.operation == Operation::kIntersection)) {
+      return;
+    }
+    const Group group = {.operation = holds_all ? Operation::kIntersection
+                                                : Operation::kUnion};
+    target.members->push_back(
+        {builder_.Add(Object{.shape_table = Group::kTable,
+                             .shape = builder_.Add(group).index,
+                             .surface = dress.BareSurface()})});
+  }
+
   void EmitGroup(const ObjectDraft& object, const Heritage& own,
-                 const Transform* outer, Target target) {
+                 const Heritage& outer, Target target) {
     const Operation operation = OperationOf(object.kind, own.inversion);
     const std::vector<ObjectDraft>& members = object.group().members;
     Heritage heritage = own;
+    heritage.later_wins ^= operation != Operation::kUnion || HasClips(object);
     const bool is_top_union =
         operation == Operation::kUnion && !target.operation;
     const bool is_kept_whole = object.limits || !object.split_union;
@@ -215,13 +233,15 @@ class ObjectEmitter {
       heritage.flags |= Object::kNoShadow;
     }
 
-    const std::optional<Bounds> box = BoxOfEndlessParts(object, outer);
-    if (!box && !HasClips(object) && !HasTellingBounds(object) &&
+    const std::optional<Bounds> box =
+        BoxOfEndlessParts(object, outer.placement);
+    if (!box && !HasClips(object) && !object.HasTellingBounds() &&
         object.split_union) {
       // The members can stand in for the group.
       if (is_top_union) {
         if (is_kept_whole) {
           target.obeyed_flags &= heritage.flags | FlagsObeyedIn(operation);
+          heritage.union_start = Min(own.union_start, world_->members.size());
         }
         return EmitMembers(object, heritage, target);
       }
@@ -236,15 +256,18 @@ class ObjectEmitter {
     const Group group = {.operation = operation,
                          .is_difference = object.kind == Kind::kDifference &&
                                           operation == Operation::kIntersection,
+                         .later_wins = own.later_wins,
                          .members = builder_.AddAll<Member>(emitted)};
     const Object record = {
         .shape_table = Group::kTable,
         .flags = static_cast<uint16_t>(heritage.flags & target.obeyed_flags),
         .shape = builder_.Add(group).index,
         .surface = own.dress->BareSurface(),
-        .interior_identity = own.dress->interior_identity(),
-        .limits = EmitLimits(object, outer, box, /*bounds_only_box=*/false)};
-    target.members->push_back({builder_.Add(record)});
+        .interior_identity = own.dress->interior_identity()};
+    const Limits limits =
+        LimitsOf(object, outer.placement, box, /*obeys_bounds=*/true);
+    if (!target.operation) return AddToWorld(object, outer, record, limits);
+    target.members->push_back({Add(record, limits)});
   }
 
   void EmitMembers(const ObjectDraft& object, Heritage& heritage,
@@ -308,24 +331,50 @@ class ObjectEmitter {
     Emit(*object.light().looks_like, own, target);
   }
 
-  // At the top level POV-Ray drops most shapes' bounds, but keeps their box.
-  [[gnu::noinline]] Id<Limits> EmitLimits(const ObjectDraft& object,
-                                          const Transform* outer,
-                                          const std::optional<Bounds>& box,
-                                          bool bounds_only_box) {
+  Id<Object> Add(Object record, const Limits& limits) {
+    if (limits.box.IsFinite() ||
+        limits.clipped_by.count + limits.bounded_by.count > 0) {
+      record.limits = builder_.Add(limits);
+    }
+    return builder_.Add(record);
+  }
+
+  [[gnu::noinline]] void AddToWorld(const ObjectDraft& object,
+                                    const Heritage& outer, Object record,
+                                    Limits limits) {
+    std::optional<Move> move;
+    if (outer.placement != nullptr) move = {*outer.placement, outer.is_general};
+    const std::optional<Bounds> box =
+        BoxThatMayCut(object, move ? &*move : nullptr);
+    if (world_->members.size() > outer.union_start) {
+      record.flags |= Object::kJoinsPrevious;
+    }
+    const bool is_among_first = ++world_->count < WorldObjects::kLeastForTree;
+    const bool has_uncut_form = is_among_first && box &&
+                                object.kind == Kind::kShape &&
+                                object.shape().IsBoxedOnlyByTree();
+    if (has_uncut_form) world_->without_tree.push_back({Add(record, limits)});
+    if (box && box->IsEmpty()) return;
+    if (box) limits.bounded_by = WithBox(limits.bounded_by, *box);
+    world_->members.push_back({Add(record, limits)});
+    if (is_among_first && !has_uncut_form) {
+      world_->without_tree.push_back(world_->members.back());
+    }
+  }
+
+  [[gnu::noinline]] Limits LimitsOf(const ObjectDraft& object,
+                                    const Transform* outer,
+                                    const std::optional<Bounds>& box,
+                                    bool obeys_bounds) {
     Limits limits;
     if (box) limits.box = *box;
     if (HasClips(object)) {
       limits.clipped_by = EmitLimiters(object.limits->clipped_by, outer);
     }
-    if (HasTellingBounds(object)) {
-      limits.bounded_by = bounds_only_box
-                              ? EmitBoxOfBounds(object, outer)
-                              : EmitLimiters(object.limits->bounded_by, outer);
+    if (obeys_bounds && object.HasTellingBounds()) {
+      limits.bounded_by = EmitLimiters(object.limits->bounded_by, outer);
     }
-    return !box && limits.clipped_by.count + limits.bounded_by.count == 0
-               ? Id<Limits>()
-               : builder_.Add(limits);
+    return limits;
   }
 
   Range<Member> EmitLimiters(const std::vector<Limiters>& list,
@@ -342,14 +391,12 @@ class ObjectEmitter {
     return builder_.AddAll<Member>(members);
   }
 
-  [[gnu::noinline]] Range<Member> EmitBoxOfBounds(const ObjectDraft& object,
-                                                  const Transform* outer) {
-    std::optional<Bounds> box = SmallerExtentOfBounds(object);
-    if (!box) return {};
-    if (outer != nullptr) box = box->Mapped(outer->to_world);
+  Range<Member> WithBox(Range<Member> bounds, const Bounds& box) {
     const ObjectDraft bound = ObjectDraft::OfShape(
-        {std::make_shared<RecordDraft<Box>>(Box{box->low, box->high}, *box)});
-    return {builder_.Add(Member{EmitBare(bound, nullptr)}).index, 1};
+        {std::make_shared<RecordDraft<Box>>(Box{box.low, box.high}, box)});
+    std::vector<Member> members = {{EmitBare(bound, nullptr)}};
+    std::ranges::copy(builder_.scene()[bounds], std::back_inserter(members));
+    return builder_.AddAll<Member>(members);
   }
 
   SceneBuilder& builder_;
@@ -367,16 +414,6 @@ bool HasRoomFor(SceneBuilder& builder, const ObjectDraft& object) {
 }
 
 }  // namespace
-
-const std::vector<Member>& WorldObjects::Drawn(size_t lights) {
-  constexpr size_t kBoundingThreshold = 3;
-  if (members.size() + void_boxed.size() + lights < kBoundingThreshold) {
-    members.insert(members.end(), void_boxed.begin(), void_boxed.end());
-    std::ranges::sort(members, {}, [](Member it) { return it.object.index; });
-  }
-  void_boxed.clear();
-  return members;
-}
 
 void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
                      const TextureDraft& default_texture, WorldObjects& world) {

@@ -17,11 +17,17 @@ namespace tileray {
 // The objects of the top level.
 struct WorldObjects {
   // Those that are drawn in a scene with so many lights.
-  const std::vector<Member>& Drawn(size_t lights);
+  const std::vector<Member>& Drawn(size_t lights) const {
+    return count + lights < kLeastForTree ? without_tree : members;
+  }
 
+  // POV-Ray builds no tree of boxes over fewer objects and lights than this.
+  static constexpr size_t kLeastForTree = 3;
+
+  size_t count = 0;
   std::vector<Member> members;
-  // POV-Ray draws these only in a scene too small for its tree of boxes.
-  std::vector<Member> void_boxed;
+  // The first few as they are then, when some shapes' boxes cut nothing off.
+  std::vector<Member> without_tree;
 };
 
 // Emits an object of the top level, with its lights, and appends to `world`

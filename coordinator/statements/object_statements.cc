@@ -64,6 +64,16 @@ std::vector<ObjectDraft> ParseObjectList(Context& context) {
   return objects;
 }
 
+// Transforms after them move them all.
+std::vector<ObjectDraft> ParseLimiterList(Context& context) {
+  std::vector<ObjectDraft> objects = ParseObjectList(context);
+  while (context.parser.AtTransform()) {
+    const Move move = ParseMove(context.parser);
+    for (ObjectDraft& object : objects) object.Apply(move);
+  }
+  return objects;
+}
+
 ObjectDraft ParseGroupMembers(Context& context, Kind kind) {
   const bool starts_with_name = context.parser.Peek() == Keyword::kObjectId;
   std::vector<ObjectDraft> members = ParseObjectList(context);
@@ -89,13 +99,15 @@ void ParseLimiters(Context& context, ObjectDraft& object, bool are_clips) {
     }
   } else {
     const ObjectDraft list =
-        ObjectDraft::OfGroup(Kind::kUnion, ParseObjectList(context));
+        ObjectDraft::OfGroup(Kind::kUnion, ParseLimiterList(context));
     Limiters limiters = {std::static_pointer_cast<const GroupDraft>(list.body)};
     limiters.is_redundant = !are_clips && AreRedundant(list.group(), object);
+    limiters.spills = GroupSpill(Kind::kIntersection, list.group().members) !=
+                      Spill::kNothing;
     LimitsDraft& limits = object.limits.Edit();
     (are_clips ? limits.clipped_by : limits.bounded_by).push_back(limiters);
   }
-  CloseBlock(parser, "an object or '}'");
+  CloseBlock(parser, "an object, a transform or '}'");
 }
 
 void ParseFlag(Parser& parser, ObjectDraft& object, Object::Flags flag) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "common/math/bounds.h"
@@ -31,6 +32,13 @@ struct ShapeRef {
 
   TableId table = 0;
   uint32_t index = kNoIndex;
+};
+
+// What POV-Ray's bounding box of an object leaves out.
+enum class Spill : uint8_t {
+  kNothing,
+  kPoints,  // Of its inside or surface; but a ray that hits it meets the box.
+  kHits,    // Some rays that hit it miss the box.
 };
 
 // A shape in its own frame, before any modifier. Immutable, and shared by all
@@ -77,9 +85,10 @@ class ShapeDraft {
                         const Transform& /*placement*/, bool inverted) const {
     return inverted ? box : box.Overlap(extent);
   }
-  // Whether a negative size leaves POV-Ray a box that no ray enters. `reboxed`
-  // tells of a transform that is no plain translation, rotation or even scale.
-  virtual bool HasVoidBox(bool /*reboxed*/) const { return false; }
+  virtual Spill GetSpill() const { return Spill::kNothing; }
+  // Whether POV-Ray looks at the box only through its tree of boxes, which a
+  // very small scene has none of.
+  virtual bool IsBoxedOnlyByTree() const { return false; }
   // True only if the shape is convex and holds `point`, in its own frame.
   virtual bool ConvexAndHolds(const Vec3d& /*point*/) const { return false; }
 
@@ -96,8 +105,9 @@ class ShapeDraft {
 template <typename Record>
 class RecordDraft : public ShapeDraft {
  public:
-  RecordDraft(const Record& record, const Bounds& box)
-      : record_(record), box_(box) {}
+  RecordDraft(const Record& record, const Bounds& box,
+              Spill spill = Spill::kNothing)
+      : record_(record), box_(box), spill_(spill) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
     return builder.Intern(record_);
@@ -105,14 +115,43 @@ class RecordDraft : public ShapeDraft {
   Bounds Extent(const Affine& to_world) const override {
     return box_.Mapped(to_world);
   }
+  Spill GetSpill() const override { return spill_; }
 
  private:
   Record record_;
   Bounds box_;
+  Spill spill_;
+};
+
+// A degenerate shape. It has no surface and no inside, but it has a box.
+class EmptyDraft final : public ShapeDraft {
+ public:
+  static std::shared_ptr<const ShapeDraft> Solid(const Bounds& box) {
+    return std::make_shared<EmptyDraft>(box, true);
+  }
+  static std::shared_ptr<const ShapeDraft> Sheet(
+      std::span<const Vec3d> corners) {
+    Bounds box;
+    for (const Vec3d& corner : corners) box.Add(corner);
+    return std::make_shared<EmptyDraft>(box, false);
+  }
+
+  EmptyDraft(const Bounds& box, bool is_solid)
+      : box_(box), is_solid_(is_solid) {}
+
+  ShapeRef Emit(SceneBuilder& /*builder*/) const override { return {}; }
+  Bounds Extent(const Affine& to_world) const override {
+    return box_.Mapped(to_world);
+  }
+  bool IsSolid() const override { return is_solid_; }
+
+ private:
+  Bounds box_;
+  bool is_solid_;
 };
 
 struct ParsedShape {
-  // Null for a degenerate shape, which is dropped, or after an error.
+  // Null for a shape with no parts at all, or after an error.
   std::shared_ptr<const ShapeDraft> shape;
   // Applied before any modifier.
   std::optional<Transform> placement;

@@ -10,10 +10,10 @@ namespace tileray {
 
 std::shared_ptr<const ObjectDraft> ParseSolid(Context& context) {
   Parser& parser = context.parser;
-  if (auto named = parser.AcceptDeclared<ObjectDraft>(Keyword::kObjectId)) {
-    return named;
-  }
-  ObjectDraft object = ExpectObject(context);
+  auto named = parser.AcceptDeclared<ObjectDraft>(Keyword::kObjectId);
+  if (named != nullptr && !parser.AtTransform()) return named;
+  ObjectDraft object = named != nullptr ? *named : ExpectObject(context);
+  while (parser.AtTransform()) object.Apply(ParseMove(parser));
   if (parser.failed()) return nullptr;
   return std::make_shared<ObjectDraft>(std::move(object));
 }

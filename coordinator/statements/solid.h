@@ -14,7 +14,8 @@ namespace tileray {
 struct Object;
 struct ObjectDraft;
 
-// Reads an object's statement or name. Null after an error.
+// Reads an object's statement or name, and any transforms after it. Null after
+// an error.
 std::shared_ptr<const ObjectDraft> ParseSolid(Context& context);
 
 // The object without its textures, once for each Scene. It is not among the

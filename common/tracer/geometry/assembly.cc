@@ -51,6 +51,15 @@ void Geometry::Assembly::Include(const Extent& member) {
   extent.*narrowing = (extent.*narrowing).Overlap(member.*narrowing);
 }
 
+absl::InlinedVector<std::pair<uint32_t, Mask>, 8> Geometry::Assembly::PastGates(
+    BoxRays& rays, Mask lanes) const {
+  absl::InlinedVector<std::pair<uint32_t, Mask>, 8> past;
+  gates.Traverse</*kNearFirst=*/false>(
+      rays, {0, kMissDistance}, lanes,
+      [&](uint32_t gate, Mask near) { past.emplace_back(gated[gate], near); });
+  return past;
+}
+
 std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
     const Group& group) const {
   auto assembly = std::make_unique<Assembly>();
@@ -71,6 +80,7 @@ std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
   }
   if (assembly->intersects())
     whole.surface = whole.surface.Overlap(whole.inside);
+  if (group.later_wins == 0) assembly->core.PreferEarlier();
   PlantTree(*assembly);
   return assembly;
 }
@@ -126,10 +136,14 @@ void Geometry::PlantTree(Assembly& group) const {
     group.always_asked.push_back(member);
     const Bounds surface = extent.surface.Overlap(within);
     if (surface.IsFinite()) return From(center_, surface);
-    group.unboxed.push_back(member);
+    (GateOf(id).IsFinite() ? group.gated : group.unboxed).push_back(member);
     return {};
   };
   group.tree = Bvh(group.members.size(), box_of, stage_.threads);
+  if (group.gated.empty()) return;
+  group.gates = Bvh(group.gated.size(), [&](uint32_t gate) {
+    return From(center_, GateOf(group.members[group.gated[gate]]));
+  });
 }
 
 Geometry::Fence Geometry::MakeFence(const Limits& limits) const {

@@ -2,8 +2,10 @@
 #define COMMON_TRACER_GEOMETRY_ASSEMBLY_H_
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "common/scene/objects.h"
 #include "common/tracer/accel/bvh.h"
 #include "common/tracer/geometry/capsule.h"
@@ -40,7 +42,16 @@ struct Geometry::Assembly {
           }
           visit(member, near);
         });
+    if (gated.empty()) [[likely]]
+      return;
+    for (const auto& [member, near] : PastGates(rays, lanes)) {
+      if (Any(near & lanes)) visit(member, near & lanes);
+    }
   }
+
+  // The gated members that the rays may hit, however far away.
+  absl::InlinedVector<std::pair<uint32_t, Mask>, 8> PastGates(BoxRays& rays,
+                                                              Mask lanes) const;
 
   // Calls visit(member, lanes) for the members that may decide whether a point
   // is in the group: that may hold it, or in an intersection may not.
@@ -76,6 +87,9 @@ struct Geometry::Assembly {
   Bvh tree;
   std::vector<Capsule> capsules;
   std::vector<uint32_t> unboxed;
+  // Members with no end that only rays through a box, their gate, can hit.
+  std::vector<uint32_t> gated;
+  Bvh gates;
   std::vector<uint32_t> always_asked;
   std::vector<uint8_t> asked_by_box;
 };

@@ -1,5 +1,7 @@
 #include "common/tracer/geometry/convex_region.h"
 
+#include <algorithm>
+
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
 
@@ -28,14 +30,19 @@ bool ConvexRegion::Add(const Scene& scene, Id<Object> leaf, const Shapes& kind,
   return true;
 }
 
+void ConvexRegion::PreferEarlier() {
+  std::ranges::reverse(faces_);
+  std::ranges::reverse(solids_);
+}
+
 Mask ConvexRegion::Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
                         Passage& passage) const {
   Passage common = {-kInfinity, kInfinity, 0, 0};
   const auto narrow = [&](const Passage& other) {
-    common.entry_part =
-        Select(other.entry > common.entry, other.entry_part, common.entry_part);
+    common.entry_part = Select(other.entry >= common.entry, other.entry_part,
+                               common.entry_part);
     common.exit_part =
-        Select(other.exit < common.exit, other.exit_part, common.exit_part);
+        Select(other.exit <= common.exit, other.exit_part, common.exit_part);
     common.entry = Max(other.entry, common.entry);
     common.exit = Min(other.exit, common.exit);
   };

@@ -25,6 +25,8 @@ class ConvexRegion {
   // no change, if that is not convex.
   bool Add(const Scene& scene, Id<Object> leaf, const Shapes& kind,
            bool outside);
+  // Of equally far faces the one added last is seen, unless this is called.
+  void PreferEarlier();
 
   // The lanes that are in the region for some of `stretch`.
   Mask Pass(const Rays& rays, const Stretch& stretch, Mask lanes,

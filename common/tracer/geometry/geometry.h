@@ -21,10 +21,14 @@
 
 namespace tileray {
 
+class BoxRays;
 class ConvexRegion;
 
 struct Hits : ShapeHits {
   UInt object = kNoIndex;  // The leaf that was hit, if any.
+  // A leaf whose surface touches that one's at the hit, and which a ray that
+  // goes on must cross as well.
+  UInt twin = kNoIndex;
 };
 
 // Which rays look: objects with any of these flags are not there for them.
@@ -58,6 +62,14 @@ class Geometry {
   Mask IntersectOwners(const UInt& interior_identities, const Rays& rays,
                        const Stretch& stretch, Mask lanes, Hits& hits) const;
 
+  // For rays that go on from hits with these twins, which may be kNoIndex:
+  // replaces `hits` by those on the twins, and says where.
+  TILERAY_INLINE Mask MeetTwins(const Rays& rays, const UInt& twins, Mask lanes,
+                                Hits& hits) const {
+    lanes &= twins != kNoIndex;
+    return Any(lanes) ? HitAtStart(rays, twins, lanes, hits) : lanes;
+  }
+
   void Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                Occlusion& occlusion) const;
 
@@ -88,6 +100,7 @@ class Geometry {
   const Shapes& shapes(const Object& leaf) const {
     return *shapes_[leaf.shape_table];
   }
+  // For a surface with no end, the box of its bounds if it has any.
   Bounds SurfaceBounds(Id<Object> object) const;
   // Whether any object has any of these flags.
   bool AnyHas(uint16_t flags) const { return (all_flags_ & flags) != 0; }
@@ -125,6 +138,8 @@ class Geometry {
   uint8_t ShapeTraits(const Object& object);
   Extent ExtentOf(Id<Object> id) const;
   Extent LeafExtent(Id<Object> id) const;
+  // A box that every ray meets which passes the object's bounds.
+  Bounds GateOf(Id<Object> id) const;
   std::unique_ptr<Assembly> Assemble(const Group& group) const;
   void Enlist(Id<Object> id, Assembly& group, int& budget) const;
   bool AddToRegion(Id<Object> id, bool outside, ConvexRegion& region) const;
@@ -140,12 +155,22 @@ class Geometry {
   void SearchMembers(const Assembly& group, Search& search, Mask lanes) const;
   void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
+  // Looks for other objects that touch the one that was hit, at the hit.
+  void FindTwins(const Rays& rays, BoxRays& boxes, Mask lanes,
+                 HiddenFlags hidden, Hits& hits) const;
 
   // ties.cc
-  // Where hits on `leaves` are seen in place of equally far ones on `rivals`,
-  // which may be kNoIndex.
+  // Where hits on `leaves` are seen in place of equally far ones on `rivals`.
   Mask WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
                Mask lanes) const;
+  // The top-level object that a leaf is part of, if any.
+  Id<Object> WholeOf(uint32_t leaf) const;
+  // Where `hits`, all on one leaf, and `others` are to be crossed in turn,
+  // leaves the first in `hits` and the second as its twin.
+  void OrderTouching(const Rays& rays, const Hits& others, Mask lanes,
+                     Hits& hits) const;
+  Mask HitAtStart(const Rays& rays, const UInt& twins, Mask lanes,
+                  Hits& hits) const;
 
   // shafts.cc
   Mask MayBlock(const Assembly& group, const Shaft& shaft,
@@ -174,6 +199,8 @@ class Geometry {
   Vec3d center_ = {0, 0, 0};
   std::vector<std::unique_ptr<Assembly>> groups_;
   std::unique_ptr<Assembly> world_;
+  // The top-level objects that do not join the one before, if any does.
+  std::vector<uint32_t> union_starts_;
   std::vector<Fence> fences_;
   // For each object, the outermost solid that it is part of. Empty unless the
   // scene has cut faces with no texture.

@@ -47,7 +47,13 @@ void Geometry::Build() {
   center_ = FindCenter();
   for (uint32_t index = 0; index < objects_.size(); ++index) Prepare({index});
   world_ = Assemble({.members = stage_.world.objects});
-  for (const Id<Object> member : world_->members) NoteCutFaces(member, {});
+  for (const Id<Object> member : world_->members) {
+    NoteCutFaces(member, {});
+    if (AnyHas(Object::kJoinsPrevious) &&
+        (scene_[member].flags & Object::kJoinsPrevious) == 0) {
+      union_starts_.push_back(member.index);
+    }
+  }
 }
 
 Vec3d Geometry::FindCenter() const {
@@ -120,7 +126,21 @@ uint8_t Geometry::ShapeTraits(const Object& object) {
 }
 
 Bounds Geometry::SurfaceBounds(Id<Object> object) const {
-  return ExtentOf(object).surface;
+  const Bounds surface = ExtentOf(object).surface;
+  if (surface.IsFinite()) return surface;
+  const Bounds gate = GateOf(object);
+  return gate.IsFinite() ? gate : surface;
+}
+
+Bounds Geometry::GateOf(Id<Object> id) const {
+  if (const Limits* limits = scene_.Find(scene_[id].limits)) {
+    for (const Member& bound : scene_[limits->bounded_by]) {
+      Extent extent = ExtentOf(bound.object);
+      extent.surface.Add(extent.inside);
+      if (extent.surface.IsFinite()) return extent.surface;
+    }
+  }
+  return Bounds::Everything();
 }
 
 Geometry::Extent Geometry::LeafExtent(Id<Object> id) const {

@@ -7,6 +7,9 @@ namespace tileray {
 
 // As kSheetLead, which it outdoes.
 constexpr double kEndlessLead = 25 * kSheetLead;
+// Hits whose distances differ by less than this factor may be at one place. A
+// search looks that far beyond its best hit, to notice them.
+constexpr double kTouching = 1 + 1e-9;
 
 // The state of a search for the nearest hit, or for any.
 struct Geometry::Search {
@@ -17,17 +20,29 @@ struct Geometry::Search {
       live &= !lanes;
       return;
     }
-    const Mask tied = lanes & (found.distance == stretch.before);
-    if (Any(tied)) [[unlikely]] {
-      lanes ^= tied ^ geometry.WinsTie(rays, object, best->object, tied);
+    const Mask close =
+        lanes & (found.distance * (kTouching * kTouching) >= stretch.before);
+    if (Any(close)) [[unlikely]] {
+      lanes ^= Loses(found.distance, object, close);
     }
-    stretch.before = Select(lanes, found.distance, stretch.before);
+    stretch.before = Select(
+        lanes, Min(found.distance * kTouching, stretch.before), stretch.before);
+    best->distance = Select(lanes, found.distance, best->distance);
     best->object = Select(lanes, object, best->object);
     best->part = Select(lanes, found.part, best->part);
     best->u = Select(lanes, found.u, best->u);
     best->v = Select(lanes, found.v, best->v);
   }
-  // The same for an end of a passage through a ConvexRegion.
+  // Where hits that are about as far as the best are not better.
+  [[gnu::noinline]] Mask Loses(const Double& distance, const UInt& object,
+                               Mask lanes) {
+    lanes &= best->object != kNoIndex;
+    contested |= lanes;
+    const Mask tied = lanes & (distance == best->distance);
+    return (lanes & (distance > best->distance)) |
+           (tied ^ geometry.WinsTie(rays, object, best->object, tied));
+  }
+  // As Offer, for an end of a passage through a ConvexRegion.
   TILERAY_INLINE void OfferEnd(const Double& distance, const UInt& name,
                                Mask lanes) {
     constexpr uint32_t kBits = ConvexRegion::kPartBits;
@@ -36,8 +51,9 @@ struct Geometry::Search {
 
   // Completes `best`, and says which lanes hit.
   TILERAY_INLINE Mask Finish() const {
-    best->distance = stretch.before;
-    return best->object != kNoIndex;
+    const Mask hit = best->object != kNoIndex;
+    best->distance = Select(hit, best->distance, stretch.before);
+    return hit;
   }
 
   // Offers what `look` finds from `entry` to `exit`, and says where it did.
@@ -82,6 +98,7 @@ struct Geometry::Search {
   Hits* best;  // Null if any hit will do.
   HiddenFlags hidden;
   const Geometry& geometry;
+  Mask contested = Mask(false);  // The best hit may touch another.
 };
 
 TILERAY_INLINE bool Geometry::IsHidden(Id<Object> id,
@@ -227,7 +244,8 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
 
 Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                          HiddenFlags hidden, Hits& hits) const {
-  hits.object = kNoIndex;
+  hits.object = hits.twin = kNoIndex;
+  hits.distance = stretch.before;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search search = {stretch, lanes, rays, boxes, &hits, hidden, *this};
   const auto visit = [&](uint32_t member, Mask near)
@@ -241,14 +259,42 @@ Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
   for (const uint32_t member : world_->unboxed) visit(member, lanes);
 
   // An endless object hides what is level with it, despite rounding.
-  const Double endless_distance = search.stretch.before;
+  const Double endless_distance = hits.distance;
   const UInt endless = hits.object;
-  search.stretch.before *=
-      Select(endless != kNoIndex, Double(1 - kEndlessLead), 1);
+  hits.distance *= 1 - kEndlessLead;
   world_->AlongRaysInTree(boxes, search.stretch, lanes, visit);
-  search.stretch.before =
-      Select(hits.object == endless, endless_distance, search.stretch.before);
-  return search.Finish();
+  hits.distance =
+      Select(hits.object == endless, endless_distance, hits.distance);
+  if (Any(search.contested)) [[unlikely]] {
+    FindTwins(rays, boxes, search.contested, hidden, hits);
+  }
+  return hits.object != kNoIndex;
+}
+
+void Geometry::FindTwins(const Rays& rays, BoxRays& boxes, Mask lanes,
+                         HiddenFlags hidden, Hits& hits) const {
+  // Well within kTouching, so that no order of search fails to notice a twin.
+  const Double slack = hits.distance * ((kTouching - 1) / 2);
+  const UInt leaves = hits.object;
+  ForEachDistinct(leaves, lanes, [&](uint32_t leaf, Mask same) {
+    if (IsOpaque({leaf})) return;
+    const Id<Object> whole = WholeOf(leaf);
+    Hits others;
+    Search search = {{hits.distance - slack, hits.distance + slack},
+                     same,
+                     rays,
+                     boxes,
+                     &others,
+                     hidden,
+                     *this};
+    world_->AlongRays(boxes, search.stretch, same,
+                      [&](uint32_t member, Mask near) {
+                        const Id<Object> id = world_->members[member];
+                        if (id == whole || IsHidden(id, hidden)) return;
+                        SearchObject(id, search, near);
+                      });
+    OrderTouching(rays, others, search.Finish(), hits);
+  });
 }
 
 Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
@@ -278,7 +324,7 @@ Mask Geometry::IntersectOwners(const UInt& interior_identities,
 
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
-  occlusion.first_veil.object = kNoIndex;
+  occlusion.first_veil.object = occlusion.first_veil.twin = kNoIndex;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search blocker = {stretch,           lanes, rays, boxes, nullptr,
                     Object::kNoShadow, *this};
@@ -292,6 +338,9 @@ void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
       });
   occlusion.blocked = lanes ^ blocker.live;
   occlusion.veiled = veil.Finish() & blocker.live;
+  if (const Mask contested = veil.contested & blocker.live; Any(contested)) {
+    FindTwins(rays, boxes, contested, Object::kNoShadow, occlusion.first_veil);
+  }
 }
 
 ShapePoints Geometry::Locate(const Object& object, const Vec3<Double>& points,

@@ -31,9 +31,13 @@ Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
   for (const uint32_t member : group.unboxed) {
     if (Any(clear)) visit(member, clear);
   }
-  group.tree.VisitWhere(
-      [&](const BvhNode& node, int slot) { return centered.Meets(node, slot); },
-      clear, visit);
+  const auto meets = [&](const BvhNode& node, int slot) {
+    return centered.Meets(node, slot);
+  };
+  group.tree.VisitWhere(meets, clear, visit);
+  group.gates.VisitWhere(meets, clear, [&](uint32_t gate, Mask near) {
+    visit(group.gated[gate], near);
+  });
   return lanes ^ clear;
 }
 

@@ -230,9 +230,11 @@ void PhotonShooter::Follow(std::span<const RayPacket> packets,
     const RayPacket& packet = packets[i];
     rays_ += Count(packet.lanes);
     Hits hits;
-    const Mask hit = stage_.geometry->Intersect(
+    Mask hit = stage_.geometry->Intersect(
         packet.rays, {kMinHitDistance, kMissDistance}, packet.lanes,
         Object::kNoShadow, hits);
+    hit |= stage_.geometry->MeetTwins(packet.rays, packet.twin, packet.lanes,
+                                      hits);
     if (None(hit)) continue;
     if (has_media_ && photons_.media_steps > 0) {
       LandInMedia(packet, hits.distance, hit, loads[i]);

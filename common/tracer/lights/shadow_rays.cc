@@ -99,10 +99,12 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     start = hits.distance;
     count_ += Count(lanes);
     // A new ray, since an isosurface shows each only its first crossings.
+    const Rays onwards = {rays.At(start), rays.direction};
+    const UInt twins = hits.twin;
     veiled = stage_.geometry->Intersect(
-        {rays.At(start), rays.direction},
-        {kShadowTolerance, stretch.before - start}, lanes,
+        onwards, {kShadowTolerance, stretch.before - start}, lanes,
         Object::kNoShadow | kHideOpaque, hits);
+    veiled |= stage_.geometry->MeetTwins(onwards, twins, lanes, hits);
     hits.distance += start;
   }
 }

@@ -72,7 +72,8 @@ Mask PathTracer::Intersect(const RayPacket& packet, double reach,
   hits = {{Select(other, others.distance, hits.distance),
            Select(other, others.part, hits.part),
            Select(other, others.u, hits.u), Select(other, others.v, hits.v)},
-          Select(other, others.object, hits.object)};
+          Select(other, others.object, hits.object),
+          Select(other, others.twin, hits.twin)};
   return hit | other;
 }
 
@@ -93,8 +94,10 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     if (depth < kMaxGenerations && !cancelled()) {
       rays_ += Count(packet.lanes);
       Hits hits;
-      const Mask hit =
+      Mask hit =
           Intersect(packet, depth == 0 ? first_reach_ : kMissDistance, hits);
+      hit |= stage_.geometry->MeetTwins(packet.rays, packet.twin, packet.lanes,
+                                        hits);
       if (keeps_lengths_) {
         generation.lengths[i] = hits.distance;
         generation.objects[i] = hits.object;

@@ -5,6 +5,7 @@
 
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
+#include "common/scene/record.h"
 #include "common/tracer/rays.h"
 
 namespace tileray {
@@ -28,7 +29,8 @@ struct RayPacket {
   UInt path;       // The seed of its random numbers.
   UInt interiors;  // A list of InteriorLists.
   UInt history;
-  Float band;  // From 0.5 for violet to -0.5 for red.
+  Float band;            // From 0.5 for violet to -0.5 for red.
+  UInt twin = kNoIndex;  // Of the hit that it goes on from, as in Hits.
 };
 
 // What rays see.

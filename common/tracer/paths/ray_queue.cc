@@ -28,6 +28,7 @@ void RayQueue::Add(const RayPacket& children, const Share& share) {
     packet.interiors.Set(to, children.interiors[from]);
     packet.history.Set(to, children.history[from]);
     packet.band.Set(to, children.band[from]);
+    packet.twin.Set(to, children.twin[from]);
     packet.lanes = Mask::First(to + 1);
     link.places.Set(from, place++);
   }

@@ -166,7 +166,8 @@ void Shader::SendRefracted(const Vec3<Double>& direction, const Outgoing& rays,
   RayPacket child = {.rays = {surface_.points().point, direction},
                      .interiors = crossing().interiors,
                      .history = Select(bent, history + 1, history),
-                     .band = band};
+                     .band = band,
+                     .twin = hits_->twin};
   Send(child, rays);
 }
 

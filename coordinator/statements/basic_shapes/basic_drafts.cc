@@ -98,14 +98,16 @@ class SphereDraft final : public FoldingDraft<Sphere> {
                   sphere.radius * *scale};
   }
   Bounds Extent(const Affine& to_world) const override {
-    const double reach = Abs(record().radius) * Length(to_world.x);
+    const double reach = record().radius * Length(to_world.x);
     return Bounds::Around(to_world.Point(record().center),
                           {reach, reach, reach});
   }
   bool FollowsSimilarities() const override { return true; }
-  bool HasVoidBox(bool reboxed) const override {
-    return written().radius < 0 && !reboxed;
+  // A negative radius turns the box inside out.
+  Spill GetSpill() const override {
+    return written().radius < 0 ? Spill::kHits : Spill::kNothing;
   }
+  bool IsBoxedOnlyByTree() const override { return true; }
   bool ConvexAndHolds(const Vec3d& point) const override {
     return Length(point - record().center) <= record().radius;
   }
@@ -127,6 +129,7 @@ class PlaneDraft final : public FoldingDraft<Plane> {
   Bounds Extent(const Affine& /*to_world*/) const override {
     return Bounds::Everything();
   }
+  bool IsBoxedOnlyByTree() const override { return true; }
   std::shared_ptr<const ShapeDraft> Complement() const override {
     return NewDraft(Plane{-record().normal, -record().distance});
   }
@@ -162,6 +165,7 @@ class BoxDraft final : public FoldingDraft<Box> {
   Bounds Extent(const Affine& to_world) const override {
     return Bounds{record().low, record().high}.Mapped(to_world);
   }
+  bool IsBoxedOnlyByTree() const override { return true; }
   bool ConvexAndHolds(const Vec3d& point) const override {
     return MinComponent(Min(point - record().low, record().high - point)) >=
            -kEpsilon;
@@ -188,7 +192,7 @@ class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
   }
   Bounds Extent(const Affine& to_world) const override {
     const Cone& cone = record();
-    const double radius = Max(Abs(cone.base_radius), Abs(cone.cap_radius));
+    const double radius = Max(cone.base_radius, cone.cap_radius);
     // The frame starts at the cap, unless that is the wider end.
     const bool widens = cone.cap_radius > cone.base_radius;
     return AxisFrameExtent(
@@ -196,8 +200,9 @@ class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
         widens ? cone.base : cone.base + cone.axis * cone.length,
         widens ? cone.axis : -cone.axis, to_world);
   }
-  bool HasVoidBox(bool /*reboxed*/) const override {
-    return Max(written().base_radius, written().cap_radius) == 0;
+  Spill GetSpill() const override {
+    return written().base_radius + written().cap_radius < 0 ? Spill::kHits
+                                                            : Spill::kNothing;
   }
   bool ConvexAndHolds(const Vec3d& point) const override {
     const Cone& cone = record();
@@ -230,6 +235,7 @@ class DiscDraft final : public FoldingDraft<Disc> {
         Bounds::Around({0, 0, 0}, {disc.radius, disc.radius, 0.001}),
         disc.center, disc.normal, to_world);
   }
+  Spill GetSpill() const override { return Spill::kPoints; }
 };
 
 Vec3d FlatNormal(const CornerVectors& corners) {
@@ -282,6 +288,7 @@ class TriangleDraft : public ShapeDraft {
     for (const Vec3d& corner : corners_) box.Add(to_world.Point(corner));
     return box;
   }
+  bool IsBoxedOnlyByTree() const override { return true; }
   bool IsSolid() const override { return false; }
 
  private:
@@ -323,13 +330,15 @@ std::shared_ptr<const ShapeDraft> NewDraft(const Disc& disc) {
 std::shared_ptr<const ShapeDraft> NewTriangleDraft(
     const CornerVectors& corners, const std::optional<CornerVectors>& normals) {
   const Vec3d flat = FlatNormal(corners);
-  if (!(Dot(flat, flat) > 0)) return nullptr;
+  if (!(Dot(flat, flat) > 0)) return EmptyDraft::Sheet(corners);
   if (!normals) return std::make_shared<TriangleDraft>(corners);
   const double side = Dot(flat, (*normals)[0]);
   const auto on_that_side = [&](const Vec3d& normal) {
     return Dot(flat, normal) * side > 0;
   };
-  if (!std::ranges::all_of(*normals, on_that_side)) return nullptr;
+  if (!std::ranges::all_of(*normals, on_that_side)) {
+    return EmptyDraft::Sheet(corners);
+  }
   return std::make_shared<SmoothTriangleDraft>(corners, *normals);
 }
 

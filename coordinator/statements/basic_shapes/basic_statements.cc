@@ -34,13 +34,19 @@ ParsedShape ParseBox(Context& context) {
 
 ParsedShape FinishCone(Parser& parser, const Vec3d& base, double base_radius,
                        const Vec3d& cap, double cap_radius) {
+  const bool open = parser.Accept(Keyword::kOpen);
   if (!(Length(cap - base) >= kEpsilon)) {
-    parser.Fail("both ends of this cylinder or cone are at one point");
-    return {};
+    parser.Warn(
+        "both ends of this cylinder or cone are at one point, so it is left "
+        "out");
+    return {EmptyDraft::Solid({base, base})};
   }
   if (Abs(cap_radius - base_radius) < kEpsilon) cap_radius = base_radius;
-  return {NewDraft(ConeEnds{base, cap, base_radius, cap_radius,
-                            parser.Accept(Keyword::kOpen)})};
+  // With no radius above 0, POV-Ray draws a cylinder of the greater one.
+  if (const double greater = Max(base_radius, cap_radius); greater <= 0) {
+    base_radius = cap_radius = -greater;
+  }
+  return {NewDraft(ConeEnds{base, cap, base_radius, cap_radius, open})};
 }
 
 ParsedShape ParseCylinder(Context& context) {
@@ -67,7 +73,7 @@ ParsedShape ParseDisc(Context& context) {
   const double hole_radius = Abs(parser.ParseFloatOr(0));
   if (!(Length(normal) > 0)) {
     parser.Warn("this disc's normal has no length, so it is left out");
-    return {};
+    return {EmptyDraft::Solid({center, center})};
   }
   return {NewDraft(Disc{center, Normalize(normal), radius, hole_radius})};
 }

@@ -45,6 +45,10 @@ class MeshDraft final : public ShapeDraft {
     return box_.Mapped(to_world);
   }
   bool GrowsAtEveryTransform() const override { return true; }
+  // An open mesh casts its inside along the vector without end.
+  Spill GetSpill() const override {
+    return IsSolid() ? Spill::kPoints : Spill::kNothing;
+  }
   bool IsSolid() const override {
     return lists_.inside_vector != Vec3d{0, 0, 0};
   }

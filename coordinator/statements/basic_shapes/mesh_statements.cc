@@ -287,7 +287,12 @@ bool AcceptIndexList(Parser& parser, MeshLists& lists) {
     });
   } else if (parser.Accept(Keyword::kUvIndices)) {
     ParseCountedList(parser, lists.face_uvs.own, [&](Parser&) {
-      return ParseCorners(parser, lists.uvs.size(), "uv_vectors");
+      if (!lists.uvs.empty()) {
+        return ParseCorners(parser, lists.uvs.size(), "uv_vectors");
+      }
+      // Exporters write these even for a mesh that they have not mapped.
+      ParseListedVector(parser);
+      return kNoCorners;
     });
   } else if (parser.Accept(Keyword::kInsideVector)) {
     lists.inside_vector = parser.ParseVector3();

@@ -78,6 +78,7 @@ class PolynomialDraft final : public LinkedDraft {
                           Polynomial{builder.InternAll<double>(all), order});
                     }) {}
 
+  bool IsBoxedOnlyByTree() const override { return true; }
   bool ObeysBounds() const override { return true; }
 };
 
@@ -104,22 +105,30 @@ Vec2d ParseTwoFloats(Parser& parser) {
 
 ParsedShape ParseTorus(Context& context) {
   const auto [major_radius, minor_radius] = ParseTwoFloats(context.parser);
-  // POV-Ray finds no hit on a torus that has shrunk past nothing.
-  if (minor_radius < 0 && major_radius > 0) return {};
-  return Plainly(Torus{major_radius, minor_radius});
+  const double reach = Abs(major_radius + minor_radius);
+  return {std::make_shared<RecordDraft<Torus>>(
+      Torus{major_radius, minor_radius},
+      Bounds::Around({}, {reach, Abs(minor_radius), reach}),
+      Min(major_radius, minor_radius) < 0 ? Spill::kPoints : Spill::kNothing)};
 }
 
 ParsedShape ParseSuperellipsoid(Context& context) {
   Parser& parser = context.parser;
   const Place place = parser.place();
   const auto [east_west, north_south] = parser.ParseVector2();
-  if (east_west < 0 || north_south < 0) {
-    parser.FailAt(place, "a superellipsoid's exponents must not be negative");
+  if (north_south < 0) {
+    parser.WarnAt(place,
+                  "this superellipsoid's second exponent is negative, so it is "
+                  "left out");
+    return {EmptyDraft::Solid(Superellipsoid::Box())};
+  }
+  if (east_west < 0) {
+    parser.WarnAt(place, "a superellipsoid's first exponent loses its sign");
   }
   // Zero is the limit of a sharp edge.
   constexpr double kSharpest = 1e-6;
-  return Plainly(
-      Superellipsoid{Max(east_west, kSharpest), Max(north_south, kSharpest)});
+  return Plainly(Superellipsoid{Max(Abs(east_west), kSharpest),
+                                Max(north_south, kSharpest)});
 }
 
 ParsedShape ParseOvus(Context& context) {

@@ -112,6 +112,12 @@ ShapeRef EmitBlob(SceneBuilder& builder,
       Blob{builder.InternAll<BlobComponent>(records), threshold});
 }
 
+class BlobDraft final : public LinkedDraft {
+ public:
+  using LinkedDraft::LinkedDraft;
+  bool IsBoxedOnlyByTree() const override { return true; }
+};
+
 }  // namespace
 
 ParsedShape ParseBlob(Context& context) {
@@ -135,11 +141,15 @@ ParsedShape ParseBlob(Context& context) {
       break;
     }
   }
+  // At 0 the field only touches the threshold, and rounding would decide.
+  if (threshold == 0) threshold = 1e-9;
   if (components.empty()) parser.FailAt(place, "a blob needs a component");
-  return {std::make_shared<LinkedDraft>(
-      box, [threshold, all = std::move(components)](SceneBuilder& builder) {
+  return {std::make_shared<BlobDraft>(
+      box,
+      [threshold, all = std::move(components)](SceneBuilder& builder) {
         return EmitBlob(builder, all, threshold);
-      })};
+      },
+      threshold > 1e-6 ? Spill::kNothing : Spill::kHits)};
 }
 
 }  // namespace tileray

@@ -23,6 +23,7 @@ using enum Keyword;
 
 void ParseContainer(Parser& parser, Isosurface& surface) {
   parser.ExpectOpen();
+  if (parser.Accept(kRightBrace)) return;
   surface.round = parser.Accept(kSphere);
   if (surface.round == 0 && !parser.Accept(kBox)) {
     parser.FailExpected("a box or a sphere");
@@ -48,7 +49,8 @@ bool AcceptSearchOption(Parser& parser, Isosurface& surface) {
     ParseContainer(parser, surface);
   } else if (AcceptFloat(parser, kAccuracy, surface.accuracy)) {
     if (!(surface.accuracy > 0)) {
-      parser.FailAt(place, "accuracy must be above 0");
+      parser.WarnAt(place, "accuracy is not above 0; using the default");
+      surface.accuracy = Isosurface().accuracy;
     }
   } else if (AcceptFloat(parser, kMaxGradient, surface.max_gradient)) {
     if (!(surface.max_gradient > 0)) {

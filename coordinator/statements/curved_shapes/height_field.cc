@@ -80,6 +80,7 @@ class HeightFieldDraft final : public LinkedDraft {
  public:
   using LinkedDraft::LinkedDraft;
 
+  Spill GetSpill() const override { return Spill::kPoints; }
   // It is solid to any depth, so its box limits nothing.
   Bounds Narrow(const Bounds& box, const Bounds& /*extent*/,
                 const Transform& /*placement*/,
@@ -109,11 +110,14 @@ ParsedShape ParseHeightField(Context& context) {
     }
   }
   const size_t rows = source.raster->height;
-  if (field.columns < 2 || rows < 2 ||
-      field.columns * rows > HeightField::kMaxSamples) {
-    parser.FailAt(place,
-                  "a height_field needs at least 2 by 2 pixels, and at most "
-                  "2^30 in all");
+  if (field.columns < 2 || rows < 2) {
+    parser.WarnAt(place,
+                  "this height_field has fewer than 2 by 2 pixels, so it is "
+                  "left out");
+    return {EmptyDraft::Solid({{0, 0, 0}, {1, 1, 1}})};
+  }
+  if (field.columns * rows > HeightField::kMaxSamples) {
+    parser.FailAt(place, "a height_field has a limit of 2^30 pixels");
     return {};
   }
 

@@ -85,6 +85,8 @@ ParsedShape ParseJuliaFractal(Context& context) {
     fractal.formula = fractal.formula == Formula::kCube
                           ? Formula::kQuaternionCube
                           : Formula::kQuaternionSquare;
+    // Its whole bounding sphere is inside, so no ray finds a change.
+    if (fractal.iterations == 1) return {EmptyDraft::Solid(fractal.Box())};
   } else if (fractal.formula == Formula::kCube) {
     fractal.formula = Formula::kSquare;  // As POV-Ray draws it.
   }

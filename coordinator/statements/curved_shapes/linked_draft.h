@@ -16,17 +16,19 @@ class LinkedDraft : public ShapeDraft {
  public:
   using Emitter = std::function<ShapeRef(SceneBuilder&)>;
 
-  LinkedDraft(const Bounds& box, Emitter emit)
-      : box_(box), emit_(std::move(emit)) {}
+  LinkedDraft(const Bounds& box, Emitter emit, Spill spill = Spill::kNothing)
+      : box_(box), emit_(std::move(emit)), spill_(spill) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override { return emit_(builder); }
   Bounds Extent(const Affine& to_world) const override {
     return box_.Mapped(to_world);
   }
+  Spill GetSpill() const override { return spill_; }
 
  private:
   Bounds box_;
   Emitter emit_;
+  Spill spill_;
 };
 
 }  // namespace tileray

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "common/scene/curved_shapes.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/curved_shapes/linked_draft.h"
+#include "coordinator/statements/curved_shapes/plane_fit.h"
 #include "coordinator/statements/curved_shapes/statements.h"
 
 namespace tileray {
@@ -129,7 +131,9 @@ ParsedShape Revolved(Lathe lathe, std::vector<Curve> profile, double radius,
         Lathe record = lathe;
         record.profile = builder.InternAll<Curve>(profile);
         return builder.Intern(record);
-      })};
+      },
+      lathe.is_sor == 0 && -flat.low.x > radius ? Spill::kHits
+                                                : Spill::kNothing)};
 }
 
 // Appends the curves of each closed loop, and returns whether the last is one.
@@ -166,11 +170,11 @@ Id<Outline> EmitOutline(SceneBuilder& builder, std::span<const Curve> curves) {
 
 class PolygonDraft final : public ShapeDraft {
  public:
-  PolygonDraft(std::vector<Vec3d> corners, const Vec3d& normal, Place place,
+  PolygonDraft(std::vector<Vec3d> corners, const Plane& plane, Place place,
                Parser& parser)
       : corners_(std::move(corners)),
-        record_{.normal = normal, .distance = Dot(normal, corners_[0])} {
-    const Vec3d size = Abs(normal);
+        record_{.normal = plane.normal, .distance = plane.distance} {
+    const Vec3d size = Abs(plane.normal);
     const int axis = size.x == MaxComponent(size) ? 0 : size.y > size.z ? 1 : 2;
     record_.axis = axis;
     std::vector<Vec2d> flat;
@@ -207,23 +211,6 @@ class PolygonDraft final : public ShapeDraft {
   Polygon record_;
 };
 
-// Turned as the first corners are; zero if all lie in a line.
-Vec3d PolygonNormal(std::span<const Vec3d> corners) {
-  Vec3d edge = {0, 0, 0};
-  Vec3d first = {0, 0, 0};
-  Vec3d widest = {0, 0, 0};
-  for (const Vec3d& corner : corners) {
-    const Vec3d offset = corner - corners[0];
-    const Vec3d normal = Cross(edge, offset);
-    if (Length(edge) < kEpsilon) edge = offset;
-    if (!(Length(normal) > kEpsilon * Length(edge) * Length(offset))) continue;
-    if (first == Vec3d{0, 0, 0}) first = normal;
-    if (Length(normal) > Length(widest)) widest = normal;
-  }
-  if (first == Vec3d{0, 0, 0}) return first;
-  return Normalize(Dot(first, widest) < 0 ? -widest : widest);
-}
-
 struct Ball {
   double x, y, z, radius;
 };
@@ -232,18 +219,18 @@ class SphereSweepDraft final : public ShapeDraft {
  public:
   SphereSweepDraft(const Basis& basis, std::vector<Ball> balls,
                    double tolerance)
-      : basis_(basis), balls_(std::move(balls)), tolerance_(tolerance) {}
+      : basis_(basis), balls_(std::move(balls)), tolerance_(tolerance) {
+    for (size_t first = 0; first + basis_.size <= balls_.size(); ++first) {
+      const Ball* from = &balls_[first];
+      segments_.push_back(
+          {basis_.Fit(from, &Ball::x), basis_.Fit(from, &Ball::y),
+           basis_.Fit(from, &Ball::z), basis_.Fit(from, &Ball::radius)});
+    }
+  }
 
   ShapeRef Emit(SceneBuilder& builder) const override {
-    std::vector<SweepSegment> segments;
-    for (size_t first = 0; first + basis_.size <= balls_.size(); ++first) {
-      const Ball* balls = &balls_[first];
-      segments.push_back(
-          {basis_.Fit(balls, &Ball::x), basis_.Fit(balls, &Ball::y),
-           basis_.Fit(balls, &Ball::z), basis_.Fit(balls, &Ball::radius)});
-    }
     return builder.Intern(
-        SphereSweep{builder.InternAll<SweepSegment>(segments), tolerance_});
+        SphereSweep{builder.InternAll<SweepSegment>(segments_), tolerance_});
   }
   Bounds Extent(const Affine& to_world) const override {
     const double scale =
@@ -251,15 +238,24 @@ class SphereSweepDraft final : public ShapeDraft {
     Bounds box;
     for (const Ball& ball : balls_) {
       box.Add(Bounds::Around(to_world.Point(Vec3d{ball.x, ball.y, ball.z}),
-                             Vec3d{1, 1, 1} * (Abs(ball.radius) * scale)));
+                             Vec3d{1, 1, 1} * (ball.radius * scale)));
     }
     return box;
   }
   bool FollowsSimilarities() const override { return true; }
+  // A cubic_spline may swing out beyond its spheres, and the box of a sphere
+  // of negative radius is inside out.
+  Spill GetSpill() const override {
+    const bool is_negative = std::ranges::any_of(
+        balls_, [](const Ball& ball) { return ball.radius < 0; });
+    return is_negative || basis_.kind == kCubicSpline ? Spill::kHits
+                                                      : Spill::kNothing;
+  }
 
  private:
   Basis basis_;
   std::vector<Ball> balls_;
+  std::vector<SweepSegment> segments_;
   double tolerance_;
 };
 
@@ -285,7 +281,7 @@ ParsedShape ParseLathe(Context& context) {
     profile.push_back(basis.CurveAt(&points[i]));
   }
   const Bounds flat = FlatBox(basis, points, profile);
-  return Revolved({}, std::move(profile), Max(flat.high.x, -flat.low.x), flat);
+  return Revolved({}, std::move(profile), Max(flat.high.x, 0.0), flat);
 }
 
 ParsedShape ParseSor(Context& context) {
@@ -341,14 +337,15 @@ ParsedShape ParsePrism(Context& context) {
   if (!ParseOpen(parser)) prism.bottom_facing = prism.top_facing = 1;
 
   std::vector<Curve> curves;
-  if (!AddLoops(basis, points, curves)) {
+  const bool is_closed = AddLoops(basis, points, curves);
+  const Bounds box = prism.Sweep(FlatBox(basis, points, curves), {0, 0});
+  if (!is_closed) {
     if (basis.kind != kLinearSpline) {
       parser.WarnAt(place, "this prism is not closed; leaving it out");
-      return {};
+      return {EmptyDraft::Solid(box)};
     }
     parser.WarnAt(place, "this prism is not closed; closing it");
   }
-  const Bounds box = prism.Sweep(FlatBox(basis, points, curves), {0, 0});
   return {std::make_shared<LinkedDraft>(
       box,
       [prism, curves = std::move(curves)](SceneBuilder& builder) -> ShapeRef {
@@ -365,17 +362,13 @@ ParsedShape ParsePolygon(Context& context) {
   std::vector<Vec3d> corners =
       ParseCounted(parser, 3, 1, [&] { return parser.ParseVector3(); });
   if (corners.empty()) return {};
-  const Vec3d normal = PolygonNormal(corners);
-  const auto leaves_plane = [&](const Vec3d& corner) {
-    const Vec3d offset = corner - corners[0];
-    return Abs(Dot(normal, offset)) > 1e-6 * Max(Length(offset), 1.0);
-  };
-  if (normal == Vec3d{0, 0, 0} || std::ranges::any_of(corners, leaves_plane)) {
+  const std::optional<Plane> plane = FitPlane(corners);
+  if (!plane) {
     parser.WarnAt(place,
                   "this polygon's points make no one plane; leaving it out");
-    return {};
+    return {EmptyDraft::Sheet(corners)};
   }
-  return {std::make_shared<PolygonDraft>(std::move(corners), normal, place,
+  return {std::make_shared<PolygonDraft>(std::move(corners), *plane, place,
                                          parser)};
 }
 

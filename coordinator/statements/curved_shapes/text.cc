@@ -28,7 +28,8 @@ class TextDraft final : public ShapeDraft {
         prism_{.bottom = Min(depth, 0.0),
                .top = Max(depth, 0.0),
                .bottom_facing = static_cast<int16_t>(depth < 0 ? 1 : -1),
-               .top_facing = static_cast<int16_t>(depth < 0 ? -1 : 1)} {}
+               .top_facing = static_cast<int16_t>(depth < 0 ? -1 : 1),
+               .only_caps = static_cast<uint16_t>(depth < 0)} {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
     std::vector<Figure> figures;

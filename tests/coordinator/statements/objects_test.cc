@@ -208,13 +208,6 @@ TEST(BoundsTest, BoundThatHoldsEverythingIsDropped) {
   EXPECT_TRUE(scene->All<Group>().empty());
 }
 
-TEST(BoundsTest, SolidOfTiltedPlanesTakesTheBoxOfItsBound) {
-  const auto scene = ParseText(R"(intersection {
-      plane { 1, 1 } plane { <1, -1, -1>, 1 } plane { <-1, 1, -1>, 1 }
-      plane { <-1, -1, 1>, 1 } bounded_by { sphere { 0, 3 } } translate x })");
-  EXPECT_NEAR((*scene)[TopObject(*scene).limits].box.high.x, 4, 1e-4);
-}
-
 TEST(BoundsTest, BoundThatIsTooSmallCutsThePicture) {
   EXPECT_EQ(Seen(R"(union { box { -1, 1 } box { 2, 3 } pigment { rgb x }
                             bounded_by { sphere { 0, 0.3 } } })"),
@@ -222,7 +215,9 @@ TEST(BoundsTest, BoundThatIsTooSmallCutsThePicture) {
 }
 
 TEST(BoundsTest, TopLevelShapeKeepsOnlyTheBoxOfItsBound) {
-  const std::string wall = "plane { z, 0 pigment { rgb x } bounded_by ";
+  const std::string wall =
+      "sphere { 99, 1 } sphere { 98, 1 } plane { z, 0 pigment { rgb x } "
+      "bounded_by ";
   EXPECT_EQ(Seen(wall + "{ sphere { 0, 0.3 } } }"), kRed);
   EXPECT_EQ(Seen(wall + "{ sphere { 0, 0.2 } } }"), kBlue);
 }

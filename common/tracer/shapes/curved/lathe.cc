@@ -37,7 +37,8 @@ struct Ring {
 // The surface that a short piece of the profile sweeps, as s goes from 0 to 1.
 struct Band {
   Band(const Curve& curve, bool x_is_squared, double first_v, double last_v)
-      : y(curve.y),
+      : x(curve.x),
+        y(curve.y),
         v{first_v, last_v},
         degree(Max(curve.x.Degree() * (x_is_squared ? 1 : 2),
                    2 * curve.y.Degree())) {
@@ -67,7 +68,7 @@ struct Band {
   }
 
   Sextic radius_squared = {};
-  Cubic y;
+  Cubic x, y;
   Cubic v;
   int degree;
   Ring ring;
@@ -313,7 +314,9 @@ class Lathes final : public Shapes {
     ForEachDistinct(at.part, lanes, [&](uint32_t part, Mask same) {
       const Band& band = turnings_[shape].band(part);
       outwards = Select(same, band.y.Slope(s), outwards);
-      upwards = Select(same, -0.5 * band.RadiusSquared(s).slope, upwards);
+      // Where a profile has crossed the axis, POV-Ray tilts it the other way.
+      const Double half = Select(band.x.At(s) < 0, Double(0.5), -0.5);
+      upwards = Select(same, half * band.RadiusSquared(s).slope, upwards);
     });
     const Vec3<Double> normal = {at.point.x * outwards, upwards,
                                  at.point.z * outwards};

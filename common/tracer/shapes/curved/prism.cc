@@ -98,6 +98,7 @@ class Search {
     if (prism_.top_facing != 0) {
       SearchCap(stencil, to_top_, prism_.top, kTopCap, lanes);
     }
+    if (prism_.only_caps != 0) return;
     lanes &= lanes_;
 
     // The rays' tracks across the outline: a x + b z + c = 0.
@@ -210,6 +211,7 @@ class Prisms final : public Shapes {
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
     const Prism& prism = prisms_[shape];
+    if (prism.only_caps != 0) return Mask(false);
     lanes &= (points.y >= prism.bottom) & (points.y < prism.top);
     const Vec3<Double> flat = prism.conic != 0 ? points / points.y : points;
     Mask inside(false);

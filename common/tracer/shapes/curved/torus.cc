@@ -7,6 +7,24 @@
 namespace tileray {
 namespace {
 
+// POV-Ray first asks whether a ray meets a drum round the torus, whose sizes it
+// takes with their signs. With a negative minor radius the drum has no side,
+// and its ends are there only if the major radius is below that.
+Mask PassesDrum(const Torus& torus, const Rays& rays) {
+  const auto [major, minor] = torus;
+  if (major > minor) return Mask(false);
+  const Span ends =
+      SlabSpan(rays.origin.y, SafeInverse(rays.direction.y), -minor, minor);
+  const Vec3d flat = {1, 0, 1};
+  const Span side = Approach(rays.origin * flat, rays.direction * flat)
+                        .SphereSpan(major + minor);
+  const auto on_end = [&](const Double& at) {
+    return (at > 0) & (at > side.low) & (at < side.high);
+  };
+  return minor < 0 ? on_end(ends.low) | on_end(ends.high)
+                   : ends.Overlap(side).Meets({0, kInfinity});
+}
+
 class Tori final : public Shapes {
  public:
   explicit Tori(const Stage& stage) : tori_(stage.scene.All<Torus>()) {}
@@ -31,6 +49,9 @@ class Tori final : public Shapes {
       const double hole = Max(major - padded, 0.0);
       return radial[0] + s * (radial[1] + s * radial[2]) < hole * hole;
     };
+    if (Min(tori_[shape].major_radius, tori_[shape].minor_radius) < 0) {
+      lanes &= PassesDrum(tori_[shape], rays);
+    }
     const Stretch wanted = approach.Beyond(kMinHitDistance, stretch);
     const Double from = Max(span.low, wanted.after - approach.distance);
     const Double to = Min(span.high, wanted.before - approach.distance);
@@ -53,7 +74,7 @@ class Tori final : public Shapes {
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
     const Torus& torus = tori_[shape];
-    const Double out = AxisDistance(points) - Abs(torus.major_radius);
+    const Double out = AxisDistance(points) - torus.major_radius;
     return lanes & (out * out + points.y * points.y <=
                     torus.minor_radius * torus.minor_radius);
   }
@@ -61,8 +82,8 @@ class Tori final : public Shapes {
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
                       Mask /*lanes*/) const override {
     const Double across = AxisDistance(at.point);
-    const Double out = Select(across > kEpsilon,
-                              1 - Abs(tori_[shape].major_radius) / across, 0);
+    const Double out =
+        Select(across > kEpsilon, 1 - tori_[shape].major_radius / across, 0);
     return {at.point.x * out, at.point.y, at.point.z * out};
   }
 

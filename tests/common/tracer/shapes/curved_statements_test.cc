@@ -154,8 +154,6 @@ TEST(CurvedShapesTest, BadInputIsAnErrorWithItsPlace) {
       {"julia_fractal { 0 sin }", "sqr or cube"},
       {"julia_fractal { 0 slice <1, 0, 0, 0>, 0 }", "slice"},
       {"julia_fractal { 0 precision 1e9 }", "up to 1000000"},
-      {"isosurface { function { x } accuracy 0 }", "accuracy"},
-      {"height_field { function 1, 5 { x } }", "2 by 2"},
       {R"(text { ttf "absent.ttf" "A" 1, 0 })", "absent.ttf"}};
   for (const auto& [shape, cause] : cases) {
     EXPECT_THAT(ParseError(shape),
