@@ -281,8 +281,8 @@ absl::Status Session::TakeUnitPiece(const JobPtr& job,
       job->units.size() >= job->pass_units[job->passes]) {
     return Breach("a pass has too many units");
   }
-  // The tracer makes a copy of its own.
-  const uint64_t memory = 2 * (piece.data().size() + sizeof(std::string));
+  const uint64_t memory =
+      kPeakBytesForAByteOfLight * (piece.data().size() + sizeof(std::string));
   if (const absl::Status fits = job->memory->Grow(memory); !fits.ok()) {
     Decline(job, fits);
     return absl::OkStatus();

@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/scene/checker.h"
+#include "common/scene/indirect.h"
 #include "common/scene/objects.h"
 #include "common/wire/validation.h"
 
@@ -66,6 +67,9 @@ uint64_t SceneAssembler::MemoryNeeded() const {
         place.table == kTableOf<Vec3<uint32_t>>) {
       bytes += kBytesForALeaf * place.size /
                TableRegistry::Get()[place.table].record_size;
+    } else if (place.table == kTableOf<PhotonCluster> ||
+               place.table == kTableOf<IrradianceSample>) {
+      bytes += (kPeakBytesForAByteOfLight - 1) * place.size;
     }
   }
   return bytes;

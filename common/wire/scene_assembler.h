@@ -19,6 +19,10 @@
 
 namespace tileray {
 
+// While the tracer sorts photons or radiosity samples into its trees, it holds
+// several copies. For photons, which take the most, 4.7 was measured.
+inline constexpr uint64_t kPeakBytesForAByteOfLight = 5;
+
 // The receiving end of a Scene, which trusts nothing. Not thread-safe. Call
 // Begin(), then NextRequests() and Add() until Complete(), then Finish().
 class SceneAssembler {

@@ -94,8 +94,9 @@ void Console::ShowProgress(const ProgressState& state) {
   if (on_terminal_ ? mid_line_ : !options_.verbose || state.pixels_done == 0) {
     return;
   }
-  std::string line = on_terminal_ ? ProgressBar(state, TerminalColumns() - 1)
-                                  : RenderedPixelsLine(state);
+  std::string line =
+      on_terminal_ ? WithoutControls(ProgressBar(state, TerminalColumns() - 1))
+                   : RenderedPixelsLine(state);
   if (line == progress_line_) return;
   if (std::exchange(mid_line_, false)) Put("\n", stderr);
   Put(on_terminal_ ? std::string(kEraseLine) + line : line + '\r', stderr);

@@ -10,6 +10,7 @@ import socket
 import subprocess
 import unittest
 from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -126,6 +127,36 @@ class BatchLimitsTest(ProgramTest):
         worker.terminate()
         [budget] = re.findall(r"([\d.]+) MB for scenes", self.finish(worker)[1])
         self.assertTrue(800 < float(budget) < 1400, budget)
+
+
+@unittest.skipIf(has_sanitizer(), "measures the usual allocator")
+class WorkerBudgetTest(ProgramTest):
+    def renders_within(self, megabytes: int, photons: str) -> bool:
+        """False if the worker declines. Either way it must stay within its budget."""
+        self.write("scene.pov", HEADER + f"global_settings {{ photons {{ {photons} }} }}" + """
+            light_source { <2, 8, -1> 1 } plane { y, -1 }
+            sphere { 0, 1 normal { bumps 0.3 scale 0.1 } finish { reflection 0.9 } photons { target reflection on } }""")
+        worker = self.start(WORKER, "--listen=127.0.0.1:0", "--threads=2", f"--memory_mb={megabytes}", "--cache_mb=0")
+        address = first_line(worker).split()[-1]
+
+        def peak() -> int:
+            return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[0]) << 10
+
+        idle = peak()
+        render = self.start(TILERAY, "scene.pov", "4", "3", f"--workers={address}", "--wait=forever")
+        assert render.stderr is not None
+        declined = any(b"too little memory" in line for line in render.stderr)
+        self.assertLess(peak() - idle, megabytes * 1e6)
+        render.kill()
+        render.wait()
+        return not declined
+
+    def test_photons_are_counted_in_full(self) -> None:
+        self.assertTrue(self.renders_within(500, 'count 1000000 save_file "map"'))
+        size = len(self.read("map")) // 10**6
+        for photons in ("count 1000000", 'load_file "map"'):
+            self.renders_within(3 * size, photons)
+            self.assertTrue(self.renders_within(7 * size, photons))
 
 
 class StalledViewerTest(ProgramTest):
