@@ -101,8 +101,9 @@ struct Texture {
     kPlain = 1 << 0,
     kOpaque = 1 << 1,
     kUsesUv = 1 << 2,
-    // It, or an entry at any depth, chooses textures by slope or aoi.
-    kChoosesByNormal = 1 << 3,
+    kHasNormal = 1 << 3,  // At any depth.
+    // A layer's normal may change the look of the layers sampled after it.
+    kOrderMatters = 1 << 4,
   };
 
   Rgbft<float> color = {};

@@ -149,6 +149,8 @@ struct Fog {
   float omega = 0.5F;
   float lambda = 2;
   uint32_t octaves = 6;
+  uint32_t is_turbulent = 0;  // Even with no `turbulence`, it then thins.
+  uint32_t padding = 0;
 
   void Check(Checker& checker) const;
 };

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <optional>
 
 #include "common/math/gamma.h"
@@ -32,8 +33,10 @@ void Interpreter::ParseColorInto(Numeric& out, Ending ending) {
         out.v[i] = working->Encode(GammaCurve::Srgb().Decode(out.v[i]));
       }
     }
-  } else if (IsColorKeyword(word) || word == kRightBrace) {
-    out = {{}, 5};
+  } else if (IsColorKeyword(word) || word == kRightBrace ||
+             word == kRightBracket || word == kComma ||
+             (word >= kFirstReservedWord && !BeginsNumber(word))) {
+    out = {{}, 5};  // A colour that is left out is black.
   } else {
     if (word != kColorId && !BeginsNumber(word)) FailExpected("a color");
     ParseConditional(out, ending);
@@ -55,6 +58,10 @@ void Interpreter::ParseColorKeywords(Numeric& out, Ending ending) {
 Rgbft<float> Interpreter::ParseColor() {
   Numeric color;
   ParseColorInto(color, Ending::kOpen);
+  // In POV-Ray such a channel comes out black, and spares the others.
+  for (double& channel : color.v) {
+    if (!std::isfinite(channel)) channel = 0;
+  }
   return {Convert<float>(Vec3d{color.v[0], color.v[1], color.v[2]}),
           static_cast<float>(color.v[3]), static_cast<float>(color.v[4])};
 }

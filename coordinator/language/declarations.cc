@@ -1,11 +1,13 @@
 // #declare, #local and #undef, and the values that they bind.
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <memory>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/math/scalar_math.h"
 #include "coordinator/language/function_parser.h"
 #include "coordinator/language/hooks.h"
 #include "coordinator/language/interpreter.h"
@@ -152,21 +154,29 @@ std::shared_ptr<const Spline> Interpreter::ParseSpline() {
   }
   // What an entry leaves out stays as in the one before.
   Spline::Point point = {};
+  double least = spline->entries.empty() ? kInfinity : spline->entries[0].t;
+  double greatest =
+      spline->entries.empty() ? -kInfinity : spline->entries.back().t;
   while (!Accept(kRightBrace) && !failed()) {
     if (Spline::IsKind(Peek())) {
       spline->kind = Next();
       continue;
     }
     if (!AtNumber()) FailExpected("a spline's entry or '}'");
-    const double t = ParseFloat();
-    if (!std::isfinite(t)) Fail("a spline's entry must be at a finite value");
+    const double written = ParseFloat();
+    const double t = std::isfinite(written) ? written : DBL_MAX;
     AcceptComma();
     Numeric entry;
     ParseParameter(entry, 2, Ending::kOpen);
     AcceptComma();
     std::copy_n(entry.v.begin(), entry.width, point.begin());
     spline->width = std::max(spline->width, entry.width);
-    spline->entries.push_back({t, point});
+    // A repeated value replaces its entry, but in POV-Ray not the greatest.
+    if (t != greatest || t == least) {
+      spline->entries.push_back({t, point});
+      least = std::min(least, t);
+      greatest = std::max(greatest, t);
+    }
     if (spline->entries.size() > kMaxSplineEntries) {
       Fail(absl::StrCat("this spline has more than the limit of ",
                         kMaxSplineEntries, " entries"));

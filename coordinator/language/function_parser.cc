@@ -82,9 +82,7 @@ FunctionPtr FunctionParser::ParseDeclared() {
     std::vector<const Symbol*> parameters;
     do {
       const Symbol* name = ExpectVariableName();
-      if (std::ranges::count(parameters, name) > 0) {
-        parser_.Fail("a function's parameters must differ");
-      } else if (parameters.size() == kMaxFunctionParameters) {
+      if (parameters.size() == kMaxFunctionParameters) {
         parser_.Fail(absl::StrCat("a function has a limit of ",
                                   kMaxFunctionParameters, " parameters"));
       }
@@ -112,8 +110,9 @@ FunctionPtr FunctionParser::ParseBody() {
 void FunctionParser::StartGraph(std::span<const Symbol* const> parameters) {
   graph_.emplace(parameters.size());
   variables_.clear();
-  for (const Symbol* name : parameters) {
-    variables_.emplace_back(name, variables_.size());
+  // Names are looked up from the back, and of two alike the first counts.
+  for (size_t i = parameters.size(); i-- > 0;) {
+    variables_.emplace_back(parameters[i], i);
   }
 }
 

@@ -110,6 +110,11 @@ Binding* Interpreter::ParseArgument() {
       kind == kSplineId || kind == kFunctionId
           ? after == kLeftParen
           : kind <= kColorId && (IsArithmetic(after) || IsColorKeyword(after));
+  // With no comma between two names, POV-Ray passes the second for both.
+  if (kind <= kColorId && next_->keyword == kName && after != kUndefinedId) {
+    symbols_.Release(alias);
+    return symbols_.NewAlias(*next_->symbol->binding);
+  }
   if (!continues) return alias;
   Hold(alias->value, offset);
   Binding* copy = symbols_.NewBinding();

@@ -133,18 +133,20 @@ void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
       const int64_t first = Truncate(ParseNextFloat());
       const int64_t count = Truncate(ParseNextFloat());
       const auto length = static_cast<int64_t>(out.size() - start);
-      if (first < 1 || count < 0 || first + count - 1 > length) {
+      if (first < 0 || count < 0 || first + count - 1 > length) {
         return Fail(absl::StrCat("substr cannot take ", count,
                                  " characters from position ", first,
                                  " of a string of ", length));
       }
+      // From position 0, POV-Ray finds an empty string.
+      if (first == 0) return out.resize(start);
       out.erase(start, first - 1).resize(start + count);
       return;
     }
     case kStr:
       return AppendNumbers(out, {{ParseFloatArgument()}}, u"");
     case kVstr: {
-      const int count = std::clamp(Truncate(ParseFloatArgument()), 2, 5);
+      const int count = std::clamp(Truncate(ParseFloat()), 2, 5);
       AcceptComma();
       const Numeric vector = ParseNumeric();
       std::array<double, Numeric::kMaxWidth> numbers = {};

@@ -141,7 +141,7 @@ Double Slope(const Site& site, const Formula& formula,
 
 Double AngleOfIncidence(const Site& site) {
   if (site.surface == nullptr) return 0;
-  return 1 - Latitude(Dot(*site.normal, site.surface->direction));
+  return 1 - Latitude(Dot(Normalize(*site.normal), site.surface->direction));
 }
 
 TILERAY_INLINE Double WrappedAboveOne(const Double& x) {

@@ -121,7 +121,7 @@ Vec3<Float> Bent(const Site& site, const Normal& record, bool no_bump_scale,
     return sum;
   }
   if (formula.kind == Kind::kFacets) {
-    return Faceted(formula.crackle, at, normal, lanes);
+    return Faceted(formula.crackle, at, Normalize(normal), lanes);
   }
   if (formula.kind == Kind::kImageMap) {
     return ImageBump(scene, scene[formula.image], record.amount, at, normal,
@@ -148,20 +148,26 @@ Vec3<Float> InOwnFrame(const Site& site, const Normal& record,
 
 }  // namespace
 
-Vec3<Double> Perturbed(const Site& site, const Normal& record,
-                       const OuterFrame& frame, const Vec3<Double>& point,
-                       const Vec3<Double>& normal, Mask lanes) {
-  if (None(lanes)) return normal;
+PerturbedNormal Perturbed(const Site& site, const Normal& record,
+                          const OuterFrame& frame, const Vec3<Double>& point,
+                          const Vec3<Double>& normal, Mask lanes) {
   Vec3<Float> bent = Convert<Float>(normal);
-  if (frame.transform != nullptr) {
-    bent = Carried(frame.transform->to_world, bent,
-                   frame.is_patterned || record.no_bump_scale == 0);
-  }
+  if (None(lanes)) return {normal, bent};
+  // An object's transforms count as the normal's own, which uv_mapping drops.
+  const Formula* formula = site.scene().Find(record.pattern.formula);
+  const bool is_by_uv = formula != nullptr && formula->kind == Kind::kUvMapping;
+  const Transform* outer =
+      is_by_uv && !frame.is_patterned ? nullptr : frame.transform;
+  const bool normalizes = frame.is_patterned || record.no_bump_scale == 0;
+  if (outer != nullptr) bent = Carried(outer->to_world, bent, normalizes);
   bent = InOwnFrame(site, record, /*no_bump_scale=*/false, point, bent, lanes);
-  if (frame.transform != nullptr) {
-    bent = Carried(frame.transform->to_local, bent, /*normalizes=*/false);
-  }
-  return Normalize(Convert<Double>(bent));
+  const Vec3<Float> carried =
+      outer == nullptr ? bent
+                       : Carried(outer->to_local, bent, /*normalizes=*/false);
+  const Vec3<Double> in_world = Normalize(Convert<Double>(carried));
+  return {in_world, frame.is_patterned ? bent
+                    : normalizes       ? Convert<Float>(in_world)
+                                       : carried};
 }
 
 }  // namespace tileray

@@ -18,10 +18,17 @@ struct OuterFrame {
   bool is_patterned = false;
 };
 
-// `normal` and the result are in the world, and have unit length.
-Vec3<Double> Perturbed(const Site& site, const Normal& record,
-                       const OuterFrame& frame, const Vec3<Double>& point,
-                       const Vec3<Double>& normal, Mask lanes);
+struct PerturbedNormal {
+  Vec3<Double> in_world;  // Of unit length.
+  // What POV-Ray's slope and aoi see: still in the frame of any patterned
+  // textures, and of any length under no_bump_scale.
+  Vec3<Float> for_slope;
+};
+
+// `normal` is in the world, and has unit length.
+PerturbedNormal Perturbed(const Site& site, const Normal& record,
+                          const OuterFrame& frame, const Vec3<Double>& point,
+                          const Vec3<Double>& normal, Mask lanes);
 
 }  // namespace tileray
 

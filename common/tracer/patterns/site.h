@@ -42,7 +42,7 @@ struct Site {
   const PatternStage& patterns;
   // Both are null away from a surface.
   const SurfacePoints* surface = nullptr;
-  const Vec3<Double>* normal = nullptr;  // As its layer has perturbed it.
+  const Vec3<Double>* normal = nullptr;  // As PerturbedNormal::for_slope.
 };
 
 }  // namespace tileray

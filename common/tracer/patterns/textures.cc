@@ -29,56 +29,75 @@ TILERAY_INLINE LayerSample& AddLayer(std::vector<LayerSample>& layers,
   return layer;
 }
 
-// Walks one texture down to its layers.
+// Walks one texture down to its layers. As in POV-Ray, two things carry over
+// from each layer or entry to those after it at the same hit: slope and aoi see
+// the normal that was perturbed last, and the transforms of a patterned texture
+// stay in force for normals.
 class StackSampler {
  public:
-  // `latest_normal` may be null. Otherwise it follows the layers as they are
-  // sampled, and is what slope and aoi choose the next entry by, as in POV-Ray.
+  // `placement` takes the texture's frame to the world, and may be null.
   StackSampler(const PatternStage& patterns, const SurfacePoints& points,
-               Vec3<Double>* latest_normal, bool want_normals,
+               const Transform* placement, uint32_t flags, bool want_normals,
                std::vector<LayerSample>& layers)
-      : site_{patterns, &points, &points.normal},
+      : latest_normal_(points.normal),
+        site_{patterns, &points, &latest_normal_},
         scene_(patterns.stage.scene),
-        latest_normal_(latest_normal),
-        want_normals_(want_normals),
+        placement_(placement),
+        want_normals_(want_normals && (flags & Texture::kHasNormal) != 0),
+        order_matters_(want_normals && (flags & Texture::kOrderMatters) != 0),
         layers_(layers) {}
 
   void Sample(const Texture& texture, const Vec3<Double>& point,
-              const OuterFrame& frame, const Float& share, Mask lanes) const {
+              const Float& share, Mask lanes) {
     if ((texture.flags & Texture::kPlain) != 0) {
       AddLayer(layers_, texture.finish.index, share, lanes, /*is_top=*/true)
           .color = InEveryLane(texture.color);
-      NoteNormal(*site_.normal, lanes);
     } else if (texture.layers.count != 0) {
-      SampleLayers(texture, point, frame, share, lanes);
+      SampleLayers(texture, point, share, lanes);
     } else {
-      SampleEntries(texture, point, frame, share, lanes);
+      SampleEntries(texture, point, share, lanes);
     }
   }
 
  private:
-  void NoteNormal(const Vec3<Double>& normal, Mask lanes) const {
-    if (latest_normal_ == nullptr) return;
-    *latest_normal_ = Select(lanes, normal, *latest_normal_);
+  const Transform* Frame(uint32_t number) const {
+    return number == 0 ? placement_ : &frames_[number - 1];
+  }
+
+  void EnterFrame(const Transform& inner, Mask lanes) {
+    ForEachDistinct(UInt(frame_), lanes, [&](uint32_t number, Mask same) {
+      const Transform* outer = Frame(number);
+      frames_.push_back(outer == nullptr ? inner : inner.Then(*outer));
+      frame_ = Select(same, UInt(frames_.size()), frame_);
+    });
+  }
+
+  void Perturb(const Normal& record, const Vec3<Double>& point,
+               LayerSample& layer) {
+    layer.is_bumpy = true;
+    layer.normal = site_.surface->normal;
+    ForEachDistinct(frame_, layer.lanes, [&](uint32_t number, Mask same) {
+      const PerturbedNormal bent =
+          Perturbed(site_, record, {Frame(number), is_patterned_}, point,
+                    site_.surface->normal, same);
+      layer.normal = Select(same, bent.in_world, layer.normal);
+      if (!order_matters_) return;
+      latest_normal_ =
+          Select(same, Convert<Double>(bent.for_slope), latest_normal_);
+    });
   }
 
   void SampleLayers(const Texture& texture, const Vec3<Double>& point,
-                    const OuterFrame& frame, const Float& share,
-                    Mask lanes) const {
+                    const Float& share, Mask lanes) {
     const auto stack = scene_[texture.layers];
     Vec3<Float> passed = {1, 1, 1};
     for (const Layer& record : stack) {
       LayerSample& layer = AddLayer(layers_, record.finish.index, share, lanes,
                                     /*is_top=*/&record == &stack.front());
-      Site site = site_;
       if (want_normals_ && record.normal) {
-        layer.normal = Perturbed(site_, scene_[record.normal], frame, point,
-                                 *site_.normal, lanes);
-        layer.is_bumpy = true;
-        site.normal = &layer.normal;
+        Perturb(scene_[record.normal], point, layer);
       }
-      NoteNormal(*site.normal, lanes);
-      layer.color = PigmentColor(site, scene_[record.pigment], point, lanes);
+      layer.color = PigmentColor(site_, scene_[record.pigment], point, lanes);
       if (&record == &stack.back()) return;
       passed *= PassColor(layer.color);
       lanes &= Abs(Grey(passed)) > site_.patterns.stage.world.adc_bailout;
@@ -87,21 +106,14 @@ class StackSampler {
   }
 
   void SampleEntries(const Texture& texture, const Vec3<Double>& point,
-                     const OuterFrame& outer, const Float& share,
-                     Mask lanes) const {
-    Transform joined;
-    OuterFrame frame = {outer.transform, /*is_patterned=*/true};
-    if (want_normals_ && texture.frame) {
-      frame.transform = &scene_[texture.frame];
-      if (outer.transform != nullptr) {
-        joined = frame.transform->Then(*outer.transform);
-        frame.transform = &joined;
-      }
-    }
+                     const Float& share, Mask lanes) {
+    is_patterned_ = true;
+    if (want_normals_ && texture.frame)
+      EnterFrame(scene_[texture.frame], lanes);
     const Formula& formula = scene_[texture.pattern.formula];
     const auto entries = scene_[texture.entries];
     if (formula.kind == Formula::Kind::kUvMapping) {
-      Sample(scene_[entries[0].value], site_.UvPoint(), frame, share, lanes);
+      Sample(scene_[entries[0].value], site_.UvPoint(), share, lanes);
       return;
     }
     const Vec3<Double> at =
@@ -111,25 +123,27 @@ class StackSampler {
       ForEachDistinct(ImageIndex(scene_, scene_[formula.image], at, lanes),
                       lanes, [&](uint32_t index, Mask own) {
                         index = index == count ? count - 1 : index % count;
-                        Sample(scene_[entries[index].value], at, frame, share,
-                               own);
+                        Sample(scene_[entries[index].value], at, share, own);
                       });
       return;
     }
-    Site site = site_;
-    if (latest_normal_ != nullptr) site.normal = latest_normal_;
     ForEachEntry(
-        site, formula, entries, at, lanes,
+        site_, formula, entries, at, lanes,
         [&](Id<Texture> entry, const Float& part, Mask own) {
-          Sample(scene_[entry], at, frame, share * part, own);
+          Sample(scene_[entry], at, share * part, own);
         },
-        /*joins_twins=*/latest_normal_ == nullptr);
+        /*joins_twins=*/!order_matters_);
   }
 
-  Site site_;
+  Vec3<Double> latest_normal_;
+  UInt frame_ = 0;  // A number for Frame().
+  std::vector<Transform> frames_;
+  bool is_patterned_ = false;
+  const Site site_;
   const Scene& scene_;
-  Vec3<Double>* latest_normal_;
+  const Transform* placement_;
   bool want_normals_;
+  bool order_matters_;
   std::vector<LayerSample>& layers_;
 };
 
@@ -168,12 +182,8 @@ void Textures::Sample(const UInt& texture, const Vec3<Double>& local,
   want_normals &= stage_->stage.quality >= kLeastBumpyQuality;
   ForEachDistinct(texture, lanes ^ plain, [&](uint32_t index, Mask own) {
     const Texture& record = records[index];
-    Vec3<Double> latest_normal = points.normal;
-    const bool follows_normals =
-        want_normals && (record.flags & Texture::kChoosesByNormal) != 0;
-    StackSampler(*stage_, points, follows_normals ? &latest_normal : nullptr,
-                 want_normals, layers)
-        .Sample(record, local, {frame}, share, own);
+    StackSampler(*stage_, points, frame, record.flags, want_normals, layers)
+        .Sample(record, local, share, own);
   });
 }
 
@@ -185,7 +195,7 @@ Rgbft<Float> Textures::PigmentAt(Id<Pigment> pigment, const Vec3<Double>& point,
 Vec3<Double> Textures::PerturbNormal(Id<Normal> id, const Vec3<Double>& point,
                                      const Vec3<Double>& normal,
                                      Mask lanes) const {
-  return Perturbed({*stage_}, scene_[id], {}, point, normal, lanes);
+  return Perturbed({*stage_}, scene_[id], {}, point, normal, lanes).in_world;
 }
 
 Double Textures::PatternAt(Id<Pigment> pigment, const Vec3<Double>& point,

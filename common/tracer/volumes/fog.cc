@@ -30,7 +30,7 @@ Haze FogAlong(const Stage& stage, const Rays& rays, const Double& length,
   for (const Fog& fog : stage.scene.All<Fog>()) {
     if (Abs(fog.distance) <= kEpsilon) continue;
     Float depth(length * (1 / fog.distance));
-    if (fog.turbulence != Vec3d{0, 0, 0}) {
+    if (fog.is_turbulent != 0) {
       const Float near = FastExp(-depth);
       const Mask stirred = lanes & (near > 0);
       const Float noise = ScalarTurbulence<float>(

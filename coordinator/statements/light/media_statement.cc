@@ -7,6 +7,7 @@
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/light/bounded.h"
+#include "coordinator/statements/textures/numbers.h"
 
 namespace tileray {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 void ParseScattering(Parser& parser, Medium& medium) {
   parser.ExpectOpen();
   medium.phase = static_cast<Medium::Phase>(
-      ParseBounded(parser, "the type of scattering", 1, 5));
+      ParseIntWithinOr(parser, 1, 5, 1, "the type of scattering"));
   parser.AcceptComma();
   medium.scattering = parser.ParseColor().rgb;
   while (true) {

@@ -132,7 +132,9 @@ Id<Normal> EmitNormalEntry(SceneBuilder& builder, const NormalDraft& normal) {
 Id<Normal> AddNormal(SceneBuilder& builder, const NormalNode& node) {
   Normal record = node.record;
   record.pattern = EmitPattern(builder, node.pattern);
-  record.frame = EmitFrame(builder, node.pattern);
+  if (node.pattern.formula.kind != Kind::kUvMapping) {
+    record.frame = EmitFrame(builder, node.pattern);
+  }
   if (node.map != nullptr) {
     record.entries =
         EmitMap(builder, node.map, node.pattern.formula.kind, EmitNormalEntry);
@@ -148,16 +150,20 @@ Id<Normal> AddNormal(SceneBuilder& builder, const NormalNode& node) {
 }
 
 Id<Finish> EmitFinish(SceneBuilder& builder, const FinishDraft& finish) {
-  return builder.Intern(finish->record);
+  // POV-Ray leaves out a diffuse term that is not above 0, and its grain.
+  Finish record = finish->record;
+  record.diffuse = std::max(record.diffuse, 0.0F);
+  record.diffuse_back = std::max(record.diffuse_back, 0.0F);
+  if (record.diffuse + record.diffuse_back == 0) record.crand = 0;
+  return builder.Intern(record);
 }
 
-bool ChoosesByNormal(const Scene& scene, const Texture& patterned) {
-  const Kind kind = scene[patterned.pattern.formula].kind;
-  return kind == Kind::kSlope || kind == Kind::kSlopeToPoint ||
-         kind == Kind::kAngleOfIncidence ||
-         std::ranges::any_of(scene[patterned.entries], [&](const auto& entry) {
-           return (scene[entry.value].flags & Texture::kChoosesByNormal) != 0;
-         });
+bool NestsPatterns(const TextureNode& node) {
+  return node.patterned != nullptr &&
+         std::ranges::any_of(node.patterned->map->entries,
+                             [](const auto& entry) {
+                               return entry.value.node->patterned != nullptr;
+                             });
 }
 
 Id<Texture> AddTexture(SceneBuilder& builder, const TextureNode& node) {
@@ -170,14 +176,18 @@ Id<Texture> AddTexture(SceneBuilder& builder, const TextureNode& node) {
     return builder.Intern(record);
   }
   if (node.summary.uses_uv) record.flags |= Texture::kUsesUv;
+  if (node.summary.has_normal) {
+    record.flags |= Texture::kHasNormal;
+    if (node.summary.reads_normal || NestsPatterns(node)) {
+      record.flags |= Texture::kOrderMatters;
+    }
+  }
   if (node.patterned != nullptr) {
     const PatternDraft& pattern = node.patterned->pattern;
     record.pattern = EmitPattern(builder, pattern);
     record.frame = EmitFrame(builder, pattern);
     record.entries = EmitMap(builder, node.patterned->map, pattern.formula.kind,
                              EmitTexture);
-    if (ChoosesByNormal(builder.scene(), record))
-      record.flags |= Texture::kChoosesByNormal;
   } else {
     absl::InlinedVector<Layer, 4> layers;
     TextureNode lower;

@@ -12,6 +12,9 @@ namespace {
 
 using enum Keyword;
 
+// Nothing darker than white is left at this power.
+constexpr double kEndlessPower = 1e6;
+
 // A copy of a finish, while it is modified.
 class FinishEditor {
  public:
@@ -24,17 +27,17 @@ class FinishEditor {
     if (parser_.Accept(kAmbient)) {
       finish_.ambient = parser_.ParseColor().rgb;
     } else if (parser_.Accept(kDiffuse)) {
-      diffuse_albedo_ = parser_.Accept(kAlbedo);
+      diffuse_albedo_ |= parser_.Accept(kAlbedo);
       finish_.raw_diffuse = finish_.diffuse = ParseListedFloat(parser_);
       finish_.raw_diffuse_back = finish_.diffuse_back = parser_.ParseFloatOr(0);
     } else if (parser_.Accept(kPhong)) {
-      phong_albedo_ = parser_.Accept(kAlbedo);
+      phong_albedo_ |= parser_.Accept(kAlbedo);
       finish_.phong = parser_.ParseFloat();
     } else if (parser_.Accept(kSpecular)) {
-      specular_albedo_ = parser_.Accept(kAlbedo);
+      specular_albedo_ |= parser_.Accept(kAlbedo);
       finish_.specular = parser_.ParseFloat();
     } else if (parser_.Accept(kRoughness)) {
-      finish_.specular_exponent = ParseReciprocal();
+      finish_.specular_exponent = ParseReciprocal(0);
     } else if (parser_.Accept(kReflection)) {
       ParseReflection();
     } else if (parser_.Accept(kMetallic)) {
@@ -42,7 +45,7 @@ class FinishEditor {
     } else if (parser_.Accept(kEmission)) {
       finish_.emission = parser_.ParseColor().rgb;
     } else if (parser_.Accept(kReflectionExponent)) {
-      finish_.reflection_power = ParseReciprocal();
+      finish_.reflection_power = ParseReciprocal(kEndlessPower);
     } else if (parser_.Accept(kConserveEnergy)) {
       finish_.conserve_energy = parser_.ParseSwitch() ? 1 : 0;
     } else if (parser_.Accept(kIrid)) {
@@ -80,9 +83,9 @@ class FinishEditor {
   }
 
  private:
-  double ParseReciprocal() {
+  double ParseReciprocal(double of_zero) {
     const double number = parser_.ParseFloat();
-    return number == 0 ? 0 : 1 / number;
+    return number == 0 ? of_zero : 1 / number;
   }
 
   void ParseReflection() {
@@ -100,7 +103,7 @@ class FinishEditor {
         finish_.fresnel = parser_.ParseSwitch() ? 1 : 0;
         if (finish_.fresnel != 0 && !has_range) finish_.reflection_min = {};
       } else if (parser_.Accept(kExponent)) {
-        finish_.reflection_power = ParseReciprocal();
+        finish_.reflection_power = ParseReciprocal(kEndlessPower);
       } else if (parser_.Accept(kMetallic)) {
         finish_.reflection_metallic = parser_.ParseFloatOr(1);
       } else if (!AcceptFloat(parser_, kFalloff, finish_.reflection_falloff)) {

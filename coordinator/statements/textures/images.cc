@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "coordinator/language/parser.h"
@@ -75,31 +76,40 @@ void ParseTransparency(Parser& parser, float Rgbft<float>::* channel,
   if (image.palette.empty()) {
     return parser.Fail("this image has no palette, so `all` must follow");
   }
-  const int index = ParseIntWithin(parser, 0, 255, "an index of the palette");
+  const int index =
+      ParseIntWithinOr(parser, 0, 255, 0, "an index of the palette");
   parser.AcceptComma();
   image.palette[index].color.*channel = parser.ParseFloat();
 }
 
 ImageMap::Projection ParseProjection(Parser& parser) {
-  const Place place = parser.place();
   const int type = parser.ParseInt();
   if (type == 5) return ImageMap::Projection::kTorus;
   if (type >= 0 && type <= 2) return static_cast<ImageMap::Projection>(type);
-  parser.FailAt(place, "map_type must be 0, 1, 2 or 5");
+  parser.Warn("map_type should be 0, 1, 2 or 5; 0 is used");
   return {};
 }
 
-ImageMap::Filter ParseFilter(Parser& parser) {
-  const int type = ParseIntWithin(parser, 0, 4, "interpolate");
-  return static_cast<ImageMap::Filter>(std::max(type - 1, 0));
+// Null for a type that POV-Ray does not know, and finds no samples with.
+std::optional<ImageMap::Filter> ParseFilter(Parser& parser) {
+  const int type = parser.ParseInt();
+  if (type == 0) return ImageMap::Filter{};
+  if (type >= 2 && type <= 4) return static_cast<ImageMap::Filter>(type - 1);
+  parser.Warn("interpolate should be 0, 2, 3 or 4");
+  return std::nullopt;
+}
+
+std::shared_ptr<const ImageDraft> BlackImage() {
+  const auto raster = std::make_shared<Raster>(
+      Raster{.width = 1, .height = 1, .samples = std::vector<uint8_t>{0}});
+  return std::make_shared<ImageDraft>(
+      ImageDraft{std::make_shared<ConvertedImage>(ConvertedImage{raster})});
 }
 
 bool AcceptOption(Parser& parser, ImageDraft& image) {
   ImageMap& record = image.record;
   if (parser.Accept(kOnce)) {
     record.flags |= ImageMap::kOnce;
-  } else if (parser.Accept(kInterpolate)) {
-    record.filter = ParseFilter(parser);
   } else if (parser.Accept(kMapType)) {
     record.projection = ParseProjection(parser);
   } else if (parser.Accept(kRepeat)) {
@@ -161,9 +171,18 @@ std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
     record.flags |= ImageMap::kHasAlpha;
     if (source.premultiplied) record.flags |= ImageMap::kPremultiplied;
   }
-  while (AcceptOption(parser, *image) ||
-         (bump_size != nullptr && AcceptFloat(parser, kBumpSize, *bump_size))) {
+  std::optional<ImageMap::Filter> filter = record.filter;
+  for (;;) {
+    if (parser.Accept(kInterpolate)) {
+      filter = ParseFilter(parser);
+    } else if (!AcceptOption(parser, *image) &&
+               (bump_size == nullptr ||
+                !AcceptFloat(parser, kBumpSize, *bump_size))) {
+      break;
+    }
   }
+  if (!filter && use != ImageUse::kColor) return BlackImage();
+  record.filter = filter.value_or(record.filter);
   image->may_pass_light = MayPassLight(*image);
   return image;
 }

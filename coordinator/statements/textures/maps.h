@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "coordinator/language/parser.h"
@@ -76,6 +77,9 @@ void Complete(Context& context, Patterned<T>& target) {
   if (target.map != nullptr) summary.Add(target.map->summary);
   summary.height += Summary::kMapHeight;
   summary.uses_uv |= kind == Kind::kUvMapping;
+  summary.has_normal |= std::is_same_v<T, NormalDraft>;
+  summary.reads_normal |= kind == Kind::kSlope || kind == Kind::kSlopeToPoint ||
+                          kind == Kind::kAngleOfIncidence;
   target.summary = summary;
   CheckHeight(context, summary);
   CheckPattern(context, target.pattern);

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <memory>
 #include <string>
 #include <utility>
@@ -37,8 +39,8 @@ bool AcceptInteriorItem(Context& context, InteriorDraft& interior) {
   } else if (parser.Accept(kCaustics)) {
     record.caustics_exponent = 45 * parser.ParseFloat();
   } else if (parser.Accept(kDispersionSamples)) {
-    record.dispersion_samples =
-        ParseIntWithin(parser, 2, 255, "dispersion_samples");
+    // More bands than these change nothing that can be seen.
+    record.dispersion_samples = std::clamp(parser.ParseInt(), 2, 255);
   } else if (parser.Accept(kFadeColor)) {
     record.fade_color = parser.ParseColor().rgb;
   } else if (parser.Accept(kMedia)) {
@@ -150,7 +152,9 @@ void ApplyObsoleteInterior(const TextureDraft& texture,
 Id<Interior> EmitInterior(SceneBuilder& builder,
                           const InteriorDraft& interior) {
   Interior record = interior.record;
-  if (!interior.has_ior) record.dispersion = 1;
+  // To POV-Ray, an ior of 0 is one that was never set.
+  if (!interior.has_ior || record.ior == 0) record.ior = record.dispersion = 1;
+  record.fade_distance = std::abs(record.fade_distance);
   if (interior.media) {
     record.media = builder.Once(
         interior.media, [&] { return EmitMedia(builder, *interior.media); });

@@ -32,11 +32,15 @@ struct Summary {
     height = std::max(height, part.height);
     uses_uv |= part.uses_uv;
     may_pass_light |= part.may_pass_light;
+    has_normal |= part.has_normal;
+    reads_normal |= part.reads_normal;
   }
 
   uint32_t height = 0;
   bool uses_uv = false;
   bool may_pass_light = false;
+  bool has_normal = false;
+  bool reads_normal = false;  // By slope or aoi.
 };
 
 // How an image's samples become the scene's colours.

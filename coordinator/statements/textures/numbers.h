@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "common/math/octaves.h"
 #include "common/math/vec.h"
 #include "coordinator/language/parser.h"
@@ -33,6 +34,16 @@ inline int ParseIntWithin(Parser& parser, int low, int high,
                              std::to_string(number));
   }
   return std::clamp(number, low, high);
+}
+
+// For where POV-Ray goes on with `instead`, if the number is out of range.
+inline int ParseIntWithinOr(Parser& parser, int low, int high, int instead,
+                            std::string_view what) {
+  const int number = parser.ParseInt();
+  if (number >= low && number <= high) return number;
+  parser.Warn(absl::StrCat(std::string(what), " should be from ", low, " to ",
+                           high, "; ", instead, " is used"));
+  return instead;
 }
 
 inline bool AcceptOctaveOption(Parser& parser, Octaves& octaves) {

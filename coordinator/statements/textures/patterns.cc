@@ -96,8 +96,12 @@ FractalOptions ParseFractal(Parser& parser, Keyword keyword) {
     fractal.seed = parser.ParseVector2();
     parser.AcceptComma();
   }
-  fractal.iterations = ParseIntWithin(parser, 1, kMaxFractalIterations,
-                                      "a fractal's iterations");
+  fractal.iterations = std::max(parser.ParseInt(), 0);
+  if (fractal.iterations > kMaxFractalIterations) {
+    parser.Fail(absl::StrCat("a fractal has a limit of ", kMaxFractalIterations,
+                             " iterations"));
+    fractal.iterations = 0;
+  }
   return fractal;
 }
 
@@ -218,8 +222,8 @@ bool AcceptCrackleOption(Parser& parser, Formula& formula) {
 
 bool AcceptFractalOption(Parser& parser, FractalOptions& options) {
   if (parser.Accept(kExponent)) {
-    options.exponent =
-        ParseIntWithin(parser, 2, kMaxFractalExponent, "a fractal's exponent");
+    options.exponent = ParseIntWithinOr(parser, 2, kMaxFractalExponent, 2,
+                                        "a fractal's exponent");
   } else if (parser.Accept(kExterior)) {
     options.exterior = ParseIntWithin(parser, 0, 8, "the type of an exterior");
     parser.AcceptComma();
@@ -240,12 +244,17 @@ bool AcceptPavementOption(Parser& parser, PavementOptions& options) {
     value = ParseIntWithin(parser, low, high, KeywordName(keyword));
     return true;
   };
+  const auto accept_style = [&](Keyword keyword, int high, uint32_t& value) {
+    if (!parser.Accept(keyword)) return false;
+    value = ParseIntWithinOr(parser, 0, high, 0, KeywordName(keyword));
+    return true;
+  };
   return accept(kNumberOfSides, 3, 6, options.sides) ||
          accept(kNumberOfTiles, 1, 6, options.tiles) ||
          accept(kPattern, 1, 35, options.number) ||
-         accept(kExterior, 0, 2, options.exterior) ||
-         accept(kInterior, 0, 2, options.interior) ||
-         accept(kForm, 0, 3, options.form);
+         accept_style(kExterior, 2, options.exterior) ||
+         accept_style(kInterior, 2, options.interior) ||
+         accept_style(kForm, 3, options.form);
 }
 
 bool AcceptOwnOption(Parser& parser, Formula& formula) {
@@ -335,7 +344,9 @@ bool AcceptPatternModifier(Context& context, PatternDraft& pattern) {
       formula.wave_exponent = parser.ParseFloatOr(formula.wave_exponent);
     }
   } else {
-    return AcceptFloat(parser, kFrequency, formula.frequency) ||
+    // A normal has read its own no_bump_scale; elsewhere it does nothing.
+    return parser.Accept(kNoBumpScale) ||
+           AcceptFloat(parser, kFrequency, formula.frequency) ||
            AcceptFloat(parser, kPhase, formula.phase) ||
            AcceptOctaveOption(parser, formula.octaves) ||
            AcceptOwnOption(parser, formula);

@@ -60,12 +60,21 @@ class PigmentEditor {
     } else if (parser_.AtColor()) {
       SetColor(parser_.ParseColor());
     } else {
-      return AcceptPatternModifier(context_, pattern) ||
-             AcceptTypeAndList(
-                 context_, *node_, [&] { return AcceptListItem(); },
-                 [&](int i) {
-                   return DefaultColors(pattern)->entries[i].value;
-                 });
+      return AcceptPatternModifier(context_, pattern) || AcceptType();
+    }
+    return true;
+  }
+
+  // The loose keywords of version 1.0 name a pattern, but set no defaults.
+  bool AcceptLooseItem() {
+    Formula& formula = node_->pattern.formula;
+    const Keyword keyword = parser_.Peek();
+    const Formula::Wave wave = formula.wave;
+    if (!AcceptItem()) return false;
+    if (keyword == kMarble || keyword == kWood) formula.wave = wave;
+    if (keyword == kMandel) {
+      formula.fractal.exterior = 0;
+      formula.fractal.exterior_factor = formula.fractal.interior_factor = 0;
     }
     return true;
   }
@@ -92,10 +101,24 @@ class PigmentEditor {
   }
 
  private:
-  std::optional<PigmentDraft> AcceptListItem() {
-    if (parser_.Accept(dialect_.block)) return dialect_.parse_block(context_);
-    if (!parser_.AtColor() && !parser_.AtNumber()) return std::nullopt;
-    return PigmentDraft{parser_.ParseColor()};
+  // A short list of pigments is filled up with the default pigment, and one of
+  // colours with the pattern's own.
+  bool AcceptType() {
+    bool has_pigments = false;
+    return AcceptTypeAndList(
+        context_, *node_,
+        [&]() -> std::optional<PigmentDraft> {
+          if (parser_.Accept(dialect_.block)) {
+            has_pigments = true;
+            return dialect_.parse_block(context_);
+          }
+          if (!parser_.AtColor() && !parser_.AtNumber()) return std::nullopt;
+          return PigmentDraft{parser_.ParseColor()};
+        },
+        [&](int i) {
+          return has_pigments ? context_.State<TextureDefaults>().layer.pigment
+                              : DefaultColors(node_->pattern)->entries[i].value;
+        });
   }
 
   Context& context_;
@@ -146,7 +169,7 @@ PigmentDraft ParsePigmentBlock(Context& context, PigmentDraft start) {
 
 bool AcceptLoosePigmentItem(Context& context, PigmentDraft& pigment) {
   PigmentEditor editor(context, kOfPigments, pigment);
-  if (!editor.AcceptItem()) return false;
+  if (!editor.AcceptLooseItem()) return false;
   pigment = std::move(editor).Finish();
   return true;
 }

@@ -214,12 +214,13 @@ bool AcceptPatterned(Context& context, TextureDraft& texture) {
   while (AcceptPatternedItem(context, *patterned)) {
   }
   if (patterned->pattern.formula.kind == Formula::Kind::kNone) {
-    parser.Fail(
+    parser.Warn(
         "this texture has a pattern's modifier, but no pattern; in a "
         "plain texture it belongs in the pigment or the normal");
-  } else if (patterned->map == nullptr) {
-    parser.FailExpected("a texture_map");
+    texture = DefaultTexture(context);
+    return true;
   }
+  if (patterned->map == nullptr) parser.FailExpected("a texture_map");
   Complete(context, *patterned);
   const Summary summary = patterned->summary;
   texture = {std::make_shared<TextureNode>(

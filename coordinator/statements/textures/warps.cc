@@ -64,7 +64,7 @@ Warp ParseBlackHole(Parser& parser) {
     warp.repeat[axis] = Max(warp.repeat[axis], warp.offset[axis] + warp.radius +
                                                    warp.turbulence[axis]);
   }
-  if (Abs(type) >= 1) warp.strength = 0;
+  if (Abs(type) >= 1 || warp.radius <= 0) warp.strength = 0;
   return warp;
 }
 

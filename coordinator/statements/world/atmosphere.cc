@@ -9,6 +9,8 @@
 namespace tileray {
 namespace {
 
+constexpr double kThinnestFog = 1e-9;
+
 // Reads the opening brace, and a name to start from if there is one.
 template <typename Draft>
 Draft OpenDraft(Parser& parser, Keyword kind) {
@@ -20,8 +22,6 @@ Draft OpenDraft(Parser& parser, Keyword kind) {
 bool AcceptFogTurbulence(Parser& parser, Fog& fog) {
   if (parser.Accept(Keyword::kTurbulence)) {
     fog.turbulence = parser.ParseVector3();
-  } else if (parser.Accept(Keyword::kTurbDepth)) {
-    fog.turbulence_depth = static_cast<float>(parser.ParseFloat());
   } else if (parser.Accept(Keyword::kOmega)) {
     fog.omega = static_cast<float>(parser.ParseFloat());
   } else if (parser.Accept(Keyword::kLambda)) {
@@ -31,6 +31,7 @@ bool AcceptFogTurbulence(Parser& parser, Fog& fog) {
   } else {
     return false;
   }
+  fog.is_turbulent = 1;
   return true;
 }
 
@@ -44,7 +45,9 @@ bool AcceptFogItem(Parser& parser, Fog& fog) {
   } else if (parser.Accept(Keyword::kFogOffset)) {
     fog.offset = parser.ParseFloat();
   } else if (parser.Accept(Keyword::kFogAlt)) {
-    fog.altitude = Max(parser.ParseFloat(), kEpsilon);
+    fog.altitude = parser.ParseFloat();
+  } else if (parser.Accept(Keyword::kTurbDepth)) {
+    fog.turbulence_depth = static_cast<float>(parser.ParseFloat());
   } else if (parser.Accept(Keyword::kUp)) {
     fog.up = parser.ParseVector3();
   } else if (parser.AtTransform()) {
@@ -64,8 +67,10 @@ bool AcceptRainbowItem(Context& context, RainbowDraft& rainbow) {
     record.up = parser.ParseVector3();
   } else if (parser.Accept(Keyword::kAngle)) {
     record.angle = Radians(parser.ParseFloat());
+    rainbow.has_angle = true;
   } else if (parser.Accept(Keyword::kWidth)) {
     record.width = Radians(parser.ParseFloat());
+    rainbow.has_width = true;
   } else if (parser.Accept(Keyword::kArcAngle)) {
     record.arc_angle = Radians(parser.ParseFloat());
     rainbow.has_arc_angle = true;
@@ -109,8 +114,9 @@ Fog ParseFog(Context& context) {
   Fog fog = OpenDraft<Fog>(parser, Keyword::kFogId);
   while (AcceptFogItem(parser, fog)) {
   }
-  if (!(Length(fog.up) > 0)) parser.Fail("the fog's up has no length");
-  fog.up = Normalize(fog.up);
+  // With either at 0, POV-Ray's ground fog is black where it is not a number.
+  fog.up = Length(fog.up) > 0 ? Normalize(fog.up) : Fog().up;
+  if (Abs(fog.altitude) < kThinnestFog) fog.altitude = kThinnestFog;
   CloseBlock(parser, "an item of a fog or '}'");
   return fog;
 }
@@ -118,9 +124,22 @@ Fog ParseFog(Context& context) {
 RainbowDraft ParseRainbow(Context& context) {
   Parser& parser = context.parser;
   RainbowDraft rainbow = OpenDraft<RainbowDraft>(parser, Keyword::kRainbowId);
+  Rainbow& record = rainbow.record;
+  const RainbowDraft declared = rainbow;
+  rainbow.colors.reset();
+  rainbow.has_angle = rainbow.has_width = false;
   while (AcceptRainbowItem(context, rainbow)) {
   }
-  Rainbow& record = rainbow.record;
+  if (rainbow.colors) {
+    // POV-Ray converts to radians again what a copy leaves as declared. A copy
+    // with no map of its own crashes it, so that one is drawn as it was meant.
+    if (!rainbow.has_angle) {
+      record.angle = Radians(record.angle - declared.record.width / 2);
+    }
+    if (!rainbow.has_width) record.width = Radians(record.width);
+  } else {
+    rainbow.colors = declared.colors;
+  }
   const Vec3d right = Cross(record.up, record.direction);
   if (!(Length(right) > kEpsilon)) {
     parser.Fail("a rainbow needs a direction, and an up that is not along it");
@@ -141,8 +160,8 @@ void EmitSkyLayers(SceneBuilder& builder, const SkyDraft& sky) {
 }
 
 void EmitRainbow(SceneBuilder& builder, const RainbowDraft& rainbow) {
-  if (!rainbow.colors) return builder.Refuse("a rainbow needs a color_map");
   Rainbow record = rainbow.record;
+  if (!rainbow.colors || Abs(record.distance) <= kEpsilon) return;
   if (!rainbow.has_arc_angle || !rainbow.has_falloff_angle) {
     record.falloff_angle = record.arc_angle;
   }

@@ -24,6 +24,8 @@ struct SkyDraft {
 struct RainbowDraft {
   Rainbow record;
   std::optional<PigmentDraft> colors;
+  bool has_angle = false;
+  bool has_width = false;
   bool has_arc_angle = false;
   bool has_falloff_angle = false;
 };

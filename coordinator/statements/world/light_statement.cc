@@ -142,9 +142,6 @@ LightDraft ParseLight(Context& context) {
     record.flags &= ~(Light::kJitter | Light::kCircular | Light::kOrient |
                       Light::kAreaIllumination);
   }
-  if ((record.flags & Light::kOrient) != 0) {
-    record.area_size2 = record.area_size1;
-  }
   return light;
 }
 
