@@ -21,11 +21,11 @@ void RunOnLargeStack(size_t stack_bytes, std::function<void()> body);
 // A thread whose stack holds the deepest parse, whatever `ulimit -s` says.
 class Thread {
  public:
-  // Sanitizers make frames several times larger.
-  static constexpr size_t kStackBytes =
-      __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-          ? 32 << 20
-          : 8 << 20;
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+  static constexpr size_t kStackBytes = 32 << 20;  // Their frames are larger.
+#else
+  static constexpr size_t kStackBytes = 8 << 20;
+#endif
 
   explicit Thread(std::function<void()> body);
   Thread(const Thread&) = delete;

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cmath>
-#include <cstdio>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -55,11 +55,12 @@ absl::StatusOr<Layout> TakeHeader(FileBytes& rest) {
   if (!line) return EndsEarly();
   Layout layout;
   auto& [first, second] = layout;
-  const bool is_whole =
-      std::sscanf(line->c_str(), "%c%c %9u %c%c %9u", &first.sign, &first.name,
-                  &first.size, &second.sign, &second.name, &second.size) == 6;
+  std::istringstream words(*line);
+  for (Axis* axis : {&first, &second}) {
+    words >> axis->sign >> axis->name >> axis->size;
+  }
   const std::string names = {first.name, second.name};
-  if (!is_whole || (names != "XY" && names != "YX")) return Damaged();
+  if (!words || (names != "XY" && names != "YX")) return Damaged();
   return layout;
 }
 

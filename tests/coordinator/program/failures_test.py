@@ -49,10 +49,10 @@ class ClosedStreamsTest(ProgramTest):
         self.write("scene.pov", HEADER + '#fopen F "data.txt" write #debug "noise" background { rgb clock }')
         self.tileray(*SMALL, "--frames=8")
         expected = {name: self.read(name) for name in self.files() if name.endswith((".ppm", ".txt"))}
-        for closed in ((1, 2), (0, 1, 2), (2,)):
+        for first_closed in (0, 1, 2):
             for name in expected:
                 (self.folder / name).unlink()
-            self.tileray(*SMALL, "--frames=8", preexec_fn=lambda: [os.close(stream) for stream in closed])
+            self.tileray(*SMALL, "--frames=8", preexec_fn=lambda: os.closerange(first_closed, 3))
             self.assertEqual({name: self.read(name) for name in expected}, expected)
 
     def test_a_picture_to_a_closed_output_is_a_failure(self) -> None:
@@ -166,7 +166,7 @@ class StalledViewerTest(ProgramTest):
         worker.send_signal(signal.SIGSTOP)
         render = self.start(TILERAY, *SMALL, "--view", "--wait=forever", f"--workers={workers}")
         address = first_line(render).split()[-1]
-        slow = self.enterContext(socket.create_connection(("127.0.0.1", urlsplit(address).port)))
+        slow = self.enterContext(socket.create_connection(("127.0.0.1", urlsplit(address).port or 0)))
         slow.sendall(b"GET / HTTP/1.1\r\n")
         worker.send_signal(signal.SIGCONT)
 
