@@ -271,7 +271,7 @@ Vec3<Float> ImageBump(const Scene& scene, const ImageMap& map, float amount,
         LookUp(scene, map,
                {Wrapped(at.x + right, grid.width),
                 Wrapped(at.y + down, grid.height), at.inside});
-    return (uses_index ? texels.index : Grey(texels.color.rgb)) * amount;
+    return (uses_index ? Trunc(texels.index) : Grey(texels.color.rgb)) * amount;
   };
   const Float here = height(0, 0);
   const Float left = height(-1, 1);

@@ -142,8 +142,13 @@ Vec3<Float> InOwnFrame(const Site& site, const Normal& record,
            frame == nullptr ? normal
                             : Carried(frame->to_world, normal, !no_bump_scale),
            lanes);
-  if (frame != nullptr) return Carried(frame->to_local, bent, !no_bump_scale);
-  return no_bump_scale ? bent : Normalize(bent);
+  // What a map gives has unit length even under no_bump_scale.
+  const bool normalizes =
+      !no_bump_scale ||
+      (record.entries.count != 0 &&
+       site.scene()[record.pattern.formula].kind != Kind::kAverage);
+  if (frame != nullptr) return Carried(frame->to_local, bent, normalizes);
+  return normalizes ? Normalize(bent) : bent;
 }
 
 }  // namespace

@@ -56,8 +56,15 @@ void Shader::Reflect(const LitLayer& layer, Mask lanes) {
   const Float weight = packet_->weight * layer.reach * layer.reflection_weight;
   lanes &= weight >= stage_.world.adc_bailout;
   Vec3<Float> rgb = layer.reflectance * layer.share;
-  if (finish.irid > 0)
-    rgb *= layer.Iridescence(layer.facing, view_.irid_wavelengths);
+  if (finish.irid > 0) {
+    // The exponent bends the reflected colour after the film has tinted it.
+    const Vec3<Float> sheen = Sheen(*layer.sample);
+    const float power = finish.reflection_power;
+    rgb *= power == 1
+               ? sheen
+               : Vec3<Float>{FastPow(sheen.x, power), FastPow(sheen.y, power),
+                             FastPow(sheen.z, power)};
+  }
   if (!layer.sample->is_bumpy && finish.reflection_power == 1) {
     shared_reflection_.Add(lanes, rgb, 0, weight);
   } else {
@@ -71,9 +78,9 @@ Vec3<Float> Shader::Sheen(const LayerSample& sample) const {
   Vec3<Float> sheen = kWhite;
   for (const LitLayer& layer : lit_layers_) {
     if (layer.sample != &sample || !(layer.finish->irid > 0)) continue;
-    sheen =
-        Select(layer.lanes,
-               layer.Iridescence(layer.facing, view_.irid_wavelengths), sheen);
+    const Float cosine = Dot(layer.normal, Convert<Float>(MirroredBy(sample)));
+    sheen = Select(layer.lanes,
+                   layer.Iridescence(cosine, view_.irid_wavelengths), sheen);
   }
   return sheen;
 }

@@ -90,9 +90,11 @@ class FinishEditor {
 
   void ParseReflection() {
     const bool has_braces = parser_.Accept(kLeftBrace);
+    if (!has_braces && !parser_.AtColor() && !parser_.AtNumber()) return;
     finish_.reflection_min = finish_.reflection_max = parser_.ParseColor().rgb;
     if (!has_braces) {
       finish_.reflection_falloff = 1;
+      finish_.fresnel = 0;
       return;
     }
     parser_.AcceptComma();

@@ -167,7 +167,9 @@ std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
       Converted(context, source.raster, ChooseCurves(context, source, use));
   image->palette = image->converted->palette;
   record.full_alpha = raster.full_sample;
-  if (raster.HasAlpha()) {
+  // To use_alpha, a palette with no transparency is opaque, not without alpha.
+  if (raster.HasAlpha() ||
+      (use == ImageUse::kPattern && !raster.palette.empty())) {
     record.flags |= ImageMap::kHasAlpha;
     if (source.premultiplied) record.flags |= ImageMap::kPremultiplied;
   }

@@ -9,6 +9,7 @@ import cases
 import grammar
 import mutation
 import outline
+import public
 from renderers import Scene
 
 CHEAP_WIDTH = 1600  # The least `timing_width` of a scene that is worth mutating.
@@ -20,9 +21,9 @@ class Families:
         self._grammar = grammar.load()
         cheap = [c for c in cases.read(manifest) if c.timing_width >= CHEAP_WIDTH and c.scene.endswith(".pov") and not c.options]
         self._collections = {"examples": [c for c in cheap if c.scene.startswith("povray:")]}
-        public = [c for c in cheap if c.group == "public" and " " not in c.scene]
-        if public and "VERSUS_REPOSITORIES" in os.environ:
-            self._collections["public"] = public
+        others = [c for c in cheap if c.scene.startswith("public:") and " " not in c.scene]
+        if others and "VERSUS_REPOSITORIES" in os.environ:
+            self._collections["public"] = others
         self.names = [r.removeprefix("family_") for r in self._grammar.rules if r.startswith("family_")] + [*self._collections]
 
     def scene(self, family: str, seed: int) -> Scene:
@@ -35,7 +36,9 @@ class Families:
 
     def _mutated(self, collection: list[cases.Case], random: Random) -> Scene:
         while True:
-            path = random.choice(collection).staged()
+            case = random.choice(collection)
+            root, name = case.scene.split(":", 1)
+            path = public.stage(name, cases.WORK / "scenes" / root) if root == "public" else case.staged()
             text = path.read_text(encoding="latin-1")
             # A scene that writes files would change what the next one reads.
             if len(text) <= LONGEST_TEXT and not re.search(r"fopen|save_file", text):

@@ -70,5 +70,5 @@ def nudge_cameras(text: str) -> str:
     root = outline.parse(text)
     for item in root.walk():
         if item.word == "camera":
-            item.children.append(Item(["translate <1.3e-6, 0.7e-6, 1.1e-6>"]))
+            item.children.append(Item(["translate <1.3e-6, 0.7e-6, 1.1e-6> rotate <1e-6, 2e-6, 3e-6>"]))
     return outline.write(root)
