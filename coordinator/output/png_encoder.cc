@@ -102,23 +102,36 @@ struct Band {
     adler = isal_adler32(1, Bytes(filtered), filtered.size());
   }
 
+  // With no history, ISA-L 2.30 hashes the address of its stream along with the
+  // first bytes, and now and then packs the same rows differently. So those
+  // bytes go into a stored block, and are its dictionary.
   bool Deflate(bool last) {
+    const size_t stored = std::min<size_t>(4, filtered.size() - 1);
+    packed.assign(1, '\0');
+    PutLittleEndian(stored, 2, packed);
+    PutLittleEndian(~stored, 2, packed);
+    packed.append(filtered, 0, stored);
+    const size_t start = packed.size();
     packed.resize(filtered.size() + filtered.size() / 8 + 1024);
-    isal_deflate_stateless_init(stream.get());
+    isal_deflate_init(stream.get());
     stream->level = 1;
     stream->level_buf = scratch.get();
     stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
     stream->flush = last ? NO_FLUSH : FULL_FLUSH;
     stream->end_of_stream = last ? 1 : 0;
-    stream->next_in = Bytes(filtered);
-    stream->avail_in = filtered.size();
-    stream->next_out = Bytes(packed);
-    stream->avail_out = packed.size();
-    return isal_deflate_stateless(stream.get()) == COMP_OK;
+    if (isal_deflate_set_dict(stream.get(), Bytes(filtered), stored) !=
+        COMP_OK) {
+      return false;
+    }
+    stream->next_in = Bytes(filtered) + stored;
+    stream->avail_in = filtered.size() - stored;
+    stream->next_out = Bytes(packed) + start;
+    stream->avail_out = packed.size() - start;
+    return isal_deflate(stream.get()) == COMP_OK && stream->avail_out != 0;
   }
 
   std::string_view Deflated() const {
-    return {packed.data(), stream->total_out};
+    return {packed.data(), packed.size() - stream->avail_out};
   }
 };
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -125,6 +126,25 @@ TEST_F(CheckpointTest, PngOfManyBandsIsTheSameOnAnyThreads) {
   ASSERT_TRUE(png_image_finish_read(&png, nullptr, decoded.data(), 0, nullptr));
   EXPECT_EQ(png.warning_or_error, 0) << png.message;
   EXPECT_TRUE(decoded == noise);
+}
+
+TEST_F(CheckpointTest, PngIsTheSameWhereverItsBuffersLie) {
+  picture_ = {.settings = {.width = 4, .height = 4}, .region = {0, 0, 4, 4}};
+  // Its first bytes recur, so the packer has matches at the very start to find.
+  std::string pixels;
+  for (int i = 0; i < 48; ++i)
+    pixels +=
+        static_cast<char>(i % 12 < 6 ? i / 12 * (i % 12 + 1) + i % 12 + 1 : 0);
+  std::set<std::string> files;
+  std::vector<std::unique_ptr<char[]>> padding;
+  for (int i = 0; i < 1000; ++i) {
+    padding.push_back(std::make_unique_for_overwrite<char[]>(70'000));
+    const std::unique_ptr<Checkpoint> checkpoint = Open();
+    EXPECT_EQ(checkpoint->AddTile(picture_.region, pixels), absl::OkStatus());
+    files.insert(Publish(*checkpoint));
+    fs::remove(folder_ / "a.ppm");
+  }
+  EXPECT_EQ(files.size(), 1);
 }
 
 TEST_F(CheckpointTest, ResumesAndLeavesTheOldPictureUntilTheEnd) {
