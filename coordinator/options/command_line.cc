@@ -13,6 +13,7 @@
 #include "coordinator/options/flags.h"
 #include "coordinator/options/ini_options.h"
 #include "coordinator/options/ini_reader.h"
+#include "coordinator/options/numeric_order.h"
 
 namespace tileray {
 namespace {
@@ -134,6 +135,18 @@ absl::StatusOr<RenderOptions> OptionsOfFile(
   return options;
 }
 
+// Programs such as ASE turn alpha on in every INI file that they write, so only
+// the flag is refused.
+absl::Status FitAlphaToMovie(const RenderOptions& of_flags, RunOptions& run) {
+  if (!absl::EndsWithIgnoreCase(run.movie, ".mp4")) return absl::OkStatus();
+  if (of_flags.format.alpha) {
+    return absl::InvalidArgumentError(
+        "--alpha: an .mp4 file cannot hold it; .webm, .mov and .mkv can");
+  }
+  for (RenderOptions& options : run.renders) options.format.alpha = false;
+  return absl::OkStatus();
+}
+
 absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
   absl::StatusOr<Flags> flags = ReadFlags(arguments, run);
   if (!flags.ok()) return flags.status();
@@ -147,6 +160,7 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
   }
   const absl::StatusOr<std::vector<std::string>> size = TakeSize(names);
   if (!size.ok()) return size.status();
+  PutInNumericOrder(names);
 
   for (auto& [name, value] : flags->given) {
     if (name != "output") continue;
@@ -162,7 +176,11 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
   run.number_outputs =
       !run.movie.empty() ||
       (names.size() > 1 && run.renders[0].output_has_extension);
-  return absl::OkStatus();
+  RenderOptions of_flags;
+  absl::Status status = ApplyFlags(*flags, of_flags);
+  if (names.size() > 1) run.sequence = of_flags.animation;
+  if (status.ok()) status = FitAlphaToMovie(of_flags, run);
+  return status;
 }
 
 }  // namespace

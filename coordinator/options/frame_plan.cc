@@ -82,18 +82,36 @@ std::string OutputName(const RenderOptions& options,
   return absl::StrCat(stem.string(), number, extension);
 }
 
+// The first and last frame to render, of those from `initial` to `last`. A
+// fraction is one of `count`.
+absl::StatusOr<std::pair<int64_t, int64_t>> SubsetOf(
+    const AnimationOptions& animation, int initial, int last, double count) {
+  const auto frame_at = [&](double value) {
+    const bool fraction = value > 0 && value < 1;
+    return std::trunc(fraction ? count * value : value);
+  };
+  const double start = frame_at(animation.subset_start.value_or(initial));
+  const double end = frame_at(animation.subset_end.value_or(last));
+  // POV-Ray leaves the initial frame out of a fraction, which may fall short.
+  const bool ends_before = end < initial && end == animation.subset_end;
+  if (start > last || ends_before) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("the subset has none of the frames, which are %d to %d",
+                        initial, last));
+  }
+  const double first = std::max<double>(start, initial);
+  return std::pair<int64_t, int64_t>(first,
+                                     std::clamp<double>(end, first, last));
+}
+
 absl::StatusOr<std::vector<FrameClock>> ClocksOf(
     const AnimationOptions& animation) {
   const int initial = animation.initial_frame.value_or(1);
   const int last = std::max(animation.final_frame, initial);
   const int final = last + (animation.cyclic ? 1 : 0);
-  const auto frame_at = [&](double value) {
-    const bool fraction = value > 0 && value < 1;
-    return static_cast<int>(fraction ? (final - initial + 1.0) * value : value);
-  };
-  const int64_t start = frame_at(animation.subset_start.value_or(initial));
-  const int64_t end =
-      std::max<int64_t>(start, frame_at(animation.subset_end.value_or(last)));
+  const auto subset = SubsetOf(animation, initial, last, final - initial + 1.0);
+  if (!subset.ok()) return subset.status();
+  const auto [start, end] = *subset;
   if ((end - start) / animation.step >= static_cast<int64_t>(kMaxFrames)) {
     return absl::InvalidArgumentError(
         absl::StrCat("an animation can have at most ", kMaxFrames, " frames"));
@@ -154,6 +172,21 @@ absl::Status AddFrames(const RenderOptions& options,
   return absl::OkStatus();
 }
 
+// Several stills are frames too, and keep the numbers of their places.
+absl::Status KeepSubsetOfStills(const RunOptions& run,
+                                std::vector<FramePlan>& plans) {
+  if (std::ranges::all_of(plans, &FramePlan::animated)) return absl::OkStatus();
+  const auto count = static_cast<int>(run.renders.size());
+  const auto subset = SubsetOf(run.sequence, 1, count, count);
+  if (!subset.ok()) return subset.status();
+  std::erase_if(plans, [&](const FramePlan& plan) {
+    const int64_t place = plan.options - run.renders.data() + 1;
+    return !plan.animated && (place < subset->first || place > subset->second ||
+                              (place - subset->first) % run.sequence.step != 0);
+  });
+  return absl::OkStatus();
+}
+
 absl::Status CheckOutputsDiffer(const std::vector<FramePlan>& plans) {
   std::set<fs::path> outputs;
   for (const FramePlan& plan : plans) {
@@ -192,6 +225,7 @@ absl::StatusOr<std::vector<FramePlan>> PlanFrames(const RunOptions& run) {
     }
   }
   absl::Status status = CheckOutputsDiffer(plans);
+  if (status.ok()) status = KeepSubsetOfStills(run, plans);
   for (const FramePlan& plan : plans) {
     if (status.ok()) status = CheckPictureName(plan.output, *plan.options);
   }

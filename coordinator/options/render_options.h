@@ -113,6 +113,9 @@ struct RunOptions {
   std::vector<RenderOptions> renders;
   // Whether they share one output name, and are told apart by numbers.
   bool number_outputs = false;
+  // Which of several stills to render, counted from 1; only the subset and
+  // step.
+  AnimationOptions sequence;
   std::string movie;
   double frames_per_second = 25;
 

@@ -1,8 +1,11 @@
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "coordinator/options/command_line.h"
 #include "coordinator/options/frame_plan.h"
 #include "gmock/gmock.h"
@@ -277,6 +280,54 @@ TEST_F(OptionsTest, OptionsForTheWindowAndForTuningDoNothing) {
                                "BSP_MaxDepth=3",
                                "Max_Image_Buffer_Memory=1"});
   EXPECT_EQ(plan.settings, RenderSettings());
+}
+
+TEST_F(OptionsTest, SubsetStaysWithinTheAnimation) {
+  EXPECT_THAT(Outputs({"povray", "a.pov", "+KFI4", "+KFF6", "+SF2", "+EF8"}),
+              ElementsAre("a4.png", "a5.png", "a6.png"));
+  EXPECT_THAT(
+      Outputs({"tileray", "a.pov", "--frames=3", "--cyclic", "--subset=3..4"}),
+      ElementsAre("a3.ppm"));
+  for (const char* subset : {"--subset=7", "--subset=1..3"}) {
+    EXPECT_THAT(Refusal({"tileray", "a.pov", "--frames=4..6", subset}),
+                HasSubstr("none of the frames, which are 4 to 6"));
+  }
+}
+
+TEST_F(OptionsTest, SubsetAndStepPickFromManyFiles) {
+  const auto with = [](const Words& flags) {
+    Words call = {"tileray", "a.pov", "b.pov", "c.pov", "d.pov"};
+    call.insert(call.end(), flags.begin(), flags.end());
+    return call;
+  };
+  EXPECT_THAT(Outputs(with({"--subset=3..9"})), ElementsAre("c.ppm", "d.ppm"));
+  EXPECT_THAT(Outputs(with({"--subset=2..4", "--step=2", "--output=m.png"})),
+              ElementsAre("m2.png", "m4.png"));
+  EXPECT_THAT(Outputs(with({"--subset=2", "--frames=3"})),
+              ElementsAre("a2.ppm", "b2.ppm", "c2.ppm", "d2.ppm"));
+  EXPECT_THAT(Refusal(with({"--subset=5"})), HasSubstr("1 to 4"));
+}
+
+TEST_F(OptionsTest, NumberedFilesInAShellsOrderGoByValue) {
+  const auto order = [&](const std::string& names) {
+    const Words call = absl::StrSplit("tileray --output=m.mp4 " + names, ' ');
+    return absl::StrJoin(OfEachFrame(call, std::mem_fn(&FramePlan::Name)), " ");
+  };
+  EXPECT_EQ(order("f1.pov f10.pov f11.pov f2.pov"),
+            "f1.pov f2.pov f10.pov f11.pov");
+  // As locales sort them.
+  EXPECT_EQ(order("f10.pov f1.pov f2.pov"), "f1.pov f2.pov f10.pov");
+  EXPECT_EQ(order("1_a.pov 10_a.pov 2_a.pov"), "1_a.pov 2_a.pov 10_a.pov");
+  EXPECT_EQ(order("title.pov 1/f10 1/f9 10/f1 2/f1 end.pov"),
+            "title.pov 1/f9 1/f10 2/f1 10/f1 end.pov");
+  EXPECT_EQ(order("t0.25.pov t0.5.pov t10.0.pov t2.0.pov"),
+            "t0.25.pov t0.5.pov t2.0.pov t10.0.pov");
+  EXPECT_EQ(order("take1.1.pov take1.10.pov take1.2.pov"),
+            "take1.1.pov take1.2.pov take1.10.pov");
+  for (const char* own :
+       {"f10.pov f9.pov f8.pov", "f2.pov f1.pov", "f1.pov f2.pov f1.pov"}) {
+    EXPECT_EQ(order(own), own);
+  }
 }
 
 }  // namespace
