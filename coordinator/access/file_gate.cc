@@ -116,7 +116,11 @@ bool IsHidden(const std::string& path) {
 }
 
 absl::Status CheckMayRead(const std::string& path, const FileRights& rights) {
-  const auto [spelled, real] = BothSpellings(path);
+  auto [spelled, real] = BothSpellings(path);
+  // An editor may have moved it aside since an earlier frame read it.
+  if (std::error_code error; real.empty()) {
+    real = fs::weakly_canonical(fs::absolute(path, error), error);
+  }
   // The environment, with whatever secrets it holds, is a file there.
   if (real.empty() || Contains("/proc", real)) {
     return Refusal("read", path, "a scene may read only plain files");

@@ -25,7 +25,7 @@ struct FileRights {
   std::vector<std::string> key_files;
 };
 
-// Whether the file at `path`, which exists, may be read.
+// Whether the file at `path`, which has been found, may be read.
 absl::Status CheckMayRead(const std::string& path, const FileRights& rights);
 
 // The path, free of links, at which `name` may be written: below one of the

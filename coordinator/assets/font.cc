@@ -7,10 +7,8 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <map>
 #include <span>
-#include <sstream>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -195,12 +193,8 @@ class FreeTypeFont final : public Font {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Font>> Font::Read(const std::string& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return absl::NotFoundError("it cannot be opened");
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  auto font = std::make_unique<FreeTypeFont>(std::move(bytes).str());
+absl::StatusOr<std::unique_ptr<Font>> Font::Read(std::string contents) {
+  auto font = std::make_unique<FreeTypeFont>(std::move(contents));
   if (!font->HasOutlines()) {
     return absl::InvalidArgumentError("it is damaged, or no TrueType font");
   }

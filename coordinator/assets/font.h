@@ -25,7 +25,7 @@ struct Glyph {
 class Font {
  public:
   // The first font of a TrueType or OpenType file or collection.
-  static absl::StatusOr<std::unique_ptr<Font>> Read(const std::string& path);
+  static absl::StatusOr<std::unique_ptr<Font>> Read(std::string contents);
   virtual ~Font() = default;
 
   // 0 for a character that the font lacks. Unless `unicode`, its Macintosh

@@ -1,9 +1,5 @@
 #include "coordinator/assets/read_raster.h"
 
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <string_view>
 #include <vector>
 
@@ -49,19 +45,8 @@ constexpr Decoder kDecoders[] = {
     {"", ImageFormat::kTga, DecodeTga},
 };
 
-absl::StatusOr<std::vector<uint8_t>> ReadFile(const std::string& path) {
-  std::error_code error;
-  const uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) return absl::NotFoundError(error.message());
-  if (size >= Raster::kMaxSamples) {
-    return absl::InvalidArgumentError("the file is larger than 2 GiB");
-  }
-  std::vector<uint8_t> bytes(size);
-  if (!std::ifstream(path, std::ios::binary)
-           .read(reinterpret_cast<char*>(bytes.data()), size)) {
-    return absl::UnavailableError(std::strerror(errno));
-  }
-  return bytes;
+FileBytes BytesOf(std::string_view file) {
+  return {reinterpret_cast<const uint8_t*>(file.data()), file.size()};
 }
 
 template <typename T>
@@ -75,28 +60,23 @@ void ReadVoxels(FileBytes voxels, size_t size, double scale, Raster& raster) {
 
 }  // namespace
 
-absl::StatusOr<Raster> ReadImage(const std::string& path) {
-  const absl::StatusOr<std::vector<uint8_t>> file = ReadFile(path);
-  if (!file.ok()) return file.status();
-  const std::string_view text(reinterpret_cast<const char*>(file->data()),
-                              file->size());
+absl::StatusOr<Raster> ReadImage(std::string_view contents) {
   const Decoder& decoder = *std::ranges::find_if(
       kDecoders,
-      [&](const Decoder& one) { return text.starts_with(one.signature); });
-  absl::StatusOr<Raster> raster = decoder.decode(*file);
+      [&](const Decoder& one) { return contents.starts_with(one.signature); });
+  absl::StatusOr<Raster> raster = decoder.decode(BytesOf(contents));
   if (raster.ok()) raster->format = decoder.format;
   return raster;
 }
 
-absl::StatusOr<Raster> ReadDensityFile(const std::string& path) {
+absl::StatusOr<Raster> ReadDensityFile(std::string_view contents) {
   constexpr size_t kHeaderSize = 6;
-  const absl::StatusOr<std::vector<uint8_t>> file = ReadFile(path);
-  if (!file.ok()) return file.status();
-  if (file->size() <= kHeaderSize) return EndsEarly();
-  Raster raster = {.width = BigEndian(*file, 0, 2),
-                   .height = BigEndian(*file, 2, 2),
-                   .depth = BigEndian(*file, 4, 2)};
-  const FileBytes voxels = FileBytes(*file).subspan(kHeaderSize);
+  const FileBytes file = BytesOf(contents);
+  if (file.size() <= kHeaderSize) return EndsEarly();
+  Raster raster = {.width = BigEndian(file, 0, 2),
+                   .height = BigEndian(file, 2, 2),
+                   .depth = BigEndian(file, 4, 2)};
+  const FileBytes voxels = file.subspan(kHeaderSize);
   if (voxels.size() == raster.SampleCount()) {
     raster.samples = std::vector<uint8_t>(voxels.begin(), voxels.end());
   } else if (voxels.size() == 2 * raster.SampleCount()) {

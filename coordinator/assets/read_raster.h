@@ -3,7 +3,7 @@
 #ifndef COORDINATOR_ASSETS_READ_RASTER_H_
 #define COORDINATOR_ASSETS_READ_RASTER_H_
 
-#include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "coordinator/assets/raster.h"
@@ -11,9 +11,9 @@
 namespace tileray {
 
 // The format is told by the file's contents, whatever its name.
-absl::StatusOr<Raster> ReadImage(const std::string& path);
+absl::StatusOr<Raster> ReadImage(std::string_view contents);
 
-absl::StatusOr<Raster> ReadDensityFile(const std::string& path);
+absl::StatusOr<Raster> ReadDensityFile(std::string_view contents);
 
 }  // namespace tileray
 

@@ -1,7 +1,6 @@
 // The float and vector functions and constants, and calls of the user's own.
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
@@ -24,14 +23,6 @@ using enum Keyword;
 
 Vec3d UnitOrZero(const Vec3d& vector) {
   return Length(vector) == 0 ? Vec3d{} : Normalize(vector);
-}
-
-double DaysSince2000() {
-  using std::chrono::January;
-  const std::chrono::sys_days start = std::chrono::year(2000) / January / 1;
-  return std::chrono::duration<double, std::chrono::days::period>(
-             std::chrono::system_clock::now() - start)
-      .count();
 }
 
 // As std::fmod, which is slow, and which the quotient of whole numbers can
@@ -82,7 +73,7 @@ void Interpreter::ParseBuiltIn(Keyword word, Numeric& out) {
     case kVersion:
       return SetFloat(out, version_ / 100.0);
     case kNow:
-      return SetFloat(out, DaysSince2000());
+      return SetFloat(out, files_.Now());
     case kDefined:
       return SetFloat(out, ParseIsDefined() ? 1 : 0);
     default:
@@ -140,7 +131,7 @@ double Interpreter::ParseFloatFunction(Keyword word, Place place) {
     case kVal:
       return std::strtod(ParseMessage().c_str(), nullptr);
     case kFileExists:
-      return LookUp(ParseFileName(), {}) ? 1 : 0;
+      return LookUp(ParseFileName(), {}, SceneFiles::Need::kOptional) ? 1 : 0;
     case kDimensions:
     case kDimensionSize: {
       const Value value = ExpectValue(kWholeArrayId);

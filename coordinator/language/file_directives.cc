@@ -98,7 +98,8 @@ std::vector<std::string> Interpreter::SearchFolders() const {
 }
 
 std::optional<std::string> Interpreter::LookUp(
-    std::string_view name, std::span<const std::string_view> extensions) {
+    std::string_view name, std::span<const std::string_view> extensions,
+    SceneFiles::Need need) {
   if (failed()) return std::nullopt;
   std::pair<uint32_t, std::string> key(frames_.back().file, name);
   for (const std::string_view extension : extensions)
@@ -106,9 +107,14 @@ std::optional<std::string> Interpreter::LookUp(
   if (const auto found = found_files_.find(key); found != found_files_.end()) {
     return found->second;
   }
-  if (options_.before_lookup) options_.before_lookup(name);
-  absl::StatusOr<std::string> path =
-      file_finder_.Find(name, extensions, SearchFolders());
+  files_.BeforeLookUp(name);
+  const std::vector<std::string> folders = SearchFolders();
+  // A file that is there only for those who need it must hide no other.
+  absl::StatusOr<std::string> path = SearchForFile(
+      files_, SceneFiles::Need::kOptional, name, extensions, folders);
+  if (absl::IsNotFound(path.status()) && need == SceneFiles::Need::kRequired) {
+    path = SearchForFile(files_, need, name, extensions, folders);
+  }
   if (path.ok() && !files_read_.contains(*path)) {
     if (absl::Status gate = CheckMayRead(*path, rights_); !gate.ok()) {
       path = std::move(gate);
@@ -127,7 +133,8 @@ std::optional<std::string> Interpreter::LookUp(
 std::optional<std::string> Interpreter::FindFile(
     std::string_view name, std::initializer_list<std::string_view> extensions,
     std::string_view what) {
-  std::optional<std::string> path = LookUp(name, extensions);
+  std::optional<std::string> path =
+      LookUp(name, extensions, SceneFiles::Need::kRequired);
   if (path || failed()) return path;
   std::vector<std::string> folders = SearchFolders();
   folders[0] = "the current folder";
@@ -143,7 +150,6 @@ std::optional<std::string> Interpreter::FindFile(
 
 std::optional<std::string> Interpreter::FindWritable(std::string_view name) {
   if (failed()) return std::nullopt;
-  if (options_.before_lookup) options_.before_lookup(name);
   absl::StatusOr<std::string> path = ResolveWritable(name, rights_);
   if (path.ok()) return *std::move(path);
   FailAtFileName(std::string(path.status().message()));
@@ -151,10 +157,10 @@ std::optional<std::string> Interpreter::FindWritable(std::string_view name) {
 }
 
 std::unique_ptr<Lexer> Interpreter::OpenLexer(const std::string& path) {
-  FilePtr file(std::fopen(path.c_str(), "rbe"));
-  if (file != nullptr)
-    return std::make_unique<Lexer>(std::move(file), symbols_);
-  FailAtFileName(Cannot("read", path));
+  absl::StatusOr<FilePtr> file = files_.Open(path);
+  if (file.ok()) return std::make_unique<Lexer>(*std::move(file), symbols_);
+  FailAtFileName(
+      absl::StrCat("cannot read '", path, "': ", file.status().message()));
   return nullptr;
 }
 
@@ -192,6 +198,8 @@ void Interpreter::OpenFileHandle() {
     if (failed()) return;
     file->next = file->reader->NextBatch();
   } else {
+    const absl::Status ready = files_.BeforeWrite(file->path, mode == kAppend);
+    if (!ready.ok()) return FailAtFileName(std::string(ready.message()));
     const int descriptor = open(file->path.c_str(),
                                 O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC |
                                     (mode == kWrite ? O_TRUNC : O_APPEND),
@@ -207,7 +215,6 @@ void Interpreter::OpenFileHandle() {
     if (std::ranges::count(files_written_, file->path) == 0) {
       files_written_.push_back(file->path);
       found_files_.clear();
-      file_finder_.ForgetListings();
     }
   }
   value = Value(kFileId, std::move(file));

@@ -90,6 +90,7 @@ class Interpreter final : public Parser {
       std::string_view name, std::initializer_list<std::string_view> extensions,
       std::string_view what) override;
   std::optional<std::string> FindWritable(std::string_view name) override;
+  SceneFiles& files() override { return files_; }
   const std::set<std::string>& files_read() const override {
     return files_read_;
   }
@@ -311,7 +312,8 @@ class Interpreter final : public Parser {
   // file_directives.cc
   // Fails the parse only if the name is ambiguous, or may not be read.
   std::optional<std::string> LookUp(
-      std::string_view name, std::span<const std::string_view> extensions);
+      std::string_view name, std::span<const std::string_view> extensions,
+      SceneFiles::Need need);
   std::vector<std::string> SearchFolders() const;
   std::unique_ptr<Lexer> OpenLexer(const std::string& path);
   void Include(std::string_view name, Place place);
@@ -342,7 +344,9 @@ class Interpreter final : public Parser {
   const LanguageOptions& options_;
   ParserHooks& hooks_;
   SymbolTable symbols_;
-  Sources sources_;
+  SceneFiles disk_;
+  SceneFiles& files_ = options_.files == nullptr ? disk_ : *options_.files;
+  Sources sources_{files_};
 
   std::vector<Frame> frames_;
   uint64_t serials_used_ = 0;
@@ -365,7 +369,6 @@ class Interpreter final : public Parser {
 
   std::vector<std::string> library_folders_;
   FileRights rights_;
-  FileFinder file_finder_;
   // By the naming file and the name. Looking costs more than a small include.
   std::map<std::pair<uint32_t, std::string>, std::string> found_files_;
   // Where the latest file name was written, which the parser may have passed.

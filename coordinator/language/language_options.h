@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "coordinator/access/file_gate.h"
+#include "coordinator/language/scene_files.h"
 
 namespace tileray {
 
@@ -37,6 +38,7 @@ struct LanguageOptions {
   std::string include_header;
   // The folders of the standard includes are readable too.
   FileRights rights;
+  SceneFiles* files = nullptr;  // Null for the disk as it is.
 
   // Declare=NAME=VALUE. The first of a name wins.
   std::vector<std::pair<std::string, double>> declarations;
@@ -49,8 +51,6 @@ struct LanguageOptions {
   // of #debug as it is, `warning` one whole message with no final newline.
   std::function<void(std::string_view)> debug;
   std::function<void(std::string_view)> warning;
-  // If set, called with a file's name before the file is looked for.
-  std::function<void(std::string_view name)> before_lookup;
   // If set, called now and then while loops or macros take long, with a text
   // such as "the #while at a.pov:3:1", or none. An error fails the parse.
   std::function<absl::Status(const std::string& where)> on_long_parse;

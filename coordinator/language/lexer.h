@@ -10,15 +10,11 @@
 #include <string>
 #include <string_view>
 
+#include "coordinator/language/scene_files.h"
 #include "coordinator/language/symbols.h"
 #include "coordinator/language/token.h"
 
 namespace tileray {
-
-struct FileCloser {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using FilePtr = std::unique_ptr<std::FILE, FileCloser>;
 
 // What may follow `#`. After any other token, the directive's word is kName.
 inline constexpr auto kDirectiveWords = [] {

@@ -24,6 +24,8 @@
 
 namespace tileray {
 
+class SceneFiles;
+
 class ParserHooks;
 struct LanguageOptions;
 
@@ -164,6 +166,8 @@ class Parser {
       std::string_view what) = 0;
   // The path at which the scene may write `name`; else the parse fails.
   virtual std::optional<std::string> FindWritable(std::string_view name) = 0;
+  // Files are read through this alone.
+  virtual SceneFiles& files() = 0;
   // Every file that has been found by name, and those that #fopen has written.
   virtual const std::set<std::string>& files_read() const = 0;
   virtual const std::vector<std::string>& files_written() const = 0;

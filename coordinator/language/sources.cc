@@ -33,7 +33,7 @@ std::string Sources::Read(uint32_t file, uint32_t offset, size_t size) const {
     return std::string(
         source.text.substr(std::min<size_t>(offset, source.text.size()), size));
   }
-  const FilePtr stream(std::fopen(source.path.c_str(), "rbe"));
+  const FilePtr stream = files_.Open(source.path).value_or(nullptr);
   if (stream == nullptr || std::fseek(stream.get(), offset, SEEK_SET) != 0) {
     return "";
   }

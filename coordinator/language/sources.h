@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "coordinator/language/lexer.h"
+#include "coordinator/language/scene_files.h"
 #include "coordinator/language/token.h"
 
 namespace tileray {
@@ -17,6 +17,8 @@ namespace tileray {
 // Keeps no file's text, and reads it again for a message.
 class Sources {
  public:
+  explicit Sources(SceneFiles& files) : files_(files) {}
+
   // The same number for the same path.
   uint32_t AddFile(const std::string& path);
   // `text` must outlive this.
@@ -44,6 +46,7 @@ class Sources {
   std::string Read(uint32_t file, uint32_t offset, size_t size) const;
   Position Locate(Place place) const;
 
+  SceneFiles& files_;
   std::vector<Source> sources_;
   std::map<std::string, uint32_t> numbers_;
   mutable Position latest_;  // Warnings tend to come in order.

@@ -1,10 +1,10 @@
 #include "coordinator/output/file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -25,6 +25,20 @@ bool Transfer(size_t size, Step step) {
     if (count > 0) done += count;
   }
   return true;
+}
+
+// An empty file that no other process has.
+absl::StatusOr<File> OpenDraft(const std::string& draft,
+                               const std::string& name) {
+  for (;;) {
+    absl::StatusOr<File> file =
+        File::Open(draft, O_WRONLY | O_CREAT | O_NOFOLLOW, 0666, name);
+    if (!file.ok()) return file;
+    flock(file->descriptor(), LOCK_EX);
+    if (!file->HasName(draft)) continue;
+    if (file->Size() == 0) return file;
+    if (unlink(draft.c_str()) != 0) return file->Error("write");
+  }
 }
 
 }  // namespace
@@ -74,6 +88,13 @@ uint64_t File::Size() const {
   return facts.st_size;
 }
 
+bool File::HasName(const std::string& path) const {
+  struct stat held = {};
+  struct stat named = {};
+  return fstat(descriptor_, &held) == 0 && stat(path.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
+
 absl::Status File::Write(std::string_view bytes) const {
   const bool written = Transfer(bytes.size(), [&](size_t done) {
     return write(descriptor_, &bytes[done], bytes.size() - done);
@@ -117,11 +138,11 @@ absl::StatusOr<std::string> ReadPlainFile(const std::string& path) {
 }
 
 absl::Status ReplaceFile(const std::string& path, std::string_view bytes) {
-  static std::atomic<uint64_t> drafts = 0;
-  const std::string draft = absl::StrCat(path, ".", getpid(), "-", drafts++);
-  unlink(draft.c_str());  // That of a killed process with the same id.
-  const absl::StatusOr<File> file =
-      File::Open(draft, O_WRONLY | O_CREAT | O_EXCL, 0666, path);
+  // Always the same name, so that a killed process leaves no litter for long.
+  std::filesystem::path draft = path;
+  draft.replace_filename(
+      absl::StrCat(".", draft.filename().string(), ".tileray-new"));
+  const absl::StatusOr<File> file = OpenDraft(draft, path);
   if (!file.ok()) return file.status();
   absl::Status status = file->Write(bytes);
   if (status.ok()) status = file->Sync();

@@ -37,6 +37,8 @@ class File {
   bool is_open() const { return descriptor_ >= 0; }
   int descriptor() const { return descriptor_; }
   uint64_t Size() const;
+  // False once it has been renamed or removed.
+  bool HasName(const std::string& path) const;
 
   absl::Status Write(std::string_view bytes) const;
   absl::Status WriteAt(uint64_t offset, std::string_view bytes) const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/math/gamma.h"
 
 namespace tileray {
 
@@ -14,10 +15,16 @@ namespace tileray {
 absl::Status PrepareMovie(const std::string& movie,
                           const std::string& frames_folder);
 
-// `frames` are PNG files. The movie appears whole or not at all.
-absl::Status MakeMovie(const std::string& movie,
-                       const std::vector<std::string>& frames,
-                       double frames_per_second);
+struct Movie {
+  std::string path;                 // Its extension picks the container.
+  std::vector<std::string> frames;  // PNG files.
+  double frames_per_second = 0;
+  GammaCurve gamma;
+  bool alpha = false;
+};
+
+// The movie appears whole or not at all.
+absl::Status MakeMovie(const Movie& movie);
 
 }  // namespace tileray
 

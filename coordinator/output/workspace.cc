@@ -40,10 +40,7 @@ bool TryLock(const File& file, const std::string& path) {
       errno == EWOULDBLOCK) {
     return false;
   }
-  struct stat held = {};
-  struct stat named = {};
-  return fstat(file.descriptor(), &held) == 0 &&
-         stat(path.c_str(), &named) == 0 && held.st_ino == named.st_ino;
+  return file.HasName(path);
 }
 
 absl::StatusOr<std::optional<Journal>> ReadJournal(const std::string& path) {

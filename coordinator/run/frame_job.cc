@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "coordinator/scheduler/rects.h"
 
 namespace tileray {
 
@@ -45,6 +46,16 @@ absl::Status FrameJob::Trace(std::vector<Rect> done, TileHandler on_tile) {
   absl::Status status = AwaitEnd(farm_.Submit(std::move(frame)));
   SortUnits();
   return status;
+}
+
+absl::Status FrameJob::CompletePasses() {
+  size_t units = 0;
+  for (const SharedPass& pass : passes_) units += pass.units;
+  if (units_.size() == units) return absl::OkStatus();
+  // The farm makes no pass unless some pixel needs it.
+  const Rect pixel = {frame_.region.left, frame_.region.top, 1, 1};
+  return Trace(Subtract(frame_.region, {&pixel, 1}),
+               [](auto&&...) { return absl::OkStatus(); });
 }
 
 absl::Status FrameJob::AwaitEnd(FrameId id) {

@@ -38,9 +38,10 @@ class FrameJob : private FrameSink {
   // later Trace(). They can be large.
   void KeepUnits() { keeps_units_ = true; }
 
-  // Returns when the shared passes are made, and all of the region that is not
-  // `done` has gone to `on_tile`.
+  // Returns when all of the region that is not `done` has gone to `on_tile`.
   absl::Status Trace(std::vector<Rect> done, TileHandler on_tile);
+  // Makes any kept units that are missing.
+  absl::Status CompletePasses();
 
   const Frame& frame() const { return frame_; }
   // In order, each once.

@@ -43,6 +43,8 @@ absl::Status FrameMaker::Make() {
   if (status.ok()) {
     status = entry && tally_.skipped ? RestoreLight(*entry) : Render();
   }
+  if (status.ok() && tally_.skipped)
+    status = files_.view.Replace(plan_.output, index_);
   parts_.progress.AddSkipped(plan_.region.Area() - pixels_done_);
   if (status.ok() && in_ledger && light_seals_) {
     Ledger::Record(plan_.output, identity_, plan_.format, *light_seals_);
@@ -135,9 +137,17 @@ absl::Status FrameMaker::TraceRest(std::vector<Rect> done) {
 absl::Status FrameMaker::Publish() {
   const double start = SteadySeconds();
   if (is_last_) parts_.progress.SetPhase("writing");
-  // A stream takes one picture after another.
-  if (!IsReplaceable(plan_.output)) files_.pending.AwaitEarlierFrames(index_);
-  absl::Status status = checkpoint_->Publish(picture_, parts_.threads);
+  const auto publish = [&] {
+    return checkpoint_->Publish(picture_, parts_.threads);
+  };
+  absl::Status status;
+  if (IsReplaceable(plan_.output)) {
+    status = files_.view.Replace(plan_.output, index_, publish);
+  } else {
+    // A stream takes one picture after another.
+    files_.pending.AwaitEarlierFrames(index_);
+    status = publish();
+  }
   tally_.write_seconds = SteadySeconds() - start;
   return status;
 }
@@ -151,31 +161,39 @@ absl::Status FrameMaker::RestoreLight(const Ledger::Entry& entry) {
     if (files_.pending.IsReplacedUnread(file.path, index_)) continue;
     files_.pending.Await(file.path, index_);
     const std::string seal = LightSeal(ReadPlainFile(file.path).value_or(""));
-    if (std::ranges::count(entry.light_seals, seal) != 0) continue;
+    if (std::ranges::count(entry.light_seals, seal) != 0) {
+      is_lost = !files_.view.Replace(file.path, index_).ok();
+      continue;
+    }
     std::optional<std::string> bytes;
     if (file.kind == SavedLight::kRadiosity) {
       bytes = files_.grown_cache.Recover(file.path, entry.light_seals);
     }
-    is_lost = !bytes || !ReplaceFile(file.path, *bytes).ok();
+    is_lost = !bytes || !WriteLight(file, *bytes).ok();
   }
-  if (!is_lost) return absl::OkStatus();
-  absl::Status status;
-  if (!light_files_.empty()) status = job_.Trace({plan_.region}, nullptr);
-  return status.ok() ? SaveLight() : status;
+  return is_lost ? SaveLight() : absl::OkStatus();
 }
 
 absl::Status FrameMaker::SaveLight() {
   std::vector<std::string> seals;
   for (const LightFile& file : light_files_) {
+    absl::Status status = job_.CompletePasses();
+    if (!status.ok()) return status;
     const std::string bytes = LightFileBytes(file.kind, *job_.frame().scene,
                                              plan_.settings, job_.units());
     files_.pending.Await(file.path, index_);
-    absl::Status status = ReplaceFile(file.path, bytes);
+    status = WriteLight(file, bytes);
     if (!status.ok()) return status;
     seals.push_back(LightSeal(bytes));
   }
   light_seals_ = std::move(seals);
   return absl::OkStatus();
+}
+
+absl::Status FrameMaker::WriteLight(const LightFile& file,
+                                    const std::string& bytes) {
+  return files_.view.Replace(file.path, index_,
+                             [&] { return ReplaceFile(file.path, bytes); });
 }
 
 std::optional<std::string> FrameMaker::Suspend() {

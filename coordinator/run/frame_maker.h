@@ -19,6 +19,7 @@
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/output/checkpoint.h"
 #include "coordinator/output/ledger.h"
+#include "coordinator/run/file_view.h"
 #include "coordinator/run/frame_job.h"
 #include "coordinator/run/light_files.h"
 #include "coordinator/run/pending_files.h"
@@ -44,8 +45,10 @@ struct RunParts {
 
 // What they know of each other's files, and of an earlier run's.
 struct RunFiles {
-  explicit RunFiles(std::span<const FramePlan> plans) : pending(plans) {}
+  explicit RunFiles(const RunParts& parts)
+      : view(parts.plans, parts.console), pending(parts.plans) {}
 
+  FileView view;
   PendingFiles pending;
   Ledger ledger;
   GrownCache grown_cache;
@@ -77,6 +80,7 @@ class FrameMaker {
   absl::Status Publish();
   absl::Status RestoreLight(const Ledger::Entry& entry);
   absl::Status SaveLight();
+  absl::Status WriteLight(const LightFile& file, const std::string& bytes);
   TakeOver take_over();
 
   const RunParts& parts_;

@@ -1,6 +1,5 @@
 #include "coordinator/run/pending_files.h"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "absl/strings/ascii.h"
@@ -31,6 +30,8 @@ void PendingFiles::MarkParsed(size_t frame, std::span<const LightFile> files) {
   for (const LightFile& file : files) {
     writers_.emplace(StemOf(file.path), frame);
     light_files_[frame].push_back(file);
+    if (light_files_.contains(frame - 1))
+      replaced_.emplace(frame - 1, file.path);
   }
   first_unparsed_ = frame + 1;
   changed_.notify_all();
@@ -45,6 +46,8 @@ void PendingFiles::MarkEnded(size_t frame) {
       writers_.erase({StemOf(file.path), frame});
     }
   }
+  std::erase_if(replaced_,
+                [&](const auto& file) { return file.first == frame; });
   ended_early_.insert(frame);
   while (ended_early_.erase(first_unended_) != 0) ++first_unended_;
   changed_.notify_all();
@@ -85,9 +88,7 @@ bool PendingFiles::IsReplacedUnread(const std::string& path, size_t frame) {
     return first_unparsed_ > next || waiting_.contains(next) ||
            next == plans_.size() || given_up_;
   });
-  const auto files = light_files_.find(next);
-  return files != light_files_.end() &&
-         std::ranges::count(files->second, path, &LightFile::path) != 0;
+  return replaced_.contains({frame, path});
 }
 
 bool PendingFiles::HasEarlierWriter(const std::string& stem,

@@ -52,7 +52,9 @@ class PendingFiles {
   // The frames that have not ended, by the stems of their files.
   std::set<std::pair<std::string, size_t>> writers_;
   std::map<size_t, std::vector<LightFile>> light_files_;  // Of parsed frames.
-  std::set<size_t> waiting_;                              // In Await().
+  // For such a frame, the files that the next one saves.
+  std::set<std::pair<size_t, std::string>> replaced_;
+  std::set<size_t> waiting_;  // In Await().
   std::set<size_t> ended_early_;
   size_t first_unparsed_ = 0;
   size_t first_unended_ = 0;

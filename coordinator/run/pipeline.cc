@@ -27,9 +27,9 @@ size_t BytesOf(const Scene& scene) {
 Pipeline::Pipeline(const RunParts& parts, std::function<void()> on_end)
     : parts_(parts),
       on_end_(std::move(on_end)),
-      files_(parts_.plans),
+      files_(parts_),
       scenes_(parts_.plans, parts_.threads, parts_.console, parts_.progress,
-              files_.pending) {
+              files_.view, files_.pending) {
   const size_t count =
       std::clamp<size_t>(2 * parts_.threads, kLeastThreads, kMostThreads);
   while (threads_.size() < std::min(count, parts_.plans.size())) {

@@ -32,6 +32,8 @@ class Pipeline {
 
   // With its phases, counts and failures filled in.
   Report TakeReport();
+  // Once the run has ended, and all that follows from its frames.
+  void Conclude(bool succeeded) { files_.view.Conclude(succeeded); }
 
  private:
   void Work();

@@ -51,6 +51,17 @@ uint64_t PixelsOf(const std::vector<FramePlan>& plans) {
   return pixels;
 }
 
+Movie MovieOf(const RunOptions& options, const std::vector<FramePlan>& plans) {
+  Movie movie = {.path = options.movie,
+                 .frames_per_second = options.frames_per_second,
+                 .gamma = plans[0].settings.file_gamma};
+  for (const FramePlan& plan : plans) {
+    movie.frames.push_back(plan.output);
+    movie.alpha |= plan.format.alpha;
+  }
+  return movie;
+}
+
 class Run {
  public:
   Run(const RunOptions& options, std::vector<FramePlan> plans, double start)
@@ -91,7 +102,9 @@ class Run {
     while (!AwaitAlarm(kProgressInterval)) ShowProgress();
     if (Interruption() != 0) ExitInterrupted(pipeline);
     StopCatchingInterruptions();
-    std::_Exit(Conclude(pipeline.TakeReport()) ? EXIT_SUCCESS : kFailed);
+    const bool succeeded = Conclude(pipeline.TakeReport());
+    pipeline.Conclude(succeeded);
+    std::_Exit(succeeded ? EXIT_SUCCESS : kFailed);
   }
 
  private:
@@ -159,10 +172,7 @@ class Run {
     if (succeeded && options_.renders.front().streams.verbose) ShowProgress();
     if (view_ != nullptr) view_->End();
     if (succeeded && !options_.movie.empty()) {
-      std::vector<std::string> frames(plans_.size());
-      std::ranges::transform(plans_, frames.begin(), &FramePlan::output);
-      succeeded = Succeeded(
-          MakeMovie(options_.movie, frames, options_.frames_per_second));
+      succeeded = Succeeded(MakeMovie(MovieOf(options_, plans_)));
     }
     if (succeeded && tile_map_) {
       succeeded = Succeeded(tile_map_->WritePng(options_.tile_map));

@@ -4,35 +4,20 @@
 
 #include "common/crew/machine.h"
 #include "coordinator/options/file_rights.h"
+#include "coordinator/run/frame_files.h"
 #include "coordinator/run/light_files.h"
 #include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
-namespace {
-
-ParseOptions OptionsFor(const FramePlan& plan) {
-  ParseOptions options = plan.options->parse;
-  options.frame = plan.clock;
-  options.width = plan.settings.width;
-  options.height = plan.settings.height;
-  options.quality = plan.settings.quality;
-  options.alpha = plan.settings.alpha != 0;
-  options.scene_path = FindScene(options);
-  const RadiosityCacheOptions& cache = plan.options->radiosity_cache;
-  if (cache.load) options.radiosity_load_path = RadiosityFileOf(plan);
-  options.radiosity_may_be_absent = cache.save;
-  return options;
-}
-
-}  // namespace
 
 SceneQueue::SceneQueue(std::span<const FramePlan> plans, int most_at_once,
-                       Console& console, Progress& progress,
+                       Console& console, Progress& progress, FileView& view,
                        PendingFiles& pending)
     : plans_(plans),
       most_at_once_(most_at_once),
       console_(console),
       progress_(progress),
+      view_(view),
       pending_(pending) {}
 
 absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
@@ -77,10 +62,29 @@ absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
   return std::move(attempt.result);
 }
 
+ParseOptions SceneQueue::OptionsFor(size_t index) {
+  const FramePlan& plan = plans_[index];
+  ParseOptions options = plan.options->parse;
+  options.frame = plan.clock;
+  options.width = plan.settings.width;
+  options.height = plan.settings.height;
+  options.quality = plan.settings.quality;
+  options.alpha = plan.settings.alpha != 0;
+  options.scene_path = FindScene(options);
+  if (plan.animated) {
+    const std::lock_guard lock(mutex_);
+    options.scene_path =
+        scene_paths_.emplace(plan.options, options.scene_path).first->second;
+  }
+  const RadiosityCacheOptions& cache = plan.options->radiosity_cache;
+  if (cache.load) options.radiosity_load_path = RadiosityFileOf(plan);
+  options.radiosity_may_be_absent = cache.save;
+  return options;
+}
+
 SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
   Attempt attempt;
-  bool too_early = false;
-  ParseOptions options = OptionsFor(plans_[index]);
+  ParseOptions options = OptionsFor(index);
   options.rights.writable_folders.clear();
   options.debug = [&](std::string_view text) {
     attempt.messages.emplace_back(Stream::kDebug, text);
@@ -88,25 +92,26 @@ SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
   options.warning = [&](std::string_view text) {
     attempt.messages.emplace_back(Stream::kWarning, std::string(text) + '\n');
   };
-  options.before_lookup = [&](std::string_view name) {
-    too_early |= pending_.IsPending(name, index);
-  };
+  FrameFiles files(view_, pending_, index, /*in_turn=*/false);
+  options.files = &files;
   attempt.result = ParseWatched(index, std::move(options));
-  return too_early ? Attempt() : std::move(attempt);
+  return files.was_too_early() ? Attempt() : std::move(attempt);
 }
 
 absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
-  ParseOptions options = OptionsFor(plans_[index]);
+  ParseOptions options = OptionsFor(index);
   options.debug = [&](std::string_view text) {
     console_.Write(Stream::kDebug, text);
   };
   options.warning = [&](std::string_view text) {
     console_.Say(Stream::kWarning, text);
   };
-  options.before_lookup = [&](std::string_view name) {
-    pending_.Await(name, index);
-  };
-  return ParseWatched(index, std::move(options));
+  FrameFiles files(view_, pending_, index, /*in_turn=*/true);
+  options.files = &files;
+  absl::StatusOr<ParsedScene> parsed = ParseWatched(index, std::move(options));
+  const absl::Status ended = files.EndWrites();
+  if (parsed.ok() && !ended.ok()) return ended;
+  return parsed;
 }
 
 absl::StatusOr<ParsedScene> SceneQueue::ParseWatched(size_t index,

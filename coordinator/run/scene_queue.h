@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "common/scene/scene.h"
 #include "coordinator/options/frame_plan.h"
+#include "coordinator/run/file_view.h"
 #include "coordinator/run/pending_files.h"
 #include "coordinator/watch/console.h"
 
@@ -27,7 +29,8 @@ namespace tileray {
 class SceneQueue {
  public:
   SceneQueue(std::span<const FramePlan> plans, int most_at_once,
-             Console& console, Progress& progress, PendingFiles& pending);
+             Console& console, Progress& progress, FileView& view,
+             PendingFiles& pending);
 
   // Call it once for each frame. It returns after those of all earlier frames.
   absl::StatusOr<ParsedScene> Parse(size_t index);
@@ -38,6 +41,7 @@ class SceneQueue {
     std::vector<std::pair<Stream, std::string>> messages;
   };
 
+  ParseOptions OptionsFor(size_t index);
   Attempt ParseAhead(size_t index);
   absl::StatusOr<ParsedScene> ParseInTurn(size_t index);
   absl::StatusOr<ParsedScene> ParseWatched(size_t index, ParseOptions options);
@@ -46,10 +50,13 @@ class SceneQueue {
   const int most_at_once_;
   Console& console_;
   Progress& progress_;
+  FileView& view_;
   PendingFiles& pending_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  // The scene of each animation, as its first frame found it.
+  std::map<const RenderOptions*, std::string> scene_paths_;
   size_t turn_ = 0;
   int parsing_ahead_ = 0;
   bool parsing_in_turn_ = false;

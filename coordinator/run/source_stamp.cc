@@ -14,21 +14,25 @@
 
 namespace tileray {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+void Add(std::string& all, auto... numbers) {
+  (PutLittleEndian(std::bit_cast<uint64_t>(static_cast<double>(numbers)), 8,
+                   all),
+   ...);
+}
+
+}  // namespace
 
 bool SourceFacts::Predate(const std::string& path) const {
   std::error_code error;
   return last_change <= fs::last_write_time(path, error) && !error;
 }
 
-SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed) {
-  SourceFacts sources;
+std::string StampedOptions(const FramePlan& plan) {
   std::string all;
-  const auto add = [&](auto... numbers) {
-    (PutLittleEndian(std::bit_cast<uint64_t>(static_cast<double>(numbers)), 8,
-                     all),
-     ...);
-  };
   const auto add_words = [&](auto... words) {
     (PutLittleEndian(std::bit_cast<uint32_t>(words), 4, all), ...);
   };
@@ -41,17 +45,22 @@ SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed) {
   add_words(plan.region.left, plan.region.top, plan.region.width,
             plan.region.height);
   const FrameClock& frame = plan.clock;
-  add(frame.clock_on, frame.clock, frame.clock_delta, frame.initial_clock,
+  Add(all, frame.clock_on, frame.clock, frame.clock_delta, frame.initial_clock,
       frame.final_clock, frame.frame_number, frame.initial_frame,
       frame.final_frame);
   const ParseOptions& options = plan.options->parse;
-  add(options.version.value_or(0), options.default_max_trace_level,
+  Add(all, options.version.value_or(0), options.default_max_trace_level,
       plan.options->radiosity_cache.load);
   for (const auto& [name, value] : options.declarations) {
     all += name;
-    add(value);
+    Add(all, value);
   }
+  return all;
+}
 
+SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed) {
+  SourceFacts sources;
+  std::string all = StampedOptions(plan);
   // The times of these files say nothing: an upgrade installs the standard ones
   // anew, and the scene writes its own at every parse.
   const std::vector<std::string> standard = StandardIncludeFolders();
@@ -65,7 +74,7 @@ SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed) {
     if (struct stat facts = {};
         std::ranges::count(standard, FolderOf(path)) == 0 &&
         !written.contains(name) && stat(path.c_str(), &facts) == 0) {
-      add(facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+      Add(all, facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
       std::error_code error;
       sources.last_change =
           std::max(sources.last_change, fs::last_write_time(path, error));

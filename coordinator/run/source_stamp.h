@@ -24,6 +24,9 @@ struct SourceFacts {
       std::filesystem::file_time_type::min();
 };
 
+// The part of the stamp that needs no parse, before it is hashed.
+std::string StampedOptions(const FramePlan& plan);
+
 SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed);
 
 }  // namespace tileray

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "coordinator/assets/read_raster.h"
+#include "coordinator/language/scene_files.h"
 #include "coordinator/scheduler/rects.h"
 
 namespace tileray {
@@ -104,7 +105,8 @@ absl::StatusOr<bool> PictureAgrees(const FramePlan& plan, FrameJob& job) {
       plan.format.type == FileType::kJpeg) {
     return false;
   }
-  const absl::StatusOr<Raster> raster = ReadImage(plan.output);
+  const absl::StatusOr<Raster> raster =
+      ReadImage(SceneFiles().Read(plan.output).value_or(""));
   if (!raster.ok() || raster->width != settings.width ||
       raster->height != settings.height ||
       raster->channels != (settings.alpha != 0 ? 4 : 3) ||

@@ -7,6 +7,7 @@
 #include "common/scene/curved_shapes.h"
 #include "coordinator/assets/font.h"
 #include "coordinator/language/parser.h"
+#include "coordinator/language/scene_files.h"
 #include "coordinator/statements/curved_shapes/statements.h"
 #include "coordinator/statements/extents.h"
 
@@ -125,7 +126,10 @@ ParsedShape ParseTextShape(Context& context) {
   };
   std::unique_ptr<Font>& font = context.State<FontCache>().fonts[*path];
   if (font == nullptr) {
-    absl::StatusOr<std::unique_ptr<Font>> read = Font::Read(*path);
+    absl::StatusOr<std::string> contents = parser.files().Read(*path);
+    if (!contents.ok()) return refuse(contents.status());
+    absl::StatusOr<std::unique_ptr<Font>> read =
+        Font::Read(*std::move(contents));
     if (!read.ok()) return refuse(read.status());
     font = *std::move(read);
   }

@@ -1,7 +1,5 @@
 #include "coordinator/statements/light/indirect_statements.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <climits>
 #include <optional>
@@ -236,14 +234,16 @@ bool AcceptObjectPhotonsItem(Parser& parser, IndirectDraft& object) {
   return true;
 }
 
-absl::Status LoadRadiosity(const ParseOptions& options, Scene& scene) {
+absl::Status LoadRadiosity(const ParseOptions& options, SceneFiles& files,
+                           Scene& scene) {
   const std::string& path = options.radiosity_load_path;
   if (path.empty()) return absl::OkStatus();
-  if (options.before_lookup) options.before_lookup(path);
-  if (options.radiosity_may_be_absent && access(path.c_str(), F_OK) != 0) {
+  files.BeforeLookUp(path);
+  if (options.radiosity_may_be_absent &&
+      !files.IsFile(path, SceneFiles::Need::kOptional)) {
     return absl::OkStatus();
   }
-  return LoadLight(path, SavedLight::kRadiosity, scene);
+  return LoadLight(files, path, SavedLight::kRadiosity, scene);
 }
 
 }  // namespace
@@ -299,13 +299,14 @@ void EmitIndirectSettings(Context& context, SceneBuilder& builder) {
   if (settings.radiosity) {
     settings.radiosity->default_importance = settings.default_importance;
     builder.Add(*settings.radiosity);
-    loaded = LoadRadiosity(context.options, builder.scene());
+    loaded =
+        LoadRadiosity(context.options, context.parser.files(), builder.scene());
   }
   if (settings.photons) {
     if (!settings.photon_load_path.empty()) {
       settings.photons->is_loaded = 1;
-      loaded.Update(LoadLight(settings.photon_load_path, SavedLight::kPhotons,
-                              builder.scene()));
+      loaded.Update(LoadLight(context.parser.files(), settings.photon_load_path,
+                              SavedLight::kPhotons, builder.scene()));
     }
     builder.Add(*settings.photons);
   }

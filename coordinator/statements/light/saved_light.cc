@@ -4,8 +4,8 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <span>
+#include <sstream>
 
 #include "absl/strings/str_cat.h"
 #include "common/scene/indirect.h"
@@ -31,7 +31,7 @@ static_assert(sizeof(Header) == 40 && sizeof(IrradianceSample) == 88 &&
               "Saved files have these layouts");
 
 template <typename Record>
-bool ReadRecords(std::ifstream& file, const Header& header, Scene& scene) {
+bool ReadRecords(std::istream& file, const Header& header, Scene& scene) {
   const std::streamoff size = file.seekg(0, std::ios::end).tellg();
   if (size - sizeof(Header) != header.size ||
       header.size % sizeof(Record) != 0) {
@@ -54,15 +54,17 @@ std::string SavedLightHeader(SavedLight kind, std::string_view records) {
   return {reinterpret_cast<const char*>(&header), sizeof(header)};
 }
 
-absl::Status LoadLight(const std::string& path, SavedLight kind, Scene& scene) {
+absl::Status LoadLight(SceneFiles& files, const std::string& path,
+                       SavedLight kind, Scene& scene) {
   const bool is_map = kind == SavedLight::kPhotons;
-  const auto refuse = [&](const char* why) {
+  const auto refuse = [&](absl::string_view why) {
     return absl::InvalidArgumentError(absl::StrCat(
         "cannot load the ", is_map ? "photon map" : "radiosity cache", " '",
         path, "': ", why));
   };
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return refuse(std::strerror(errno));
+  absl::StatusOr<std::string> contents = files.Read(path);
+  if (!contents.ok()) return refuse(contents.status().message());
+  std::istringstream file(*std::move(contents));
   Header header;
   file.read(reinterpret_cast<char*>(&header), sizeof(header));
   if (header.magic != kMagic) {

@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "common/scene/scene.h"
+#include "coordinator/language/scene_files.h"
 
 namespace tileray {
 
@@ -19,7 +20,8 @@ enum class SavedLight : uint32_t { kRadiosity = 1, kPhotons = 2 };
 std::string SavedLightHeader(SavedLight kind, std::string_view records);
 
 // Adds the file's records to the scene.
-absl::Status LoadLight(const std::string& path, SavedLight kind, Scene& scene);
+absl::Status LoadLight(SceneFiles& files, const std::string& path,
+                       SavedLight kind, Scene& scene);
 
 }  // namespace tileray
 

@@ -12,6 +12,7 @@
 #include "common/scene/world.h"
 #include "coordinator/assets/read_raster.h"
 #include "coordinator/language/parser.h"
+#include "coordinator/language/scene_files.h"
 #include "coordinator/statements/textures/emit_function.h"
 #include "coordinator/statements/textures/images.h"
 #include "coordinator/statements/textures/numbers.h"
@@ -29,11 +30,13 @@ struct RasterCache {
 std::shared_ptr<const Raster> Load(
     Parser& parser, Place place, const std::optional<std::string>& path,
     std::map<std::string, std::shared_ptr<const Raster>>& cache,
-    absl::StatusOr<Raster> (*read)(const std::string&)) {
+    absl::StatusOr<Raster> (*read)(std::string_view)) {
   if (!path) return nullptr;
   std::shared_ptr<const Raster>& cached = cache[*path];
   if (cached != nullptr) return cached;
-  absl::StatusOr<Raster> raster = read(*path);
+  const absl::StatusOr<std::string> contents = parser.files().Read(*path);
+  absl::StatusOr<Raster> raster =
+      contents.ok() ? read(*contents) : contents.status();
   if (raster.ok()) return cached = std::make_shared<Raster>(*std::move(raster));
   parser.FailAt(place, absl::StrCat("cannot read ", *path, ": ",
                                     raster.status().message()));

@@ -11,7 +11,6 @@
 #include "coordinator/assets/read_raster.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "tests/support/scratch_folder.h"
 
 namespace tileray {
 namespace {
@@ -42,15 +41,9 @@ std::string Bmp(int width, int height, int bits, int compression,
 
 class FormatsTest : public testing::Test {
  protected:
-  absl::StatusOr<Raster> Read(const std::string& bytes) const {
-    // Some file systems sync a file that is truncated and written again.
-    std::filesystem::remove(folder_ / "image");
-    return ReadImage(folder_.Write("image", bytes));
-  }
-
   // From the top left; none if the file is refused.
   std::vector<Color> Colors(const std::string& bytes) const {
-    const absl::StatusOr<Raster> raster = Read(bytes);
+    const absl::StatusOr<Raster> raster = ReadImage(bytes);
     std::vector<Color> colors;
     for (size_t y = 0; raster.ok() && y < raster->height; ++y) {
       for (size_t x = 0; x < raster->width; ++x) {
@@ -78,8 +71,6 @@ class FormatsTest : public testing::Test {
       ASSERT_TRUE(cut.empty() || cut == whole) << "cut to " << size;
     }
   }
-
-  ScratchFolder folder_;
 };
 
 constexpr Color kRed = {1, 0, 0, 1};
@@ -110,7 +101,7 @@ TEST_F(FormatsTest, DamageIsRefusedOrGivesAWholeRaster) {
     for (size_t at = 0; at < file.size(); ++at) {
       std::string damaged = file;
       damaged[at] ^= 1 << random() % 8;
-      const auto raster = Read(damaged);
+      const auto raster = ReadImage(damaged);
       if (!raster.ok()) continue;
       EXPECT_EQ(
           std::visit([](auto& all) { return all.size(); }, raster->samples),

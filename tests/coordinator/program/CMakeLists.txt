@@ -1,8 +1,13 @@
 # These run the real programs. `scripts/test-callers` runs the other files here,
 # which need programs that the build does not install.
-foreach(name commands untrusted failures resume upgrade frames light against_povray)
+foreach(name commands untrusted failures resume upgrade frames rerun histories movie disks light against_povray)
   add_test(NAME program.${name}
            COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(program.${name} PROPERTIES
       LABELS program TIMEOUT 1200 ENVIRONMENT TILERAY_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+add_library(kill-switch MODULE kill_switch.cc)
+set_target_properties(kill-switch PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_compile_options(kill-switch PRIVATE -fno-sanitize=all -fvisibility=default)
+target_link_options(kill-switch PRIVATE -fno-sanitize=all)

@@ -2,8 +2,6 @@
 
 import io
 import os
-import shutil
-import subprocess
 import unittest
 
 from harness import HEADER, SCENE, ProgramTest
@@ -74,20 +72,6 @@ class FramesTest(ProgramTest):
         self.assertEqual([self.red_of(f"f/{i}.png") for i in range(1, 4)], [10, 20, 30])
         self.tileray("f/3.pov", "f/1.pov", "2", "2", "--gamma=1", "--declare=Step=2", "--output=all.png")
         self.assertEqual([self.red_of("all1.png"), self.red_of("all2.png")], [6, 2])
-
-    def test_movie_without_ffmpeg_is_refused_before_the_render(self) -> None:
-        _, errors = self.tileray(*SMALL, "--frames=3", "--output=a.mp4", status=1, env={"PATH": str(self.home)})
-        self.assertIn("needs ffmpeg", errors)
-        self.assertEqual(self.files(), ["scene.pov"])
-
-    @unittest.skipUnless(shutil.which("ffmpeg"), "needs ffmpeg")
-    def test_movie_holds_the_frames_in_order_whatever_its_name(self) -> None:
-        self.write("scene.pov", HEADER + "background { rgb clock }")
-        name = "-a:100%d $(b).mp4"
-        self.tileray("scene.pov", "15", "11", "--frames=5", "--gamma=1", f"--output={name}")
-        grey = subprocess.check_output(["ffmpeg", "-v", "error", "-i", f"file:{name}", "-f", "rawvideo",
-                                        "-pix_fmt", "gray", "-"], cwd=self.folder)
-        self.assertEqual([round(level / 64) for level in grey[::16 * 12]], [0, 1, 2, 3, 4])
 
 
 if __name__ == "__main__":

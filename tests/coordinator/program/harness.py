@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("TILERAY_BUILD", Path(__file__).resolve().parents[3]
 TILERAY = BUILD / "bin/tileray"
 WORKER = BUILD / "bin/tileray-worker"
 POVRAY_LINK = BUILD / "lib/tileray/bin/povray"
+KILL_SWITCH = BUILD / "tests/kill-switch.so"
 PATIENCE_S = 300
 
 HEADER = "#version 3.7; global_settings { assumed_gamma 1 }\n"
