@@ -1,5 +1,7 @@
 #include "common/scene/indirect.h"
 
+#include <algorithm>
+
 #include "common/math/bounds.h"
 #include "common/scene/checker.h"
 #include "common/scene/world.h"
@@ -17,6 +19,21 @@ constexpr double kBrightest = 1e30;
 constexpr double kUnit = 1.001;
 
 }  // namespace
+
+float Radiosity::WeightOfBounce(uint32_t bounce) const {
+  float weight = 1;
+  for (uint32_t i = 0; i < bounce; ++i) weight *= Abs(brightness) / 2;
+  return weight;
+}
+
+uint32_t Radiosity::Bounces() const {
+  uint32_t bounces = 1;
+  while (bounces < recursion_limit &&
+         WeightOfBounce(bounces + 1) >= adc_bailout) {
+    ++bounces;
+  }
+  return bounces;
+}
 
 void Radiosity::Check(Checker& checker) const {
   checker.Require(count >= 1 && count <= kMaxRadiosityCount,
@@ -42,8 +59,11 @@ void Subsurface::Check(Checker& checker) const {
 bool IrradianceSample::IsSound() const {
   return IsWithin(point, Bounds::kFar) && IsWithin(normal, kUnit) &&
          radius > 0 && radius <= Bounds::kFar && IsWithin(mean, kBrightest) &&
-         IsWithin(tilt.x, kBrightest) && IsWithin(tilt.y, kBrightest) &&
-         IsWithin(tilt.z, kBrightest);
+         IsWithin(gradient.x, kBrightest) && IsWithin(gradient.y, kBrightest) &&
+         IsWithin(gradient.z, kBrightest) && bounce < kMaxRadiosityBounces &&
+         std::ranges::all_of(
+             walls,
+             [](const Vec3f& wall) { return IsWithin(wall, Bounds::kFar); });
 }
 
 void IrradianceSample::Check(Checker& checker) const {

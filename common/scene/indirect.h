@@ -4,6 +4,7 @@
 #ifndef COMMON_SCENE_INDIRECT_H_
 #define COMMON_SCENE_INDIRECT_H_
 
+#include <array>
 #include <cstdint>
 
 #include "common/math/color.h"
@@ -54,16 +55,21 @@ struct Radiosity {
   float maximum_reuse = 0.2F;
   float pretrace_end = 0.04F;
   float default_importance = 1;
+  uint32_t always_samples = 0;
   uint32_t uses_normals = 0;
   uint32_t sees_media = 0;
   uint32_t sees_subsurface = 0;
 
+  // What POV-Ray holds against adc_bailout for rays of that bounce, from 1.
+  float WeightOfBounce(uint32_t bounce) const;
+  // How many bounces count for anything; at least one.
+  uint32_t Bounces() const;
   void Check(Checker& checker) const;
 };
 
 struct Photons {
   static constexpr TableId kTable = 116;
-  float spacing = 0;
+  float spacing = 1;   // No photons unless it is positive.
   uint32_t count = 0;  // If not 0, it picks the spacing.
   uint32_t gather = 100;
   float jitter = 0.4F;
@@ -96,11 +102,16 @@ struct Subsurface {
 // The light that falls on a point from all around.
 struct IrradianceSample {
   static constexpr TableId kTable = 118;
+  static constexpr size_t kMaxWalls = 3;
   Vec3d point;
   Vec3f normal;
-  float radius;    // How far it holds, on a flat surface.
-  Rgb mean;        // Weighted by the cosine.
-  Vec3<Rgb> tilt;  // How `mean` changes with each component of the normal.
+  float radius;        // How far it holds, on a flat surface.
+  Rgb mean;            // Weighted by the cosine.
+  Vec3<Rgb> gradient;  // How `mean` changes with each component of the normal.
+  // It does not hold beyond these planes. Each is given by the way to its
+  // nearest point; zero is none.
+  std::array<Vec3f, kMaxWalls> walls = {};
+  uint32_t bounce = 0;  // How many diffuse bounces lie between it and the eye.
 
   bool IsSound() const;
   void Check(Checker& checker) const;

@@ -17,8 +17,14 @@ struct Radiosity;
 // A pass is a fixed number of units, which are handed out like tiles. Every
 // tracer needs the results of all of them before the next pass or any tile.
 struct SharedPass {
-  // A unit's result is an array of PhotonCluster, float or IrradianceSample.
-  enum class Kind : uint8_t { kPhotons, kPhotonRadii, kRadiosity };
+  // A unit's result is an array of PhotonCluster, of float, of a record of the
+  // tracer's own, or of IrradianceSample.
+  enum class Kind : uint8_t {
+    kPhotons,
+    kPhotonRadii,
+    kBrightSpots,
+    kRadiosity
+  };
 
   std::string name;  // For the progress bar.
   uint32_t units = 0;
@@ -32,6 +38,7 @@ std::vector<SharedPass> PlanSharedPasses(const Scene& scene,
 // A pass of radiosity: it looks at a grid of points on the picture, and takes a
 // sample wherever the earlier passes left too few. A unit is a square block.
 struct Survey {
+  uint32_t bounce;         // Of its samples: rays go on at random till there.
   double spacing;          // Between points, in pixels.
   uint32_t block_side;     // In points; a power of two.
   uint32_t blocks_along;   // The picture's longer side.
@@ -40,7 +47,9 @@ struct Survey {
   bool skips_settled;      // The blocks where the last survey took no sample.
 };
 
-// Each is twice as fine as the one before.
+// First a pilot, which takes no samples but finds the bright spots. Then those
+// of the later bounces, one for each, from the last. Then those of the first,
+// each twice as fine as the one before.
 std::vector<Survey> PlanSurveys(const Radiosity& radiosity,
                                 const RenderSettings& settings);
 

@@ -2,21 +2,15 @@
 
 #include <algorithm>
 
+#include "common/math/lane_rows.h"
 #include "common/tracer/indirect/hemisphere.h"
+#include "common/tracer/indirect/shared_light.h"
 
 namespace tileray {
 namespace {
 
-// So many sites at a time keep the numbers of their rays within 32 bits.
-constexpr size_t kMaxSites = 1024;
-
-float WeightOf(const Radiosity& radiosity, uint32_t bounce) {
-  float weight = 1;
-  for (uint32_t i = 0; i < bounce; ++i) {
-    weight *= Abs(radiosity.brightness) / 2;
-  }
-  return weight;
-}
+// So many sites at a time keep their tallies in the cache.
+constexpr size_t kMaxSites = 64;
 
 bool HasImportance(const Scene& scene, const Radiosity& radiosity) {
   return radiosity.default_importance < 1 ||
@@ -27,31 +21,67 @@ bool HasImportance(const Scene& scene, const Radiosity& radiosity) {
              });
 }
 
-}  // namespace
+// A gather sees many samples of the next bounce, and averages their errors.
+uint32_t CountOf(const Radiosity& radiosity, uint32_t bounce) {
+  return bounce == 1 ? radiosity.count : std::max(radiosity.count / 4, 16U);
+}
 
-struct Gatherer::Tally {
-  Rgb light = {};
-  float nearness = 0;
-  Vec3f directions = {};
-  Vec3<Rgb> moments = {};
+// The weighted sums over one site's rays.
+class Tally {
+ public:
+  TILERAY_INLINE void Add(const Gatherer::Sighting& ray, float cosine,
+                          float weight) {
+    const Quad<float> seen =
+        Quad<float>{ray.light.x, ray.light.y, ray.light.z, 1} * weight;
+    light_ += seen;
+    nearness_ += weight / ray.length;
+    const Vec3f slope = ray.direction * (1 / Max(cosine, kLeastCosine));
+    for (int axis = 0; axis < 3; ++axis) moments_[axis] += seen * slope[axis];
+  }
+
+  // Dividing by the sum of the weights makes even light exact.
+  Rgb Mean() const { return ColorOf(light_) / light_.w; }
+  float MeanLength() const { return light_.w / nearness_; }
+
+  // Turning the normal by t changes a ray's cosine by t . direction, and so the
+  // mean by t . mean(light * direction / cosine). Even light adds nothing to
+  // that but noise, so it is taken out.
+  Vec3<Rgb> Gradient(const Vec3f& normal) const {
+    const auto change = [&](int axis) {
+      return (ColorOf(moments_[axis]) - Mean() * moments_[axis].w) / light_.w;
+    };
+    const Vec3<Rgb> whole = {change(0), change(1), change(2)};
+    const Rgb along =
+        whole.x * normal.x + whole.y * normal.y + whole.z * normal.z;
+    return {whole.x - along * normal.x, whole.y - along * normal.y,
+            whole.z - along * normal.z};
+  }
+
+ private:
+  // Without it, the variance of the gradient has no bound.
+  static constexpr float kLeastCosine = 0.1F;
+
+  static Rgb ColorOf(Quad<float> sum) { return {sum.x, sum.y, sum.z}; }
+
+  Quad<float> light_ = 0;  // And then the weight.
+  Quad<float> moments_[3] = {0, 0, 0};
+  float nearness_ = 0;
 };
+
+}  // namespace
 
 Gatherer::Gatherer(const Stage& stage, const Radiosity& radiosity,
                    uint32_t bounce)
     : stage_(stage),
       radiosity_(radiosity),
-      has_importance_(bounce == 1 && HasImportance(stage.scene, radiosity)),
+      bounce_(bounce),
+      count_(CountOf(radiosity, bounce)),
+      has_importance_(HasImportance(stage.scene, radiosity)),
       // The tracer holds weights against the scene's bailout, not radiosity's.
-      weight_(Min(WeightOf(radiosity, bounce) * stage.world.adc_bailout /
+      weight_(Min(radiosity.WeightOfBounce(bounce) * stage.world.adc_bailout /
                       radiosity.adc_bailout,
                   1.0F)),
-      level_(bounce * 3 / 2 + 1),
       tracer_(stage, /*alpha=*/false, bounce) {}
-
-bool Gatherer::IsWanted(const Radiosity& radiosity, uint32_t bounce) {
-  return bounce <= radiosity.recursion_limit &&
-         (bounce == 1 || WeightOf(radiosity, bounce) >= radiosity.adc_bailout);
-}
 
 RayPacket Gatherer::Launch(const Rays& rays, const UInt& seed,
                            Mask lanes) const {
@@ -60,7 +90,7 @@ RayPacket Gatherer::Launch(const Rays& rays, const UInt& seed,
           .weight = Max(weight_, 0.01F),
           .path = seed,
           .interiors = InteriorLists::kEmpty,
-          .history = level_,
+          .history = bounce_ * 3 / 2 + 1,
           .band = 0};
 }
 
@@ -91,44 +121,16 @@ Vec3<Float> Gatherer::Glance(const Vec3<Double>& points,
   return Toned(Limited(seen.rgb));
 }
 
-std::vector<IrradianceSample> Gatherer::Gather(std::span<const Site> sites) {
-  std::vector<Tally> tallies(sites.size());
-  for (size_t first = 0; first < sites.size(); first += kMaxSites) {
-    const size_t count = std::min(kMaxSites, sites.size() - first);
-    GatherSome(sites.subspan(first, count),
-               std::span(tallies).subspan(first, count));
-  }
-
-  std::vector<IrradianceSample> samples;
-  samples.reserve(sites.size());
-  const float share = 1 / static_cast<float>(radiosity_.count);
-  for (size_t i = 0; i < sites.size(); ++i) {
-    const Tally& tally = tallies[i];
-    const Rgb mean = tally.light * share;
-    IrradianceSample& sample =
-        samples.emplace_back(sites[i].point, sites[i].normal,
-                             1 / (tally.nearness * share), Toned(mean));
-    for (int axis = 0; axis < 3; ++axis) {
-      // Exact for light that is linear in the direction.
-      sample.tilt[axis] =
-          Toned((tally.moments[axis] - mean * tally.directions[axis]) *
-                (share * 8 / 3));
-    }
-  }
-  return samples;
-}
-
-void Gatherer::GatherSome(std::span<const Site> sites,
-                          std::span<Tally> tallies) {
-  const uint32_t rays = sites.size() * radiosity_.count;
-  for (uint32_t next = 0; next < rays && !tracer_.cancelled();) {
-    const size_t packets = std::min<size_t>(
-        PathTracer::kBatchPackets, (rays - next + kLanes - 1) / kLanes);
+template <typename Take>
+void Gatherer::Shoot(size_t rays, Aim aim, const Take& take) {
+  for (size_t next = 0; next < rays && !tracer_.cancelled();) {
+    const size_t packets = std::min(PathTracer::kBatchPackets,
+                                    (rays - next + kLanes - 1) / kLanes);
     packets_.resize(packets);
     volleys_.resize(packets);
     seen_.resize(packets);
     for (size_t i = 0; i < packets; ++i, next += kLanes) {
-      Aim(sites, next, packets_[i], volleys_[i]);
+      aim(next, packets_[i], volleys_[i]);
     }
     tracer_.interiors().Trim();
     tracer_.Trace(packets_, seen_);
@@ -136,56 +138,156 @@ void Gatherer::GatherSome(std::span<const Site> sites,
     for (size_t i = 0; i < packets; ++i) {
       const RayPacket& packet = packets_[i];
       const Volley& volley = volleys_[i];
+      const Vec3<Float> direction = Convert<Float>(packet.rays.direction);
       const Vec3<Float> light = Limited(seen_[i].rgb) * volley.weight;
-      const Float nearness =
-          1 / Select(packet.lanes, Float(tracer_.lengths()[i]), volley.length);
+      const Float length =
+          Select(packet.lanes, Float(tracer_.lengths()[i]), volley.length);
       for (const int lane : EachLane(volley.site != kNoIndex)) {
-        const uint32_t site = volley.site[lane];
-        Tally& tally = tallies[site];
-        tally.light += GetLane(light, lane);
-        tally.nearness += nearness[lane];
-        if (radiosity_.uses_normals == 0) continue;
-        const Vec3f way = Convert<float>(GetLane(packet.rays.direction, lane));
-        const Vec3f aside =
-            way - sites[site].normal * Dot(way, sites[site].normal);
-        tally.directions += aside;
-        for (int axis = 0; axis < 3; ++axis) {
-          tally.moments[axis] += GetLane(light, lane) * aside[axis];
-        }
+        take(Sighting{volley.site[lane], GetLane(direction, lane), length[lane],
+                      GetLane(light, lane)});
       }
     }
   }
 }
 
-void Gatherer::Aim(std::span<const Site> sites, uint32_t first_ray,
-                   RayPacket& packet, Volley& volley) const {
-  Vec3<Double> points;
-  Vec3<Float> normals;
-  UInt seeds, indices, numbers;
-  uint32_t number = first_ray % sites.size();
-  uint32_t index = first_ray / sites.size();
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const Site& site = sites[number];
-    SetLane(points, lane, site.point);
-    SetLane(normals, lane, site.normal);
-    seeds.Set(lane, site.seed);
-    indices.Set(lane, index);
-    numbers.Set(lane, number);
-    if (++number == sites.size()) {
-      number = 0;
-      ++index;
+// The first ray of each site, then the second, which makes parallel packets.
+template <typename Take>
+void Gatherer::ShootPlain(std::span<const Site> sites, uint32_t count,
+                          const Take& take) {
+  const ShiftedLattice lattice(count);
+  const auto aim = [&](size_t first, RayPacket& packet, Volley& volley) {
+    Vec3<Double> points;
+    Vec3<Float> normals;
+    UInt seeds, indices, numbers;
+    uint32_t number = first % sites.size();
+    uint32_t index = first / sites.size();
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Site& site = sites[number];
+      SetLane(points, lane, site.point);
+      SetLane(normals, lane, site.normal);
+      seeds.Set(lane, site.seed);
+      indices.Set(lane, index);
+      numbers.Set(lane, number);
+      if (++number == sites.size()) {
+        number = 0;
+        ++index;
+      }
+    }
+    const Mask lanes = indices < count;
+    packet = Launch(
+        {points, CosineDirection(normals, lattice.Point(indices, seeds))},
+        Mix(seeds, indices), lanes);
+    volley = {Select(lanes, numbers, kNoIndex)};
+    constexpr uint32_t kRootTwoStep = 0x6a09e667;
+    if (has_importance_) {
+      Thin(Uniform(indices * kRootTwoStep + seeds), packet, volley);
+    }
+  };
+  Shoot(sites.size() * count, aim, take);
+}
+
+template <typename Take>
+void Gatherer::ShootGuided(std::span<const Site> sites,
+                           std::span<const GuideCones> cones,
+                           const Take& take) {
+  struct Beam {
+    uint32_t site;
+    uint32_t number;  // Among the site's.
+    GuideCones::Cone cone;
+  };
+  std::vector<Beam> beams;
+  size_t rays = 0;
+  for (uint32_t number = 0; number < GuideCones::kMost; ++number) {
+    for (uint32_t site = 0; site < sites.size(); ++site) {
+      if (number >= cones[site].size()) continue;
+      rays += beams.emplace_back(site, number, cones[site][number]).cone.rays;
     }
   }
-  const Mask lanes = indices < radiosity_.count;
-  packet = Launch(
-      {points, CosineDirection(normals,
-                               LatticePoint(indices, radiosity_.count, seeds))},
-      Mix(seeds, indices), lanes);
-  volley = {Select(lanes, numbers, kNoIndex), 1, 1};
-  constexpr uint32_t kRootTwoStep = 0x6a09e667;
-  if (has_importance_) {
-    Thin(Uniform(indices * kRootTwoStep + seeds), packet, volley);
+  size_t at = 0;
+  uint32_t index = 0;
+  const auto aim = [&](size_t first, RayPacket& packet, Volley& volley) {
+    Vec3<Double> points;
+    Vec3<Float> normals, axes;
+    Float slices;
+    UInt seeds, turns, indices, numbers;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const auto& [number, turn, cone] = beams[at];
+      const Site& site = sites[number];
+      SetLane(points, lane, site.point);
+      SetLane(normals, lane, site.normal);
+      SetLane(axes, lane, cone.axis);
+      slices.Set(lane, cone.height / static_cast<float>(cone.rays));
+      seeds.Set(lane, site.seed);
+      turns.Set(lane, turn);
+      indices.Set(lane, index);
+      numbers.Set(lane, number);
+      if (++index == cone.rays && at + 1 < beams.size()) {
+        index = 0;
+        ++at;
+      }
+    }
+    const UInt seed = SeedFor(seeds, Purpose::kGather, turns);
+    // Kept off the rim, past which rounding would take a ray.
+    const Float depth = (Float(Int(indices)) + SecondUniform(seed)) * slices;
+    const Vec3<Double> directions =
+        AroundAxis(axes, 1 - Max(depth * 0.999F - 2e-7F, 0),
+                   Uniform(seed + indices * kGoldenTurn));
+    const Mask lanes =
+        Mask::First(static_cast<int>(std::min<size_t>(rays - first, kLanes))) &
+        (Dot(Convert<Float>(directions), normals) > 0.01F);
+    packet = Launch({points, directions}, Mix(seed, indices), lanes);
+    volley = {Select(lanes, numbers, kNoIndex)};
+  };
+  Shoot(rays, aim, take);
+}
+
+std::vector<IrradianceSample> Gatherer::Gather(std::span<const Site> sites) {
+  std::vector<IrradianceSample> samples;
+  samples.reserve(sites.size());
+  for (size_t first = 0; first < sites.size(); first += kMaxSites) {
+    GatherSome(sites.subspan(first, std::min(kMaxSites, sites.size() - first)),
+               samples);
   }
+  return samples;
+}
+
+void Gatherer::GatherSome(std::span<const Site> sites,
+                          std::vector<IrradianceSample>& samples) {
+  std::vector<GuideCones> cones;
+  cones.reserve(sites.size());
+  for (const Site& site : sites) {
+    cones.push_back(stage_.shared->bright_spots().ConesFrom(
+        site.point, site.normal, count_));
+  }
+
+  std::vector<Tally> tallies(sites.size());
+  const auto take = [&](const Sighting& ray) __attribute__((always_inline)) {
+    const float cosine = Max(Dot(ray.direction, sites[ray.site].normal), 1e-3F);
+    tallies[ray.site].Add(ray, cosine,
+                          cones[ray.site].WeightOf(ray.direction, cosine));
+  };
+  ShootPlain(sites, count_, take);
+  ShootGuided(sites, cones, take);
+
+  for (size_t i = 0; i < sites.size(); ++i) {
+    const Vec3<Rgb> gradient = tallies[i].Gradient(sites[i].normal);
+    samples.push_back(
+        {.point = sites[i].point,
+         .normal = sites[i].normal,
+         .radius = tallies[i].MeanLength(),
+         .mean = Toned(tallies[i].Mean()),
+         .gradient = {Toned(gradient.x), Toned(gradient.y), Toned(gradient.z)},
+         .bounce = bounce_ - 1});
+  }
+}
+
+std::vector<Gatherer::Sighting> Gatherer::LookAround(
+    std::span<const Site> sites, uint32_t count) {
+  std::vector<Sighting> sightings;
+  sightings.reserve(sites.size() * count);
+  ShootPlain(sites, count,
+             [&](const Sighting& ray) { sightings.push_back(ray); });
+  return sightings;
 }
 
 void Gatherer::Thin(const Float& rank, RayPacket& packet,

@@ -5,7 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "common/scene/indirect.h"
+#include "common/tracer/indirect/bright_spots.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "common/tracer/stage.h"
 
@@ -19,35 +21,50 @@ class Gatherer {
     Vec3f normal;
     uint32_t seed;
   };
+  // What one ray saw.
+  struct Sighting {
+    uint32_t site;
+    Vec3f direction;
+    float length;
+    Rgb light;
+  };
 
   // Its rays are the `bounce`th diffuse ones of their paths, from 1.
   Gatherer(const Stage& stage, const Radiosity& radiosity, uint32_t bounce);
 
-  // Whether rays of that bounce still count for anything.
-  static bool IsWanted(const Radiosity& radiosity, uint32_t bounce);
-
   PathTracer& tracer() { return tracer_; }
 
-  // With `count` rays for each site. A sample's radius is the harmonic mean of
-  // their lengths.
+  // A sample for each site, whose radius is the harmonic mean of the lengths of
+  // its rays.
   std::vector<IrradianceSample> Gather(std::span<const Site> sites);
+
+  // With `count` plain rays for each site, in a fixed order.
+  std::vector<Sighting> LookAround(std::span<const Site> sites, uint32_t count);
 
   // With one ray for each lane: right on average.
   Vec3<Float> Glance(const Vec3<Double>& points, const Vec3<Float>& normals,
                      const UInt& seed, Mask lanes);
 
  private:
-  struct Tally;
-  // The rays of some sites, as packets: the first of each, then the second...
+  // What is known of a packet's rays before they are traced.
   struct Volley {
     UInt site;
-    Float weight;  // 0 for a ray that `importance` leaves out.
-    Float length;
+    Float weight = 1;  // 0 for a ray that `importance` leaves out.
+    Float length = 1;  // Of such a ray.
   };
+  // Fills in the packet of the rays from that number on.
+  using Aim = absl::FunctionRef<void(size_t first, RayPacket&, Volley&)>;
 
-  void GatherSome(std::span<const Site> sites, std::span<Tally> tallies);
-  void Aim(std::span<const Site> sites, uint32_t first_ray, RayPacket& packet,
-           Volley& volley) const;
+  template <typename Take>
+  void Shoot(size_t rays, Aim aim, const Take& take);
+  template <typename Take>
+  void ShootPlain(std::span<const Site> sites, uint32_t count,
+                  const Take& take);
+  template <typename Take>
+  void ShootGuided(std::span<const Site> sites,
+                   std::span<const GuideCones> cones, const Take& take);
+  void GatherSome(std::span<const Site> sites,
+                  std::vector<IrradianceSample>& samples);
   void Thin(const Float& rank, RayPacket& packet, Volley& volley) const;
   RayPacket Launch(const Rays& rays, const UInt& seed, Mask lanes) const;
   Vec3<Float> Limited(const Vec3<Float>& seen) const;
@@ -56,9 +73,10 @@ class Gatherer {
 
   const Stage& stage_;
   const Radiosity& radiosity_;
+  const uint32_t bounce_;
+  const uint32_t count_;
   const bool has_importance_;
   const float weight_;
-  const uint32_t level_;
   PathTracer tracer_;
   std::vector<RayPacket> packets_;
   std::vector<Volley> volleys_;

@@ -1,27 +1,11 @@
 #include "common/tracer/indirect/indirect_light.h"
 
-#include <algorithm>
-
 #include "common/scene/indirect.h"
 #include "common/tracer/indirect/bounced_light.h"
 #include "common/tracer/indirect/shared_light.h"
 #include "common/tracer/indirect/subsurface_light.h"
-#include "common/tracer/sampling/random.h"
 
 namespace tileray {
-namespace {
-
-// With more lights than this, a gathering ray tests one of them for shadow.
-constexpr size_t kMostLightsToTest = 2;
-
-bool CastsAlike(const Light& a, const Light& b) {
-  constexpr uint32_t kMediaFlags =
-      Light::kMediaAttenuation | Light::kMediaInteraction;
-  return a.kind != Light::Kind::kShadowless && !a.projected_through &&
-         a.photons == b.photons && ((a.flags ^ b.flags) & kMediaFlags) == 0;
-}
-
-}  // namespace
 
 std::unique_ptr<IndirectLight> IndirectLight::Make(const Stage& stage,
                                                    Lighting& lighting,
@@ -37,7 +21,7 @@ IndirectLight::IndirectLight(const Stage& stage, Lighting& lighting,
     : stage_(stage), lighting_(lighting), bounce_(bounce) {
   const Radiosity* radiosity =
       stage.shared == nullptr ? nullptr : SettingsOf<Radiosity>(stage);
-  if (radiosity != nullptr && Gatherer::IsWanted(*radiosity, bounce + 1)) {
+  if (radiosity != nullptr && bounce < radiosity->Bounces()) {
     bounced_ = std::make_unique<BouncedLight>(stage, *radiosity, bounce);
   }
   const auto* subsurface = SettingsOf<Subsurface>(stage);
@@ -49,12 +33,6 @@ IndirectLight::IndirectLight(const Stage& stage, Lighting& lighting,
         bounced_ && subsurface->takes_radiosity != 0 ? &bounced_->gatherer()
                                                      : nullptr,
         /*is_rough=*/bounce > 0);
-  }
-  const std::span<const Light> lights = stage.scene.All<Light>();
-  const auto plain = std::ranges::find_if(
-      lights, [](const Light& light) { return CastsAlike(light, light); });
-  if (lights.size() > kMostLightsToTest && plain != lights.end()) {
-    plain_light_ = &*plain;
   }
 }
 
@@ -95,61 +73,61 @@ Vec3<Float> IndirectLight::ShadePhotons(const ShadedHits& shaded) {
           takes_photons_ |= same;
         }
       });
+  if (bounce_ > 0) return ShadePhotonsRoughly(shaded);
   const Vec3<Float> normals = Convert<Float>(shaded.at.normal);
   stage_.shared->photons().OnSurfaces(
       shaded.at.point, normals, takes_photons_,
       [&](const Vec3f& to_light, const Vec3<Float>& light, Mask lanes) {
         color += Select(lanes,
                         light * Respond(shaded.layers, shaded.view, to_light,
-                                        lanes, /*highlights=*/bounce_ == 0, 0),
+                                        lanes, /*highlights=*/true, 0),
                         kBlack);
       });
   return color;
 }
 
-// No highlights, and area lights as points. Of many lights, one chosen by its
-// brightness stands for all in the test for shadow.
+Vec3<Float> IndirectLight::ShadePhotonsRoughly(const ShadedHits& shaded) const {
+  const Vec3<Float> normals = Convert<Float>(shaded.at.normal);
+  Mask reached = takes_photons_;
+  Vec3<Float> color = kBlack;
+  for (const CoarsePhotons::Arrival& side :
+       stage_.shared->coarse_photons().At(shaded.at.point, normals, reached)) {
+    if (None(reached)) break;
+    const Vec3<Float> to_light = Normalize(side.to_light);
+    const Float cosine = Abs(Dot(normals, to_light));
+    const Mask lanes = reached & (cosine > 1e-4F);
+    if (None(lanes)) continue;
+    color += Select(lanes,
+                    side.irradiance * (1 / cosine) *
+                        Respond(shaded.layers, shaded.view, to_light, lanes,
+                                /*highlights=*/false, 0),
+                    kBlack);
+  }
+  return color;
+}
+
+// As in POV-Ray, the rays of radiosity see no highlights, and area lights as
+// points.
 Vec3<Float> IndirectLight::ShadeLightsRoughly(const ShadedHits& shaded) {
   const Vec3<Double>& points = shaded.at.point;
   const RayPacket& packet = shaded.packet;
   Vec3<Float> color = kBlack;
-  Incidence chosen = {shaded.at.normal, 0, kBlack};
-  Float total = 0;
-  uint32_t number = 0;
-  for (const Light& light : stage_.scene.All<Light>()) {
-    const LightQuery query = {
-        light, number++, points, packet.interiors, packet.path, takes_photons_};
-    Mask lanes =
-        lighting_.Reached(query.number, shaded.hits.object, shaded.lanes);
-    Incidence way = Illuminate(light, light.position, points);
-    way.color *=
-        Respond(shaded.layers, shaded.view, Convert<Float>(way.direction),
-                lanes, /*highlights=*/false, query.number);
-    const Float strength = Grey(Abs(way.color));
-    lanes &= strength > 0;
-    if (None(lanes)) continue;
-    if (plain_light_ == nullptr || !CastsAlike(light, *plain_light_)) {
-      color +=
-          Select(lanes, way.color * lighting_.ShadowOfPoint(query, way, lanes),
-                 kBlack);
-      continue;
-    }
-    total += Select(lanes, strength, 0);
-    lanes &=
-        Uniform(SeedFor(packet.path, Purpose::kLightChoice, number)) * total <
-        strength;
-    chosen = {Select(lanes, way.direction, chosen.direction),
-              Select(lanes, way.distance, chosen.distance),
-              Select(lanes, way.color * (1 / strength), chosen.color)};
-  }
-  if (const Mask lanes = total > 0; Any(lanes)) {
-    const LightQuery query = {*plain_light_,    0,           points,
-                              packet.interiors, packet.path, takes_photons_};
-    color += Select(
-        lanes,
-        chosen.color * total * lighting_.ShadowOfPoint(query, chosen, lanes),
-        kBlack);
-  }
+  lighting_.ForEachReaching(
+      shaded.hits.object, shaded.lanes, [&](uint32_t number, Mask lanes) {
+        const Light& light = stage_.scene[Id<Light>{number}];
+        Incidence way = Illuminate(light, light.position, points);
+        way.color *=
+            Respond(shaded.layers, shaded.view, Convert<Float>(way.direction),
+                    lanes, /*highlights=*/false, number);
+        lanes &= MaxComponent(Abs(way.color)) > 0;
+        if (None(lanes)) return;
+        const LightQuery query = {light,       number,
+                                  points,      packet.interiors,
+                                  packet.path, takes_photons_};
+        color += Select(lanes,
+                        way.color * lighting_.ShadowOfPoint(query, way, lanes),
+                        kBlack);
+      });
   return color;
 }
 

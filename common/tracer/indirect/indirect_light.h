@@ -42,6 +42,7 @@ class IndirectLight {
 
  private:
   Vec3<Float> ShadePhotons(const ShadedHits& shaded);
+  Vec3<Float> ShadePhotonsRoughly(const ShadedHits& shaded) const;
   Vec3<Float> ShadeLightsRoughly(const ShadedHits& shaded);
 
   const Stage& stage_;
@@ -49,8 +50,6 @@ class IndirectLight {
   const uint32_t bounce_;
   std::unique_ptr<BouncedLight> bounced_;
   std::unique_ptr<SubsurfaceLight> subsurface_;
-  // The first light that only its place and colour tell from most others.
-  const Light* plain_light_ = nullptr;
   Mask takes_photons_ = Mask(false);
 };
 

@@ -6,19 +6,30 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/indirect.h"
-#include "common/scene/render_settings.h"
 #include "common/tracer/indirect/ball_tree.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/indirect/reuse_rule.h"
 
 namespace tileray {
 
 // As in IrradianceSample.
 struct Irradiance {
   Vec3<Float> mean;
-  Vec3<Vec3<Float>> tilt;  // Only with `normal on`.
+  Vec3<Vec3<Float>> gradient;  // Only with `normal on`.
 };
 
-// Samples of bounced light, blended between as Ward proposed.
+// The light `mean`, for a normal that differs by `turn`. The gradient holds for
+// small turns only, and is not let take the light past black.
+template <typename T>
+TILERAY_INLINE Vec3<Float> Turned(const Vec3<Float>& mean,
+                                  const Vec3<Vec3<T>>& gradient,
+                                  const Vec3<Float>& turn) {
+  return mean +
+         Max(gradient.x * turn.x + gradient.y * turn.y + gradient.z * turn.z,
+             -Abs(mean));
+}
+
+// The samples of bounced light at the camera's hits, blended by their
+// ReuseRule.
 class IrradianceCache {
  public:
   struct Blend {
@@ -26,43 +37,32 @@ class IrradianceCache {
     Float coverage;    // A sample right at the point counts as 1.
   };
 
-  IrradianceCache(const Stage& stage, const Radiosity& radiosity,
-                  const RenderSettings& settings);
+  IrradianceCache(const Radiosity& radiosity, const ReuseRule& rule);
 
+  const ReuseRule& rule() const { return rule_; }
+
+  // Takes those that are of bounce 0.
   void Add(std::span<const IrradianceSample> samples);
 
   Blend Near(const Vec3<Double>& points, const Vec3<Float>& normals,
              Mask lanes) const;
-  // From samples that are farther, and less alike, than Near() would take, for
-  // the gaps between the survey's points. The less that a hit shows in its
-  // pixel, from 1 down, the farther they may be.
+  // For the gaps between the points of the surveys: from
+  // samples that are farther, and less alike, than Near() would take. The less
+  // that a hit shows in its pixel, from 1 down, the farther they may be.
   Blend Farther(const Vec3<Double>& points, const Vec3<Float>& normals,
                 const Float& prominence, Mask lanes) const;
-
-  // How far a sample holds whose rays went `mean_distance`, harmonically.
-  float RadiusFor(const Vec3d& point, float mean_distance) const;
-  // The part of a sample's reach that a change of normal uses up.
-  template <typename T>
-  T TurnError(const T& cosine) const {
-    return Sqrt(Max(1 - cosine, T(0))) * turn_cost_;
-  }
 
  private:
   Blend Mix(const Vec3<Double>& points, const Vec3<Float>& normals,
             const Float& padding, float turn_cost, Mask lanes) const;
-  // How far apart the survey's finest points are, at this distance.
-  template <typename T>
-  T Spacing(const T& from_eye) const {
-    return spacing_at_eye_ + from_eye * spacing_growth_;
-  }
 
-  const Radiosity& radiosity_;
-  const Vec3d eye_;
-  const float error_bound_;
-  const float turn_cost_;
-  float spacing_at_eye_ = 0;
-  float spacing_growth_ = 0;
-  std::vector<IrradianceSample> samples_;  // In the order of the tree's balls.
+  const ReuseRule rule_;
+  const bool uses_normals_;
+  const float sharpness_;
+  // All in the order of the tree's balls.
+  std::vector<IrradianceSample> samples_;
+  std::vector<SampleReach> reaches_;
+  std::vector<float> strengths_;
   BallTree tree_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "common/math/scalar_math.h"
 #include "common/tracer/geometry/geometry.h"
@@ -72,15 +73,37 @@ void Narrow(PhotonBeam& beam) {
   if (beam.extent > Bounds::kFar / 4) beam.extent = kEndlessSteps * beam.step;
 }
 
-double PhotonsIn(const std::vector<PhotonBeam>& beams, bool by_cost) {
+// Each times weight(beam).
+template <typename Weight>
+double PhotonsIn(const std::vector<PhotonBeam>& beams, const Weight& weight) {
   double photons = 0;
   for (const PhotonBeam& beam : beams) {
     const double steps = beam.extent / beam.step;
     if (beam.extent < Bounds::kFar / 4) {
-      photons += kPi * steps * steps * (by_cost ? beam.cost : 1);
+      photons += kPi * steps * steps * weight(beam);
     }
   }
   return photons;
+}
+
+// About how many of a beam's photons are on course for its target.
+double ShareOnTarget(const Geometry& geometry, PhotonBeam beam) {
+  constexpr uint32_t kSide = 64;
+  beam.side = kSide;
+  beam.step = 2 * beam.extent / kSide;
+  uint32_t shot = 1;
+  uint32_t struck = 1;
+  for (uint32_t first = 0; first < kSide * kSide; first += kLanes) {
+    const UInt index = UInt::Index() + first;
+    Mask lanes(true);
+    const Rays rays = beam.Aim(index & (kSide - 1), index / kSide,
+                               Mix(index, 0), /*jitter=*/1, lanes);
+    Hits hits;
+    shot += Count(lanes);
+    struck += Count(geometry.Intersect(
+        beam.target, rays, {kMinHitDistance, kMissDistance}, lanes, hits));
+  }
+  return 1.0 * struck / shot;
 }
 
 void Widen(std::vector<PhotonBeam>& beams, double factor) {
@@ -92,8 +115,8 @@ void Widen(std::vector<PhotonBeam>& beams, double factor) {
 
 // Measured from how many photons POV-Ray shoots for a given `count`.
 double CostOf(uint32_t flags) {
-  if (!RefractsPhotons(flags)) return 0.72;
-  return ReflectsPhotons(flags) ? 3.2 : 1.41;
+  if (!RefractsPhotons(flags)) return 0.5;
+  return ReflectsPhotons(flags) ? 2.25 : 1;
 }
 
 std::vector<PhotonBeam> FindBeams(const Stage& stage) {
@@ -102,7 +125,9 @@ std::vector<PhotonBeam> FindBeams(const Stage& stage) {
   for (const Member& member : scene[stage.world.objects]) {
     const Object& object = scene[member.object];
     const Surface* surface = TargetSurface(scene, object);
-    if (surface == nullptr || (object.flags & Object::kNoShadow) != 0) continue;
+    if (surface == nullptr || (object.flags & kHiddenFromDirectPhotons) != 0) {
+      continue;
+    }
     const Bounds box = stage.geometry->SurfaceBounds(member.object);
     if (box.IsEmpty()) continue;
     uint32_t number = 0;
@@ -148,11 +173,20 @@ PhotonBeams::PhotonBeams(const Stage& stage, const Photons& photons)
   };
   std::erase_if(beams_, is_void);
   Widen(beams_, photons.count > 0
-                    ? Sqrt(PhotonsIn(beams_, /*by_cost=*/true) / photons.count)
+                    ? Sqrt(PhotonsIn(beams_, std::mem_fn(&PhotonBeam::cost)) /
+                           photons.count)
                     : photons.spacing);
   for (PhotonBeam& beam : beams_) Narrow(beam);
-  Widen(beams_,
-        Max(Sqrt(PhotonsIn(beams_, /*by_cost=*/false) / kMaxPhotons), 1.0));
+  std::erase_if(beams_, is_void);
+  if (const double shot =
+          PhotonsIn(beams_, [](const PhotonBeam&) { return 1; });
+      shot > kMaxStrikes) {
+    const double strikes = PhotonsIn(beams_, [&](const PhotonBeam& beam) {
+      return ShareOnTarget(*stage.geometry, beam);
+    });
+    Widen(beams_,
+          Sqrt(std::max({strikes / kMaxStrikes, shot / kMaxPhotons, 1.0})));
+  }
   std::erase_if(beams_, is_void);
 
   for (PhotonBeam& beam : beams_) {

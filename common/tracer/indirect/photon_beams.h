@@ -6,10 +6,17 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/indirect.h"
+#include "common/scene/objects.h"
 #include "common/tracer/rays.h"
 #include "common/tracer/stage.h"
 
 namespace tileray {
+
+// As in POV-Ray, photons miss what a ray from the eye would, and no_shadow.
+inline constexpr uint32_t kHiddenFromDirectPhotons =
+    Object::kNoShadow | Object::kNoImage;
+inline constexpr uint32_t kHiddenFromReflectedPhotons =
+    Object::kNoShadow | Object::kNoReflection;
 
 // The photons that one light sends at one target: the points of a square grid
 // that lie in a disc. Each stands for the same solid angle, or the same area if
@@ -39,8 +46,10 @@ struct PhotonBeam {
 // All the beams of a scene, cut into patches that are numbered through.
 class PhotonBeams {
  public:
-  // More than these are not shot: the spacing is widened.
-  static constexpr double kMaxPhotons = 1 << 26;
+  // The spacing is widened so that no more than these strike targets, which
+  // bounds memory, and no more than these are shot, which bounds time.
+  static constexpr double kMaxStrikes = 1 << 26;
+  static constexpr double kMaxPhotons = 1 << 30;
 
   PhotonBeams(const Stage& stage, const Photons& photons);
 

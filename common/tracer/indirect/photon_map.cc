@@ -10,11 +10,15 @@ namespace tileray {
 namespace {
 
 // However many photons they hold, fewer clusters than this give ripples.
-constexpr float kLeastClusters = 14;
-// A radius stays within these multiples of the usual one.
+constexpr float kLeastClusters = 16;
+// A radius stays within these multiples of the usual one. The widest lets
+// photons thin out two hundredfold before their discs hold fewer than `gather`.
 constexpr float kNarrowest = 0.01F;
-constexpr float kWidest = 6;
+constexpr float kWidest = 15;
+constexpr float kWidestInMedia = 6;
+// How far POV-Ray's search reaches from a beam in media, measured likewise.
 constexpr float kHalo = 3.3F;
+constexpr int kMostRounds = 4;
 // Radii within this range have finite powers.
 constexpr float kTiniestRadius = 1e-9F;
 constexpr float kHugestRadius = 1e9F;
@@ -36,7 +40,7 @@ PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
       Max(static_cast<float>(kCellSpacings) / Max(photons_.media_spacing, 0.1F),
           1.0F);
   // In media, the samples along a ray smooth the ripples too.
-  const float least_clusters = kLeastClusters * (in_media ? 0.6F : 1);
+  const float least_clusters = kLeastClusters * (in_media ? 0.5F : 1);
   std::vector<BallTree::Ball> balls;
   std::vector<Spot> spots;
   for (const PhotonCluster& cluster : clusters) {
@@ -61,11 +65,12 @@ PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
       in_media ? photons_.media_radius : photons_.surface_radius;
   const float factor =
       in_media ? photons_.media_radius_factor : photons_.surface_radius_factor;
-  const float widest = given > 0 ? 2 * given : kWidest * *middle;
+  const float widest =
+      given > 0 ? 2 * given : (in_media ? kWidestInMedia : kWidest) * *middle;
   layer.greatest_radius = Min(
       Max(widest * (factor > 0 ? factor : 1), kTiniestRadius), kHugestRadius);
   layer.halo_radius =
-      layer.greatest_radius * kHalo / (given > 0 ? kHalo : kWidest);
+      layer.greatest_radius * kHalo / (given > 0 ? kHalo : kWidestInMedia);
   layer.least_radius =
       Min(Max(kNarrowest * *middle, kTiniestRadius), layer.greatest_radius);
   return layer;
@@ -96,10 +101,13 @@ void PhotonMap::FindRadii(const Layer& layer, size_t first, size_t end,
       radius.Set(lane, layer.first_guesses[index] * 0.7F);
     }
     radius = Clamp(radius, layer.least_radius, layer.greatest_radius);
-    for (int round = 0; round < 2; ++round) {
+    // The kernel 1 - d^2 averages 1/2 over a disc and 2/5 over a ball. Each
+    // round takes the density that it found to hold further out too.
+    Mask unsettled = lanes;
+    for (int round = 0; round < kMostRounds && Any(unsettled); ++round) {
       const Float narrowness = 1 / (radius * radius);
       Float found = 0;
-      layer.tree.Around(points, radius, lanes,
+      layer.tree.Around(points, radius, unsettled,
                         [&](uint32_t index, const Vec3<Float>&,
                             Float distance_sq, Mask held) {
                           found += Select(held,
@@ -109,8 +117,11 @@ void PhotonMap::FindRadii(const Layer& layer, size_t first, size_t end,
                         });
       const Float growth =
           in_media ? FastPow(found * 2.5F, -1.0F / 3) : 1 / Sqrt(found * 2);
-      radius = Clamp(radius * Clamp(growth, 0.25F, 2.5F), layer.least_radius,
-                     layer.greatest_radius);
+      const Float next = Clamp(radius * Clamp(growth, 0.25F, 2.5F),
+                               layer.least_radius, layer.greatest_radius);
+      const Mask has_moved = Abs(next - radius) > radius * 0.1F;
+      radius = Select(unsettled, next, radius);
+      unsettled &= has_moved;
     }
     for (const int lane : EachLane(lanes)) radii.push_back(radius[lane]);
   }

@@ -23,6 +23,31 @@ inline constexpr double kCellSpacings = 2.5;
 // a look-up is no search for the nearest.
 class PhotonMap {
  public:
+  // A cluster, spread out.
+  struct Spot {
+    // A surface takes the light of spots that lie within 60 degrees of its own
+    // plane, and within 0.45 radii of it.
+    static constexpr float kLeastCosine = 0.5F;
+    template <typename T>
+    auto IsLevelWith(const Vec3<T>& offset, const Vec3<T>& normals) const {
+      const T height = Dot(offset, normals);
+      return height * height * narrowness < 0.2F;
+    }
+    // What makes `power` the colour of a light that gives the same irradiance.
+    template <typename T>
+    T AsLight(const T& distance_sq, const T& cosine) const {
+      return (1 - distance_sq * narrowness) * (narrowness * kDiscPeak) /
+             Max(Abs(cosine), T(0.1F));
+    }
+
+    Vec3f normal;
+    Vec3f to_light;
+    Rgb power;
+    float count;  // As a part of what a gather wants, but no great part.
+    float full_count;
+    float narrowness;  // 1 / radius^2
+  };
+
   // Precision is best near `origin`.
   PhotonMap(const Photons& photons, const Vec3d& origin);
 
@@ -32,24 +57,32 @@ class PhotonMap {
   // Those of all parts. False if they are malformed.
   [[nodiscard]] bool SetRadii(std::span<const float> radii);
 
+  bool empty() const { return surfaces_.spots.empty() && media_.spots.empty(); }
+  // In an order in which neighbours are close together.
+  std::span<const Spot> spots_on_surfaces() const { return surfaces_.spots; }
+  // Relative to the origin.
+  const Vec3f& CenterOnSurface(size_t index) const {
+    return surfaces_.tree.balls()[index].center;
+  }
+  const Vec3d& origin() const { return origin_; }
+
   // Calls visit(to_light, colour, some_lanes) for each cluster, as a light.
   template <typename Visit>
   void OnSurfaces(const Vec3<Double>& points, const Vec3<Float>& normals,
                   Mask lanes, const Visit& visit) const {
-    surfaces_.tree.Around(Convert<Float>(points - origin_), 0, lanes,
-                          [&](uint32_t index, const Vec3<Float>& offset,
-                              Float distance_sq, Mask held) {
-                            const Spot& spot = surfaces_.spots[index];
-                            const Float height = Dot(offset, normals);
-                            held &= (Abs(Dot(normals, spot.normal)) > 0.5F) &
-                                    (height * height * spot.narrowness < 0.2F);
-                            if (None(held)) return;
-                            const Float weight =
-                                (1 - distance_sq * spot.narrowness) *
-                                (spot.narrowness * kDiscPeak) /
-                                Max(Abs(Dot(normals, spot.to_light)), 0.1F);
-                            visit(spot.to_light, spot.power * weight, held);
-                          });
+    surfaces_.tree.Around(
+        Convert<Float>(points - origin_), 0, lanes,
+        [&](uint32_t index, const Vec3<Float>& offset, Float distance_sq,
+            Mask held) {
+          const Spot& spot = surfaces_.spots[index];
+          held &= (Abs(Dot(normals, spot.normal)) > Spot::kLeastCosine) &
+                  spot.IsLevelWith(offset, normals);
+          if (None(held)) return;
+          visit(spot.to_light,
+                spot.power *
+                    spot.AsLight(distance_sq, Dot(normals, spot.to_light)),
+                held);
+        });
   }
 
   // The sum of the photons' light, each times phase(to_light).
@@ -98,14 +131,6 @@ class PhotonMap {
   // The kernels at a point sum to 0.4 amid photons, and to this at their edge.
   static constexpr float kFilled = 0.2F;
 
-  struct Spot {
-    Vec3f normal;
-    Vec3f to_light;
-    Rgb power;
-    float count;  // As a part of what a gather wants, but no great part.
-    float full_count;
-    float narrowness;  // 1 / radius^2
-  };
   struct Layer {
     BallTree tree;
     std::vector<Spot> spots;  // In the order of the tree's balls.

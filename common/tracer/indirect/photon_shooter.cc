@@ -24,7 +24,8 @@ PhotonShooter::PhotonShooter(const Stage& stage)
       interiors_(stage),
       lighting_(stage, interiors_),
       veils_(stage, interiors_),
-      shader_(stage, interiors_, lighting_) {}
+      shader_(stage, interiors_, lighting_),
+      bins_(photons_.gather) {}
 
 std::vector<PhotonCluster> PhotonShooter::Shoot(
     uint32_t part, uint32_t parts, const std::atomic<bool>& cancelled) {
@@ -40,6 +41,7 @@ std::vector<PhotonCluster> PhotonShooter::Shoot(
     }
     interiors_.Trim();
     ShootPatch(patch - beam_->first_patch);
+    if (bins_.IsFull()) bins_.Drain(clusters);
   }
   bins_.Drain(clusters);
   ThinOut(clusters, kMaxClusters);
@@ -150,8 +152,9 @@ void PhotonShooter::Approach(RayPacket& packet, Load& load, Hits& hits) {
   for (uint32_t i = 0; i < kMaxCrossings && Any(under_way); ++i) {
     rays_ += Count(under_way);
     Hits next;
-    const Mask met = geometry.Intersect(rays, {kMinHitDistance, hits.distance},
-                                        under_way, Object::kNoShadow, next);
+    const Mask met =
+        geometry.Intersect(rays, {kMinHitDistance, hits.distance}, under_way,
+                           kHiddenFromDirectPhotons, next);
     const Mask arrived = under_way & ((!met) | (next.object == hits.object));
     Travel(packet, Select(arrived, hits.distance, next.distance), under_way,
            load);
@@ -225,25 +228,38 @@ void PhotonShooter::FollowChildren(RayQueue& children,
 
 void PhotonShooter::Follow(std::span<const RayPacket> packets,
                            std::span<Load> loads, uint32_t depth) {
+  const bool tells_apart =
+      stage_.geometry->AnyHas(Object::kNoImage | Object::kNoReflection);
   RayQueue children;
   for (size_t i = 0; i < packets.size(); ++i) {
     const RayPacket& packet = packets[i];
     rays_ += Count(packet.lanes);
-    Hits hits;
-    Mask hit = stage_.geometry->Intersect(
-        packet.rays, {kMinHitDistance, kMissDistance}, packet.lanes,
-        Object::kNoShadow, hits);
-    hit |= stage_.geometry->MeetTwins(packet.rays, packet.twin, packet.lanes,
-                                      hits);
-    if (None(hit)) continue;
-    if (has_media_ && photons_.media_steps > 0) {
-      LandInMedia(packet, hits.distance, hit, loads[i]);
-    }
-    Travel(packet, hits.distance, hit, loads[i]);
     children.SetParent(i);
-    Strike(packet, hits, hit, loads[i], /*may_land=*/true, children);
+    const Mask reflected =
+        packet.lanes & packet.Has(RayPacket::kReflected) & Mask(tells_apart);
+    Advance(packet, reflected, kHiddenFromReflectedPhotons, loads[i], children);
+    Advance(packet, packet.lanes ^ reflected, kHiddenFromDirectPhotons,
+            loads[i], children);
   }
   FollowChildren(children, loads, depth + 1);
+}
+
+void PhotonShooter::Advance(const RayPacket& packet, Mask lanes,
+                            HiddenFlags hidden, Load& load,
+                            RayQueue& children) {
+  if (None(lanes)) return;
+  Hits hits;
+  Mask hit = stage_.geometry->Intersect(
+      packet.rays, {kMinHitDistance, kMissDistance}, lanes, hidden, hits);
+  hit |= stage_.geometry->MeetTwins(packet.rays, packet.twin, lanes, hits);
+  if (None(hit)) return;
+  if (has_media_ && photons_.media_steps > 0) {
+    LandInMedia(packet, hits.distance, hit, load);
+  }
+  Load arriving = load;
+  Travel(packet, hits.distance, hit, arriving);
+  load = {Select(hit, arriving.rgb, load.rgb), arriving.transparency};
+  Strike(packet, hits, hit, load, /*may_land=*/true, children);
 }
 
 // As in POV-Ray, a stretch of media dims only the stretches after it.

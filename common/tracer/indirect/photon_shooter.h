@@ -41,6 +41,9 @@ class PhotonShooter {
   void Approach(RayPacket& packet, Load& load, Hits& hits);
   void Follow(std::span<const RayPacket> packets, std::span<Load> loads,
               uint32_t depth);
+  // Takes some photons of a packet to their next hits.
+  void Advance(const RayPacket& packet, Mask lanes, HiddenFlags hidden,
+               Load& load, RayQueue& children);
   void FollowChildren(RayQueue& children, std::span<const Load> loads,
                       uint32_t depth);
   void Strike(const RayPacket& packet, const Hits& hits, Mask lanes,

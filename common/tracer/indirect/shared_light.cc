@@ -37,19 +37,29 @@ std::unique_ptr<SharedLight> SharedLight::Make(const Stage& stage,
 }
 
 SharedLight::SharedLight(const Stage& stage, const RenderSettings& settings)
-    : plan_(PlanSharedPasses(stage.scene, settings)) {
-  if (const auto* radiosity = SettingsOf<Radiosity>(stage)) {
-    surveys_ = PlanSurveys(*radiosity, settings);
-    irradiance_ =
-        std::make_unique<IrradianceCache>(stage, *radiosity, settings);
-    irradiance_->Add(stage.scene.All<IrradianceSample>());
+    : plan_(PlanSharedPasses(stage.scene, settings)),
+      radiosity_(SettingsOf<Radiosity>(stage)) {
+  if (radiosity_ != nullptr) {
+    surveys_ = PlanSurveys(*radiosity_, settings);
+    irradiance_ = std::make_unique<IrradianceCache>(
+        *radiosity_, ReuseRule(stage, *radiosity_, settings, 0));
+    for (uint32_t bounce = 1; bounce < radiosity_->Bounces(); ++bounce) {
+      gather_caches_.emplace_back(
+          ReuseRule(stage, *radiosity_, settings, bounce));
+    }
+    AddSamples(stage.scene.All<IrradianceSample>());
   }
-  if (plan_.front().kind != SharedPass::Kind::kRadiosity) {
+  if (plan_.front().kind != SharedPass::Kind::kBrightSpots) {
     const Photons& photons = *SettingsOf<Photons>(stage);
     beams_ = std::make_unique<PhotonBeams>(stage, photons);
     photons_ = std::make_unique<PhotonMap>(photons, beams_->center());
     photons_->Store(stage.scene.All<PhotonCluster>());
   }
+}
+
+void SharedLight::AddSamples(std::span<const IrradianceSample> samples) {
+  irradiance_->Add(samples);
+  for (GatherCache& cache : gather_caches_) cache.Add(samples);
 }
 
 bool SharedLight::Accept(std::span<const std::string> results) {
@@ -65,12 +75,23 @@ bool SharedLight::Accept(std::span<const std::string> results) {
     case SharedPass::Kind::kPhotonRadii: {
       const auto radii = Unpack<float>(results);
       if (!radii || !photons_->SetRadii(*radii)) return false;
+      if (radiosity_ != nullptr) {
+        coarse_photons_ =
+            std::make_unique<CoarsePhotons>(*photons_, radiosity_->count);
+      }
+      break;
+    }
+    case SharedPass::Kind::kBrightSpots: {
+      auto glints = Unpack<Glint>(results);
+      if (!glints) return false;
+      bright_spots_ = BrightSpots(*std::move(glints));
+      ++surveyed_;
       break;
     }
     case SharedPass::Kind::kRadiosity: {
       const auto samples = Unpack<IrradianceSample>(results);
       if (!samples) return false;
-      irradiance_->Add(*samples);
+      AddSamples(*samples);
       unsettled_.clear();
       for (const std::string& result : results) {
         unsettled_.push_back(!result.empty());
@@ -83,15 +104,15 @@ bool SharedLight::Accept(std::span<const std::string> results) {
   return true;
 }
 
-bool SharedLight::WasUnsettled(uint32_t unit) const {
-  if (surveyed_ == 0) return true;
-  const Survey& now = surveys_[surveyed_];
+bool SharedLight::IsSettled(uint32_t unit) const {
+  const Survey& now = open_survey();
+  if (!now.skips_settled) return false;
   const Survey& last = surveys_[surveyed_ - 1];
   const uint32_t finer = now.blocks_along / last.blocks_along;
   const uint32_t column =
       std::min(unit % now.columns / finer, last.columns - 1);
   const uint32_t row = std::min(unit / now.columns / finer, last.rows - 1);
-  return unsettled_[row * last.columns + column];
+  return !unsettled_[row * last.columns + column];
 }
 
 }  // namespace tileray

@@ -9,6 +9,9 @@
 
 #include "common/scene/render_settings.h"
 #include "common/scene/shared_passes.h"
+#include "common/tracer/indirect/bright_spots.h"
+#include "common/tracer/indirect/coarse_photons.h"
+#include "common/tracer/indirect/gather_cache.h"
 #include "common/tracer/indirect/irradiance_cache.h"
 #include "common/tracer/indirect/photon_beams.h"
 #include "common/tracer/indirect/photon_map.h"
@@ -40,27 +43,44 @@ class SharedLight {
 
   // Only with radiosity.
   const IrradianceCache& irradiance() const { return *irradiance_; }
+  // From bounce 1.
+  const GatherCache& gather_cache(uint32_t bounce) const {
+    return gather_caches_[bounce - 1];
+  }
+  const ReuseRule& reuse_rule(uint32_t bounce) const {
+    return bounce == 0 ? irradiance_->rule() : gather_cache(bounce).rule();
+  }
+  const BrightSpots& bright_spots() const { return bright_spots_; }
   const Survey& open_survey() const { return surveys_[surveyed_]; }
-  // Whether the last survey took samples in that part of the open one.
-  bool WasUnsettled(uint32_t unit) const;
+  // Whether the open survey may skip that block.
+  bool IsSettled(uint32_t unit) const;
 
-  bool HasPhotons() const { return photons_ != nullptr; }
+  // As in POV-Ray, targets cast their usual shadows if no photon has landed.
+  bool HasPhotons() const { return photons_ != nullptr && !photons_->empty(); }
 
   // Only with photons.
   const PhotonBeams& beams() const { return *beams_; }
   const PhotonMap& photons() const { return *photons_; }
+  // Only with both.
+  const CoarsePhotons& coarse_photons() const { return *coarse_photons_; }
 
  private:
+  void AddSamples(std::span<const IrradianceSample> samples);
+
   const std::vector<SharedPass> plan_;
   size_t accepted_ = 0;
 
+  const Radiosity* const radiosity_;
   std::unique_ptr<IrradianceCache> irradiance_;
+  std::vector<GatherCache> gather_caches_;
+  BrightSpots bright_spots_;
   std::vector<Survey> surveys_;
   size_t surveyed_ = 0;
   std::vector<bool> unsettled_;
 
   std::unique_ptr<PhotonBeams> beams_;
   std::unique_ptr<PhotonMap> photons_;
+  std::unique_ptr<CoarsePhotons> coarse_photons_;
 };
 
 }  // namespace tileray

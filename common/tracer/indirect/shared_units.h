@@ -14,6 +14,7 @@
 namespace tileray {
 
 class PhotonShooter;
+class Surveyor;
 
 // Does the units of the shared passes. One thread's.
 class SharedUnits {
@@ -31,7 +32,7 @@ class SharedUnits {
   uint64_t rays() const;
 
  private:
-  std::string SurveyBlock(uint32_t unit);
+  Surveyor MakeSurveyor(const std::atomic<bool>& cancelled);
 
   const Stage& stage_;
   const RenderSettings& settings_;

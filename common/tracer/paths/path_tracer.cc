@@ -28,7 +28,7 @@ PathTracer::PathTracer(const Stage& stage, bool alpha, uint32_t bounce)
     : stage_(stage),
       alpha_(alpha),
       has_atmosphere_(SeesAtmosphere(stage, bounce)),
-      keeps_lengths_(has_atmosphere_ || bounce == 1),
+      keeps_lengths_(has_atmosphere_ || bounce > 0),
       hidden_from_direct_(bounce == 0 ? Object::kNoImage
                                       : Object::kNoRadiosity),
       hidden_from_reflected_(Object::kNoReflection |

@@ -46,9 +46,7 @@ float ParseNextOr(Parser& parser, double absent) {
 
 // The items that only steer POV-Ray's own way of filling its cache.
 bool AcceptIdleRadiosityItem(Parser& parser) {
-  if (parser.Accept(Keyword::kAlwaysSample)) {
-    parser.ParseSwitch();
-  } else if (parser.Accept(Keyword::kPretraceStart)) {
+  if (parser.Accept(Keyword::kPretraceStart)) {
     parser.ParseFloat();
   } else if (parser.Accept(Keyword::kLoadFile) ||
              parser.Accept(Keyword::kSaveFile)) {
@@ -92,6 +90,8 @@ bool AcceptRadiosityItem(Parser& parser, IndirectSettings& settings,
     settings.has_maximum_reuse = true;
   } else if (parser.Accept(Keyword::kPretraceEnd)) {
     radiosity.pretrace_end = ParseSingle(parser);
+  } else if (parser.Accept(Keyword::kAlwaysSample)) {
+    radiosity.always_samples = ParseOnOff(parser);
   } else if (parser.Accept(Keyword::kNormal)) {
     radiosity.uses_normals = ParseOnOff(parser);
   } else if (parser.Accept(Keyword::kMedia)) {
@@ -137,11 +137,17 @@ bool AcceptPhotonFile(Parser& parser, IndirectSettings& settings) {
 
 bool AcceptPhotonsItem(Parser& parser, Photons& photons) {
   if (parser.Accept(Keyword::kSpacing)) {
-    photons.spacing = ParsePositive(parser, "spacing");
+    photons.spacing = ParseSingle(parser);
     photons.count = 0;
+    if (!(photons.spacing > 0))
+      parser.Warn("no photons are shot at this spacing");
   } else if (parser.Accept(Keyword::kCount)) {
-    photons.count = ParseBounded(parser, "count", 0, INT_MAX);
-    photons.spacing = 0;
+    const int64_t count = parser.ParseInt();
+    photons.count = std::clamp<int64_t>(count, 0, INT_MAX);
+    if (count < 0) {
+      parser.Warn("no photons are shot for a negative count");
+      photons.spacing = 0;
+    }
   } else if (parser.Accept(Keyword::kGather)) {
     const float least = ParseSingle(parser);
     photons.gather = static_cast<uint32_t>(
@@ -179,9 +185,18 @@ void ParsePhotons(Parser& parser, IndirectSettings& settings) {
   while (AcceptPhotonsItem(parser, photons) ||
          AcceptPhotonFile(parser, settings)) {
   }
-  if (photons.count == 0 && photons.spacing == 0) photons.spacing = 1;
   settings.photons = photons;
   CloseBlock(parser, "an item of photons or '}'");
+}
+
+uint32_t ParseSubsurfaceSamples(Parser& parser) {
+  const Place place = parser.place();
+  const int64_t samples = parser.ParseInt();
+  if (samples > kMaxSubsurfaceSamples) {
+    parser.FailAt(place, absl::StrCat("samples must be from 0 to ",
+                                      kMaxSubsurfaceSamples));
+  }
+  return std::clamp<int64_t>(samples, 0, kMaxSubsurfaceSamples);
 }
 
 void ParseSubsurface(Parser& parser, IndirectSettings& settings) {
@@ -189,11 +204,9 @@ void ParseSubsurface(Parser& parser, IndirectSettings& settings) {
   Subsurface subsurface = settings.subsurface.value_or(Subsurface());
   while (true) {
     if (parser.Accept(Keyword::kSamples)) {
-      subsurface.diffuse_samples =
-          ParseBounded(parser, "samples", 0, kMaxSubsurfaceSamples);
+      subsurface.diffuse_samples = ParseSubsurfaceSamples(parser);
       parser.AcceptComma();
-      subsurface.single_samples =
-          ParseBounded(parser, "samples", 0, kMaxSubsurfaceSamples);
+      subsurface.single_samples = ParseSubsurfaceSamples(parser);
     } else if (parser.Accept(Keyword::kRadiosity)) {
       subsurface.takes_radiosity = ParseOnOff(parser);
     } else {
@@ -250,6 +263,8 @@ absl::Status LoadRadiosity(const ParseOptions& options, SceneFiles& files,
 
 void IndirectDraft::ApplyTo(Surface& surface) const {
   surface.photons = (surface.photons & ~uint32_t{mentioned}) | photons;
+  // As in POV-Ray, what photons pass through is no target.
+  if ((surface.photons & kPassThrough) != 0) surface.photons &= ~kPhotonTarget;
   if ((photons & kPhotonTarget) != 0) surface.photon_spacing = photon_spacing;
   if (importance != 0) surface.importance = importance;
 }
@@ -264,7 +279,11 @@ bool AcceptIndirectSetting(Context& context) {
   } else if (parser.Accept(Keyword::kSubsurface)) {
     ParseSubsurface(parser, settings);
   } else if (parser.Accept(Keyword::kMmPerUnit)) {
-    settings.mm_per_unit = ParsePositive(parser, "mm_per_unit");
+    if (const float length = ParseSingle(parser); length > 0) {
+      settings.mm_per_unit = length;
+    } else {
+      parser.Warn("this is ignored: mm_per_unit must be above 0");
+    }
   } else {
     return false;
   }

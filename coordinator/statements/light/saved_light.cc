@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstddef>
 #include <cstring>
 #include <span>
 #include <sstream>
@@ -17,7 +18,14 @@ namespace tileray {
 namespace {
 
 constexpr std::array<char, 16> kMagic = {"tileray light\r\n"};
-constexpr uint32_t kVersion = 1;
+
+// A photon map's records have not changed since version 1.
+uint32_t VersionOf(SavedLight kind) {
+  return kind == SavedLight::kRadiosity ? 2 : 1;
+}
+
+// Version 1 has no walls, and only the samples that the camera sees.
+constexpr size_t kVersion1SampleBytes = offsetof(IrradianceSample, walls);
 
 struct Header {
   std::array<char, 16> magic = {};
@@ -26,30 +34,48 @@ struct Header {
   uint64_t size = 0;
   uint64_t checksum = 0;
 };
-static_assert(sizeof(Header) == 40 && sizeof(IrradianceSample) == 88 &&
-                  sizeof(PhotonCluster) == 64,
+static_assert(sizeof(Header) == 40 && sizeof(IrradianceSample) == 128 &&
+                  kVersion1SampleBytes == 88 && sizeof(PhotonCluster) == 64,
               "Saved files have these layouts");
 
+// The file has the first `stored` bytes of each record, and the rest are zero.
 template <typename Record>
-bool ReadRecords(std::istream& file, const Header& header, Scene& scene) {
+bool ReadRecords(std::istream& file, const Header& header, size_t stored,
+                 Scene& scene) {
   const std::streamoff size = file.seekg(0, std::ios::end).tellg();
-  if (size - sizeof(Header) != header.size ||
-      header.size % sizeof(Record) != 0) {
+  if (size - sizeof(Header) != header.size || header.size % stored != 0) {
     return false;
   }
-  const std::span<std::byte> bytes =
-      scene.table(Record::kTable).Extend(header.size);
+  const size_t count = header.size / stored;
+  std::byte* bytes =
+      scene.table(Record::kTable).Extend(count * sizeof(Record)).data();
   file.seekg(sizeof(Header))
-      .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-  return file.good() &&
-         XXH64(bytes.data(), bytes.size(), 0) == header.checksum &&
-         std::ranges::all_of(scene.All<Record>(), &Record::IsSound);
+      .read(reinterpret_cast<char*>(bytes),
+            static_cast<std::streamsize>(header.size));
+  if (!file || XXH64(bytes, header.size, 0) != header.checksum) return false;
+  for (size_t i = count; i-- > 0;) {
+    std::byte* record = bytes + i * sizeof(Record);
+    std::memmove(record, bytes + i * stored, stored);
+    std::memset(record + stored, 0, sizeof(Record) - stored);
+  }
+  return std::ranges::all_of(scene.All<Record>(), &Record::IsSound);
+}
+
+bool ReadRecords(std::istream& file, const Header& header, Scene& scene) {
+  if (header.kind == SavedLight::kPhotons) {
+    return ReadRecords<PhotonCluster>(file, header, sizeof(PhotonCluster),
+                                      scene);
+  }
+  return ReadRecords<IrradianceSample>(
+      file, header,
+      header.version == 1 ? kVersion1SampleBytes : sizeof(IrradianceSample),
+      scene);
 }
 
 }  // namespace
 
 std::string SavedLightHeader(SavedLight kind, std::string_view records) {
-  const Header header = {kMagic, kVersion, kind, records.size(),
+  const Header header = {kMagic, VersionOf(kind), kind, records.size(),
                          XXH64(records.data(), records.size(), 0)};
   return {reinterpret_cast<const char*>(&header), sizeof(header)};
 }
@@ -72,12 +98,13 @@ absl::Status LoadLight(SceneFiles& files, const std::string& path,
         "tileray did not write it. POV-Ray's files have another format: "
         "save it again with tileray");
   }
-  if (header.version > kVersion) return refuse("a newer tileray wrote it");
+  if (header.version > VersionOf(header.kind)) {
+    return refuse("a newer tileray wrote it");
+  }
   if (file && header.kind != kind) {
     return refuse(is_map ? "it is a radiosity cache" : "it is a photon map");
   }
-  if (!file || !(is_map ? ReadRecords<PhotonCluster>(file, header, scene)
-                        : ReadRecords<IrradianceSample>(file, header, scene))) {
+  if (!file || !ReadRecords(file, header, scene)) {
     return refuse("it is cut short or damaged");
   }
   return absl::OkStatus();

@@ -96,8 +96,10 @@ class LightTest(ProgramTest):
         cache = SCENES / "saved/version-1.rca"
         (self.folder / "scene.rca").write_bytes(cache.read_bytes())
         self.render_as_povray("+RFI", "+RFO")
-        header = 40
-        self.assertTrue(self.read("scene.rca")[header:].startswith(cache.read_bytes()[header:]))
+        header, old_size, size = 40, 88, 128
+        old = cache.read_bytes()[header:]
+        migrated = b"".join(old[at:at + old_size].ljust(size, b"\0") for at in range(0, len(old), old_size))
+        self.assertTrue(self.read("scene.rca")[header:].startswith(migrated))
 
     def test_files_of_release_0_2_0_light_their_scene_as_they_did(self) -> None:
         shutil.copytree(SCENES / "saved/0.2.0", self.folder, dirs_exist_ok=True)
@@ -113,7 +115,7 @@ class LightTest(ProgramTest):
             (b"P\nC0\t1\t2\t3\n", "POV-Ray's files have another format"),
             (sound[:-1], "cut short or damaged"),
             (sound[:-1] + bytes([sound[-1] ^ 1]), "cut short or damaged"),
-            (sound[:16] + b"\2" + sound[17:], "a newer tileray"),
+            (sound[:16] + b"\3" + sound[17:], "a newer tileray"),
             ((SCENES / "saved/version-1.ph").read_bytes(), "it is a photon map"),
         ]:
             (self.folder / "old.rca").write_bytes(content)

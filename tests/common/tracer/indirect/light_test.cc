@@ -9,6 +9,7 @@
 #include "common/module/tracer_module.h"
 #include "common/scene/indirect.h"
 #include "common/scene/shared_passes.h"
+#include "common/tracer/indirect/bright_spots.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
 
@@ -191,7 +192,10 @@ TEST(PhotonsTest, OnlyWhatPassesThemThroughLetsThemReachATarget) {
         "light_source { 30 * y rgb 1 } box { <-1, 1, -1>, <1, 1.1, 1> "
         "pigment { rgbf 1 } photons { target refraction on collect off } }"
         "box { <-2, 3, -2>, <2, 3.1, 2> pigment { rgbf <1, 0.5, 0, 1> } ",
-        modifier, " }"));
+        modifier, " }",
+        // Some photons land, whatever becomes of the others.
+        "sphere { 9 * x, 0.2 pigment { rgbf 1 } photons { target refraction on "
+        "} }"));
   };
   EXPECT_TRUE(IsNear(under(""), {0, 0, 0}));
   EXPECT_TRUE(IsNear(under("photons { pass_through }"), {1, 0.25F, 0}, 0.02F));
@@ -259,8 +263,10 @@ TEST(SharedPassTest, MalformedResultsAreRefused) {
   EXPECT_FALSE(accepts(1, ""));
   EXPECT_FALSE(accepts(1, BytesOf(-1.0F)));
   ASSERT_TRUE(accepts(1, BytesOf(1.0F)));
-  EXPECT_FALSE(accepts(2, BytesOf(IrradianceSample{{}, {}, -1})));
-  for (size_t pass = 2; pass < passes.size(); ++pass) {
+  EXPECT_FALSE(accepts(2, BytesOf(Glint{{nan, 0, 0}, 1, 1, 1})));
+  ASSERT_TRUE(accepts(2, BytesOf(Glint{{}, 1, 1, 1})));
+  EXPECT_FALSE(accepts(3, BytesOf(IrradianceSample{{}, {}, -1})));
+  for (size_t pass = 3; pass < passes.size(); ++pass) {
     ASSERT_TRUE(accepts(pass, BytesOf(IrradianceSample{{}, {}, 1})));
   }
   EXPECT_FALSE(accepts(2, ""));
