@@ -2,6 +2,8 @@ tileray_add_rooms(*/CMakeLists.txt)
 
 add_executable(tileray main.cc)
 target_link_libraries(tileray PRIVATE run)
+# It sends the worker to hosts that it reaches by ssh.
+add_dependencies(tileray tileray-worker)
 tileray_link_abseil_statically(tileray *)
 
 # For the front of the PATH. It has a folder of its own, so that putting tileray

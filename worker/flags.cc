@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "absl/flags/flag.h"
@@ -25,12 +26,18 @@ ABSL_FLAG(int, cache_mb, -1,
           "for chunks of earlier scenes (an eighth of its memory, up to 4000)");
 ABSL_FLAG(bool, check, false,
           "serve nothing: exit with 0 if the worker at --listen answers");
+ABSL_FLAG(double, idle_seconds, 0,
+          "exit after this long with no coordinator (never; 600 over ssh)");
+ABSL_FLAG(std::string, attach, "",
+          "for ssh: join standard input and output to the worker at this Unix "
+          "socket, and start one there if need be");
 
 namespace tileray {
 namespace {
 
-constexpr std::array<absl::string_view, 6> kNames = {
-    "listen", "threads", "key", "memory_mb", "cache_mb", "check"};
+constexpr std::array<absl::string_view, 8> kNames = {
+    "listen",   "threads",      "key",   "memory_mb",
+    "cache_mb", "idle_seconds", "check", "attach"};
 
 std::string Help() {
   std::string help =
@@ -38,7 +45,7 @@ std::string Help() {
       "Renders tiles for any tileray that has its key, until it is "
       "stopped.\n\n";
   for (const absl::string_view name : kNames) {
-    absl::StrAppendFormat(&help, "  --%-10s %s\n", name,
+    absl::StrAppendFormat(&help, "  --%-13s %s\n", name,
                           absl::FindCommandLineFlag(name)->Help());
   }
   return help +
@@ -81,8 +88,9 @@ absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
       value = flag.IsOfType<bool>() ? "true" : argv[++i];
     }
     if (std::string error; !flag.ParseFrom(value, &error)) {
-      return Wrong(call, flag.IsOfType<bool>() ? "expected true or false"
-                                               : "expected a whole number");
+      return Wrong(call, flag.IsOfType<bool>()     ? "expected true or false"
+                         : flag.IsOfType<double>() ? "expected a number"
+                                                   : "expected a whole number");
     }
   }
 
@@ -90,7 +98,14 @@ absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
                        .key_file = absl::GetFlag(FLAGS_key),
                        .threads = absl::GetFlag(FLAGS_threads),
                        .memory_mb = absl::GetFlag(FLAGS_memory_mb),
-                       .check = absl::GetFlag(FLAGS_check)};
+                       .check = absl::GetFlag(FLAGS_check),
+                       .attach = absl::GetFlag(FLAGS_attach),
+                       .idle_seconds = absl::GetFlag(FLAGS_idle_seconds)};
+  if (!(flags.idle_seconds >= 0))
+    return Wrong("--idle_seconds", "expected 0 or more");
+  if (flags.idle_seconds == 0) {
+    flags.idle_seconds = flags.attach.empty() ? HUGE_VAL : 600;
+  }
   if (absl::GetFlag(FLAGS_cache_mb) >= 0) {
     flags.cache_mb = absl::GetFlag(FLAGS_cache_mb);
   }

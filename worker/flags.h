@@ -18,6 +18,8 @@ struct WorkerFlags {
   uint32_t memory_mb = 0;
   std::optional<uint32_t> cache_mb;
   bool check = false;
+  std::string attach;
+  double idle_seconds = 0;  // May be infinite.
 };
 
 absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv);

@@ -15,6 +15,7 @@
 #include "common/net/listener.h"
 #include "common/terminal/terminal.h"
 #include "common/wire/messages.h"
+#include "worker/attach.h"
 #include "worker/crash_notice.h"
 #include "worker/flags.h"
 #include "worker/log.h"
@@ -40,8 +41,8 @@ absl::Status CheckHealth(HostPort address, const std::optional<Key>& key) {
     status = DescribeWorker(dialer, numeric->front()).get().status();
   }
   if (status.ok()) return status;
-  return absl::UnavailableError(absl::StrCat(
-      address.ToString(), ": ", Printable(std::string(status.message()))));
+  return absl::UnavailableError(
+      absl::StrCat(address.ToString(), ": ", status.message()));
 }
 
 Service::Options ServiceOptions(const WorkerFlags& flags) {
@@ -57,9 +58,25 @@ Service::Options ServiceOptions(const WorkerFlags& flags) {
       .threads = threads, .memory_bytes = memory - cache, .cache_bytes = cache};
 }
 
-// Returns only if it cannot start.
-absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
-                   const std::optional<Key>& key,
+// Returns why the worker should stop.
+std::string AwaitEnd(const WorkerFlags& flags, const sigset_t& stop_signals,
+                     Service& service) {
+  // Over ssh nobody watches the worker, and the next render starts a new one.
+  constexpr double kLongestOrphanedTileSeconds = 3;
+  constexpr timespec kTick = {.tv_nsec = 500'000'000};
+  while (sigtimedwait(&stop_signals, nullptr, &kTick) < 0) {
+    const double alone = service.SecondsAlone();
+    if (alone >= flags.idle_seconds) return "no coordinator has come";
+    if (!flags.attach.empty() && alone >= kLongestOrphanedTileSeconds &&
+        service.IsTracing()) {
+      return "a tile has outlasted its coordinator";
+    }
+  }
+  return "unfinished tiles go back to their coordinators";
+}
+
+// `entrance` says where to listen. Returns only if it cannot start.
+absl::Status Serve(const WorkerFlags& flags, Listener::Options entrance,
                    const WorkerWrappers& wrappers) {
   // Blocked before any thread starts, so that only sigwait() takes them.
   sigset_t stop_signals;
@@ -76,19 +93,16 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
   const Service::Options options = ServiceOptions(flags);
   Service service(tracer, options);
 
-  absl::StatusOr<std::unique_ptr<Listener>> listener = Listener::Start({
-      .addresses = {address},
-      .key = key,
-      .max_unread_bytes = (size_t{4} + options.threads) << 26,
-      .accept =
-          [&](const std::string& peer) {
-            std::shared_ptr<StreamHandler> session = service.Accept(peer);
-            return session && wrappers.session ? wrappers.session(session)
-                                               : session;
-          },
-      .describe = [&](proto::Description& d) { service.Describe(d); },
-      .complain = [](const std::string& line) { Log(line); },
-  });
+  const bool is_keyless = !entrance.key && flags.attach.empty();
+  entrance.max_unread_bytes = (size_t{4} + options.threads) << 26;
+  entrance.accept = [&](const std::string& peer) {
+    std::shared_ptr<StreamHandler> session = service.Accept(peer);
+    return session && wrappers.session ? wrappers.session(session) : session;
+  };
+  entrance.describe = [&](proto::Description& d) { service.Describe(d); };
+  entrance.complain = [](const std::string& line) { Log(line); };
+  absl::StatusOr<std::unique_ptr<Listener>> listener =
+      Listener::Start(std::move(entrance));
   if (!listener.ok()) return listener.status();
   InstallCrashNotice([&](const Crew::Activity& activity) {
     service.SayCrashing(activity);
@@ -99,22 +113,31 @@ absl::Status Serve(const WorkerFlags& flags, const HostPort& address,
       "tileray-worker ", DescribeVersion(OwnHello()), ": ", options.threads,
       options.threads == 1 ? " thread, " : " threads, ", tracer.cpu_level(),
       ", ", Megabytes(options.memory_bytes), " for scenes"));
-  if (!key) {
+  if (is_keyless) {
     Log(absl::StrCat(
         "no key, so for this user of this machine only; to serve others, ",
         kHowToMakeAKey));
   }
-  std::printf("listening on %s\n",
-              (*listener)->addresses().front().ToString().c_str());
+  for (const HostPort& address : (*listener)->addresses()) {
+    std::printf("listening on %s\n", address.ToString().c_str());
+  }
   std::fflush(stdout);
 
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
-  Log("stopping; unfinished tiles go back to their coordinators");
+  Log("stopping; " + AwaitEnd(flags, stop_signals, service));
+  if (!flags.attach.empty()) RemoveSocketAndLog(flags.attach);
   service.SayGoodbye();
   listener->reset();
   // A thread may be building trees, which cannot be cancelled.
   std::_Exit(0);
+}
+
+absl::Status AttachToSharedWorker(const WorkerFlags& flags,
+                                  const WorkerWrappers& wrappers) {
+  // Found here, a fault reaches the user and not only a log.
+  if (!LoadTracerModule().ok()) return LoadTracerModule().status();
+  return Attach(flags.attach, [&](Descriptor socket) {
+    Fail(Serve(flags, {.private_socket = std::move(socket)}, wrappers));
+  });
 }
 
 }  // namespace
@@ -128,6 +151,8 @@ int RunWorker(int argc, char** argv, const WorkerWrappers& wrappers) {
     std::fputs(flags->text_to_print.c_str(), stdout);
     return 0;
   }
+  if (!flags->attach.empty())
+    return Fail(AttachToSharedWorker(*flags, wrappers));
   const absl::StatusOr<std::optional<Key>> key = LoadKey(flags->key_file);
   if (!key.ok()) return Fail(key.status());
 
@@ -139,9 +164,10 @@ int RunWorker(int argc, char** argv, const WorkerWrappers& wrappers) {
   const absl::StatusOr<HostPort> address = ParseHostPort(listen);
   if (!address.ok()) return Fail(address.status());
 
-  const absl::Status status = flags->check
-                                  ? CheckHealth(*address, *key)
-                                  : Serve(*flags, *address, *key, wrappers);
+  const absl::Status status =
+      flags->check
+          ? CheckHealth(*address, *key)
+          : Serve(*flags, {.addresses = {*address}, .key = *key}, wrappers);
   return status.ok() ? 0 : Fail(status);
 }
 

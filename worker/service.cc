@@ -40,6 +40,7 @@ std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
   if (leaving_ || sessions_.size() >= kMaxSessions) return nullptr;
   auto session = std::make_shared<Session>(workshop_, peer);
   sessions_.push_back(session);
+  visited_at_ = SteadySeconds();
   return session;
 }
 
@@ -48,6 +49,14 @@ void Service::Describe(proto::Description& description) {
   description.set_busy_threads(workshop_.crew.BusyThreads());
   description.set_cache_bytes(workshop_.cache.bytes());
   for (const auto& session : Sessions()) session->Describe(description);
+}
+
+double Service::SecondsAlone() {
+  const double now = SteadySeconds();
+  for (const auto& session : Sessions()) {
+    if (!session->HasEnded()) visited_at_ = now;
+  }
+  return now - visited_at_;
 }
 
 void Service::SayCrashing(const Crew::Activity& activity) {

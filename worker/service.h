@@ -1,6 +1,7 @@
 #ifndef WORKER_SERVICE_H_
 #define WORKER_SERVICE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "common/crew/machine.h"
 #include "common/crew/thread.h"
 #include "common/module/tracer_module.h"
 #include "worker/session.h"
@@ -28,6 +30,9 @@ class Service {
   // Null if it takes no more.
   std::shared_ptr<StreamHandler> Accept(const std::string& peer);
   void Describe(proto::Description& description);
+  // Since it last had a coordinator, if it is asked often.
+  double SecondsAlone();
+  bool IsTracing() const { return workshop_.crew.BusyThreads() > 0; }
   void SayCrashing(const Crew::Activity& activity);
   // Hands back all tasks, and accepts nobody any more.
   void SayGoodbye();
@@ -38,6 +43,7 @@ class Service {
   Workshop workshop_;
   std::mutex mutex_;
   std::vector<std::weak_ptr<Session>> sessions_;
+  std::atomic<double> visited_at_ = SteadySeconds();
   bool leaving_ = false;
   Ticker heartbeat_;
 };

@@ -106,6 +106,11 @@ void Session::Describe(proto::Description& description) {
   }
 }
 
+bool Session::HasEnded() {
+  const std::lock_guard lock(mutex_);
+  return ended_;
+}
+
 void Session::SendHeartbeat() {
   const std::lock_guard lock(mutex_);
   if (stream_) stream_->Send(Serialize(proto::Reports()));

@@ -46,6 +46,7 @@ class Session final : public StreamHandler,
 
   // These are thread-safe.
   void Describe(proto::Description& description);
+  bool HasEnded();
   void SendHeartbeat();
   void SayGoodbye();
   void SayCrashing(uint64_t task);

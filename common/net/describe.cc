@@ -3,10 +3,14 @@
 #include <memory>
 #include <utility>
 
+#include "common/wire/messages.h"
+
 namespace tileray {
 namespace {
 
 constexpr double kTimeoutSeconds = 4;
+// Over ssh, the question is what starts the worker.
+constexpr double kTimeoutWhileStartingSeconds = 20;
 
 class Question final : public StreamHandler {
  public:
@@ -24,7 +28,8 @@ class Question final : public StreamHandler {
     if (answered_) {
       answer_.set_value(std::move(description_));
     } else {
-      answer_.set_value(absl::UnavailableError(dialer_.Explain(status)));
+      answer_.set_value(
+          absl::UnavailableError(Printable(dialer_.Explain(status))));
     }
   }
 
@@ -38,10 +43,13 @@ class Question final : public StreamHandler {
 }  // namespace
 
 std::future<absl::StatusOr<proto::Description>> DescribeWorker(
-    Dialer& dialer, const HostPort& address) {
+    Dialer& dialer, Endpoint worker) {
   const auto question = std::make_shared<Question>(dialer);
   auto answer = question->Answer();
-  dialer.Ask(address, "/tileray.proto.Worker/Describe", kTimeoutSeconds,
+  const double seconds = std::holds_alternative<HostPort>(worker)
+                             ? kTimeoutSeconds
+                             : kTimeoutWhileStartingSeconds;
+  dialer.Ask(std::move(worker), "/tileray.proto.Worker/Describe", seconds,
              question);
   return answer;
 }

@@ -4,16 +4,15 @@
 #include <future>
 
 #include "absl/status/statusor.h"
-#include "common/net/address.h"
 #include "common/net/dialer.h"
 #include "proto/render.pb.h"
 
 namespace tileray {
 
-// Asks the worker at a numeric address how it is. Takes a few seconds at most.
+// Asks a worker how it is. Takes a few seconds at most.
 // An error's message is Dialer::Explain()'s.
-std::future<absl::StatusOr<proto::Description>> DescribeWorker(
-    Dialer& dialer, const HostPort& address);
+std::future<absl::StatusOr<proto::Description>> DescribeWorker(Dialer& dialer,
+                                                               Endpoint worker);
 
 }  // namespace tileray
 

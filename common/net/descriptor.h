@@ -13,7 +13,8 @@ namespace tileray {
 // Owns a file descriptor, or nothing if that is negative.
 class Descriptor {
  public:
-  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
   Descriptor(Descriptor&& other) noexcept : number_(other.Release()) {}
   Descriptor& operator=(Descriptor other) noexcept {
     std::swap(number_, other.number_);
@@ -28,7 +29,7 @@ class Descriptor {
   int Release() { return std::exchange(number_, -1); }
 
  private:
-  int number_;
+  int number_ = -1;
 };
 
 inline constexpr char kOutOfDescriptors[] =

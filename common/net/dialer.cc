@@ -1,6 +1,8 @@
 #include "common/net/dialer.h"
 
+#include <fcntl.h>
 #include <grpcpp/create_channel.h>
+#include <grpcpp/create_channel_posix.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 #include <sys/resource.h>
@@ -127,29 +129,40 @@ absl::Status Dialer::Permits(const HostPort& address) const {
                    address.host, " is not one: ", kHowToMakeAKey));
 }
 
-void Dialer::Dial(const HostPort& address,
-                  std::shared_ptr<StreamHandler> handler) {
-  Ask(address, "/tileray.proto.Worker/Render", std::nullopt,
+absl::Status Dialer::Check(const Endpoint& worker) const {
+  if (state_->loop->CallCount() >= MostConnections()) {
+    return absl::ResourceExhaustedError(kOutOfDescriptors);
+  }
+  const auto* address = std::get_if<HostPort>(&worker);
+  if (address == nullptr || state_->has_key) return absl::OkStatus();
+  return address->IsLoopback() ? CheckOwner(*address) : Permits(*address);
+}
+
+void Dialer::Dial(Endpoint worker, std::shared_ptr<StreamHandler> handler) {
+  Ask(std::move(worker), "/tileray.proto.Worker/Render", std::nullopt,
       std::move(handler));
 }
 
-void Dialer::Ask(const HostPort& address, const char* method,
+void Dialer::Ask(Endpoint worker, const char* method,
                  std::optional<double> timeout_seconds,
                  std::shared_ptr<StreamHandler> handler) {
-  absl::Status status = Permits(address);
-  if (state_->loop->CallCount() >= MostConnections()) {
-    status.Update(absl::ResourceExhaustedError(kOutOfDescriptors));
-  }
-  if (status.ok() && !state_->has_key) status = CheckOwner(address);
-  if (!status.ok()) {
+  if (const absl::Status status = Check(worker); !status.ok()) {
     handler->OnClosed(status);
     return;
   }
+  std::shared_ptr<grpc::Channel> channel;
+  if (auto* socket = std::get_if<Descriptor>(&worker)) {
+    fcntl(socket->get(), F_SETFL, O_NONBLOCK);
+    channel = grpc::CreateCustomInsecureChannelFromFd("ssh", socket->Release(),
+                                                      state_->arguments);
+  } else {
+    channel = grpc::CreateCustomChannel(TargetOf(std::get<HostPort>(worker)),
+                                        state_->credentials, state_->arguments);
+  }
   const auto call = std::make_shared<DialledCall>(*state_->loop);
   state_->loop->Add(call);
-  call->Start(grpc::CreateCustomChannel(TargetOf(address), state_->credentials,
-                                        state_->arguments),
-              method, timeout_seconds, state_->queue, std::move(handler));
+  call->Start(channel, method, timeout_seconds, state_->queue,
+              std::move(handler));
 }
 
 bool IsSilence(const absl::Status& status) {

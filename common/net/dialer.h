@@ -4,13 +4,19 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "absl/status/status.h"
 #include "common/net/address.h"
+#include "common/net/descriptor.h"
 #include "common/net/key.h"
 #include "common/net/stream.h"
 
 namespace tileray {
+
+// A numeric address, or a connected socket that is private already and so needs
+// no key.
+using Endpoint = std::variant<HostPort, Descriptor>;
 
 // Opens streams to workers: in mutual TLS with a key, else to loopback only,
 // and not to other users. Thread-safe.
@@ -22,11 +28,11 @@ class Dialer {
   // Whether the numeric `address` may be dialled.
   absl::Status Permits(const HostPort& address) const;
 
-  // Opens the Render stream on a connection of its own. `address` is numeric.
-  void Dial(const HostPort& address, std::shared_ptr<StreamHandler> handler);
+  // Opens the Render stream on a connection of its own.
+  void Dial(Endpoint worker, std::shared_ptr<StreamHandler> handler);
   // Calls a method such as "/package.Service/Method". With a timeout, the first
   // message that the handler sends is also its last.
-  void Ask(const HostPort& address, const char* method,
+  void Ask(Endpoint worker, const char* method,
            std::optional<double> timeout_seconds,
            std::shared_ptr<StreamHandler> handler);
 
@@ -34,6 +40,8 @@ class Dialer {
   std::string Explain(const absl::Status& status) const;
 
  private:
+  absl::Status Check(const Endpoint& worker) const;
+
   struct State;
   std::unique_ptr<State> state_;
 };

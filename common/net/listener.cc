@@ -61,9 +61,12 @@ class AcceptedCall final : public Call {
 
  private:
   void Start(const Listener::Options& options) {
-    const std::string peer = absl::StrReplaceAll(
-        context_.peer(),
-        {{"ipv4:", ""}, {"ipv6:", ""}, {"%5B", "["}, {"%5D", "]"}});
+    const std::string peer =
+        options.addresses.empty()
+            ? "ssh"
+            : absl::StrReplaceAll(
+                  context_.peer(),
+                  {{"ipv4:", ""}, {"ipv6:", ""}, {"%5B", "["}, {"%5D", "]"}});
     if (std::shared_ptr<StreamHandler> handler = options.accept(peer)) {
       Open(std::move(handler));
     } else {
@@ -150,7 +153,7 @@ class GrpcListener final : public Listener {
   }
 
   void Admit(Descriptor connection) {
-    if (!options_.key) {
+    if (!options_.key && !options_.addresses.empty()) {
       const absl::StatusOr<uid_t> user = OwnerOfPeer(connection.get());
       if (!user.ok() || !IsSelfOrRoot(*user)) {
         options_.complain(absl::StrCat(
@@ -182,6 +185,8 @@ class GrpcListener final : public Listener {
 absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(Options options) {
   StartGrpc();
   std::vector<Descriptor> sockets;
+  if (options.private_socket)
+    sockets.push_back(std::move(options.private_socket));
   for (HostPort& address : options.addresses) {
     const std::string failure =
         absl::StrCat("cannot listen on ", address.ToString(), ": ");

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/net/address.h"
+#include "common/net/descriptor.h"
 #include "common/net/key.h"
 #include "common/net/stream.h"
 
@@ -25,6 +26,8 @@ class Listener {
  public:
   struct Options {
     std::vector<HostPort> addresses;  // Port 0 picks a free one.
+    // Or a listening Unix socket, which only this user can reach.
+    Descriptor private_socket;
     std::optional<Key> key;
     size_t max_unread_bytes = 256 << 20;  // Of each stream.
     // Makes the handler of a new Render stream, or null to refuse it.

@@ -18,8 +18,9 @@ namespace tileray {
 inline constexpr double kDefaultWaitSeconds = 60;
 
 struct FarmOptions {
-  // Separated by commas or white space: HOST, HOST:PORT, [IPV6]:PORT, @FILE and
-  // `local`. Empty means `local`, which opens no socket.
+  // Separated by commas or white space: HOST, HOST:PORT, [IPV6]:PORT,
+  // ssh://[USER@]HOST[:PORT], @FILE and `local`. Empty means `local`, which
+  // opens no socket.
   std::string workers;
   int threads = 0;  // For `local`; 0 for DefaultThreadCount().
   uint32_t tile_size =

@@ -33,7 +33,7 @@ Usage:
 Examples:
   tileray room.pov                          writes room.ppm beside it
   tileray room.pov 1920 1080 --antialias --output=room.png
-  tileray room.pov --workers=node1,node2:7701,local --view
+  tileray room.pov --workers=ssh://node1,ssh://me@node2,local --view
   tileray spin.pov --frames=100 --output=spin.mp4
   tileray frames/*.ini
 
@@ -59,6 +59,8 @@ constexpr char kEnvironmentHelp[] = R"(
 Environment, for the flags of the same names in `tileray --help`:
   TILERAY_WORKERS  TILERAY_KEY  TILERAY_THREADS  TILERAY_TILE  TILERAY_WAIT
   TILERAY_REPORT  TILERAY_TILE_MAP  TILERAY_VIEW  TILERAY_VIEW_PORT
+For ssh:// workers, the command that stands for ssh, and tileray-worker's flags:
+  TILERAY_SSH  TILERAY_WORKER_FLAGS
 )";
 
 bool IsNamedPovRay(const std::string& program) {

@@ -39,7 +39,8 @@ ABSL_FLAG(std::string, subset, "", "render only frame N, or FIRST..LAST");
 ABSL_FLAG(int, step, 1, "render every Nth frame");
 ABSL_FLAG(bool, cyclic, false, "stop one frame short of the last clock");
 ABSL_FLAG(double, fps, 25, "a movie's frames for each second (25)");
-ABSL_FLAG(std::string, workers, "", "HOST[:PORT], @FILE or local, with commas");
+ABSL_FLAG(std::string, workers, "",
+          "ssh://[USER@]HOST[:PORT], HOST[:PORT], @FILE or local, with commas");
 ABSL_FLAG(int, threads, 0, "of this machine (all its cores)");
 ABSL_FLAG(int, tile, 0, "a tile's side in pixels (fitted to the work)");
 ABSL_FLAG(std::string, key, "", "the cluster's key file");

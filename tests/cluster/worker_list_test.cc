@@ -25,5 +25,29 @@ TEST(SavedWorkerListTest, EveryLineEndGivesTheSameHostsAndLineNumbers) {
   }
 }
 
+TEST(SshEntryTest, UsersPortsAndFilesMayBeMixed) {
+  const ScratchFolder folder;
+  const std::string file = folder.Write("my @ hosts", "ssh://x@y.org@c/ #\n");
+  const auto list = ParseWorkerList(
+      "ssh://a,ssh://me@b:2222 ssh://[::1]:22 ssh://a @" + file);
+  ASSERT_TRUE(list.ok()) << list.status();
+  EXPECT_THAT(list->ssh_hosts,
+              ElementsAre(SshHost{"", "a"}, SshHost{"me", "b", 2222},
+                          SshHost{"", "::1", 22}, SshHost{"x@y.org", "c"}));
+  EXPECT_FALSE(list->local);
+  EXPECT_EQ(list->ssh_hosts[2].ToString(), "ssh://[::1]:22");
+}
+
+TEST(SshEntryTest, NamesThatSshOrAShellCouldMisreadAreRefused) {
+  for (const char* entry :
+       {"ssh://", "ssh://-v", "ssh://[-v]", "ssh://-v@a", "ssh://me@-v",
+        "ssh://@a", "ssh://a;b", "ssh://$a", "ssh://`a`@b", "ssh://a'",
+        "ssh://::1%$a", "ssh://a:", "ssh://:22", "ssh://a:0", "ssh://a:65536",
+        "ssh://a/b", "me@a"}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(ParseWorkerList(entry).status()))
+        << entry;
+  }
+}
+
 }  // namespace
 }  // namespace tileray

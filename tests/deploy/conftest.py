@@ -41,13 +41,16 @@ def debian() -> str:
 def product(scratch: Path) -> Product:
     need("git", "cmake", "ninja", "clang++-22", "dpkg-shlibdeps")
     began = time.time()
-    clone = fresh_clone(scratch / "clone")
-    run("cmake", "--preset", PRESET, "-DBUILD_TESTING=OFF", cwd=clone)
-    run("cmake", "--build", "build", "--parallel", os.cpu_count() or 1, "--target", "package", "tarball", cwd=clone)
-    run("cmake", "--install", "build", "--prefix", scratch / "prefix", cwd=clone)
-    [deb] = (file.rename(scratch / file.name) for file in clone.glob("build/*.deb"))
-    [tarball] = (file.rename(scratch / file.name) for file in clone.glob("build/*.tar.gz"))
-    shutil.rmtree(clone)
+    if "TILERAY_BUILD" in os.environ:
+        build = Path(os.environ["TILERAY_BUILD"])
+    else:
+        run("cmake", "--preset", PRESET, "-DBUILD_TESTING=OFF", cwd=fresh_clone(scratch / "clone"))
+        build = scratch / "clone/build"
+    run("cmake", "--build", build, "--parallel", os.cpu_count() or 1, "--target", "package", "tarball")
+    run("cmake", "--install", build, "--prefix", scratch / "prefix")
+    [deb] = (Path(shutil.move(file, scratch)) for file in build.glob("*.deb"))
+    [tarball] = (Path(shutil.move(file, scratch)) for file in build.glob("*.tar.gz"))
+    shutil.rmtree(scratch / "clone", ignore_errors=True)
     return Product(scratch / "prefix", deb, tarball, began)
 
 

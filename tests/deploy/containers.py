@@ -1,6 +1,7 @@
 """Base images, and containers that are removed after use."""
 
 import contextlib
+import hashlib
 from collections.abc import Iterator
 
 import pytest
@@ -40,3 +41,14 @@ def logs(name: str) -> str:
 
 def inspect(name: str, template: str) -> str:
     return run("docker", "inspect", "--format", template, name).strip()
+
+
+def image_with(base: str, *packages: str) -> str:
+    """`base` and these Debian packages. It is kept for the next run."""
+    tag = "tileray-test-with:" + hashlib.sha256(" ".join([base, *packages]).encode()).hexdigest()[:12]
+    if attempt("docker", "image", "inspect", tag).returncode != 0:
+        install = f"apt-get update && apt-get install --yes --no-install-recommends {' '.join(packages)} && apt-get clean"
+        with container("--env=DEBIAN_FRONTEND=noninteractive", base, "sh", "-c", install) as name:
+            assert run("docker", "wait", name).strip() == "0"
+            run("docker", "commit", name, tag)
+    return tag

@@ -20,6 +20,7 @@ class GrpcModule final : public RemoteModule {
       const FarmOptions& options) const override {
     const absl::StatusOr<WorkerList> list = ParseWorkerList(options.workers);
     if (!list.ok()) return list.status();
+    if (list->IsEmpty()) return absl::InvalidArgumentError(kListIsEmpty);
     const absl::StatusOr<std::optional<Key>> key = LoadKey(options.key_file);
     if (!key.ok()) return key.status();
     return AskWorkers(*list, *key, options.threads);

@@ -65,6 +65,10 @@ void Recruiter::Run() {
       read_at = now + RepeatSeconds(names_.size());
     }
     for (auto& [address, contact] : contacts_) Tend(address, contact, now);
+    for (auto& [host, entry] : ssh_entries_) {
+      if (const auto trouble = entry.contact.Tend(now))
+        ComplainOnce(entry.said, *trouble);
+    }
     if (now - start >= kSecondsBeforeAbsenceIsNews) {
       for (auto& [host, name] : names_) {
         if (name.has_served || name.trouble.empty()) continue;
@@ -91,6 +95,8 @@ void Recruiter::ReadList() {
     for (auto& [host, name] : names_) name.listed = false;
     for (const HostPort& host : list->hosts) names_[host].listed = true;
     std::erase_if(names_, [](const auto& name) { return !name.second.listed; });
+    ListSshHosts(list->ssh_hosts);
+    if (list->IsEmpty()) ComplainOnce(said_of_list_, kListIsEmpty);
   } else {
     ComplainOnce(said_of_list_, std::string(list.status().message()));
   }
@@ -112,6 +118,16 @@ void Recruiter::ReadList() {
         mailbox->changed.notify_all();
       });
     }
+  }
+}
+
+void Recruiter::ListSshHosts(const std::vector<SshHost>& hosts) {
+  std::erase_if(ssh_entries_, [&](const auto& entry) {
+    return !entry.second.contact.HasLink() &&
+           std::ranges::count(hosts, entry.first) == 0;
+  });
+  for (const SshHost& host : hosts) {
+    ssh_entries_.try_emplace(host, SshEntry{SshContact(host, Context())});
   }
 }
 
@@ -152,9 +168,7 @@ void Recruiter::Tend(const HostPort& address, Contact& contact, double now) {
     }
   } else if (now >= contact.dial_at &&
              !(contact.twin && roster_.IsPresent(*contact.twin))) {
-    contact.link = std::make_shared<RemoteLink>(
-        LinkContext{dispatcher_, dialer_, roster_, parcels_, packers_},
-        contact.label);
+    contact.link = std::make_shared<RemoteLink>(Context(), contact.label);
     dialer_.Dial(address, contact.link);
   }
 }

@@ -14,11 +14,13 @@
 #include "coordinator/cluster/link.h"
 #include "coordinator/cluster/remote/lookup.h"
 #include "coordinator/cluster/remote/remote_link.h"
+#include "coordinator/cluster/remote/ssh/ssh_contact.h"
 
 namespace tileray {
 
-// Keeps a link to every address that the list of workers stands for. Files are
-// read and names resolved again and again, so workers may come at any time.
+// Keeps a link to every address and ssh host that the list of workers stands
+// for. Files are read and names resolved again and again, so workers may come
+// at any time.
 class Recruiter {
  public:
   static absl::StatusOr<std::shared_ptr<Recruiter>> Start(
@@ -47,6 +49,10 @@ class Recruiter {
     int failures = 0;
     std::string said;
   };
+  struct SshEntry {
+    SshContact contact;
+    std::string said;
+  };
   // Where lookups leave their answers. It may outlive the recruiter.
   struct Mailbox {
     std::mutex mutex;
@@ -55,9 +61,14 @@ class Recruiter {
     bool closed = false;
   };
 
+  LinkContext Context() {
+    return {dispatcher_, dialer_, roster_, parcels_, packers_};
+  }
+
   // All of these run on the recruiter's own thread.
   void Run();
   void ReadList();
+  void ListSshHosts(const std::vector<SshHost>& hosts);
   void TakeAnswer(const HostPort& name, const Addresses& answer);
   void Tend(const HostPort& address, Contact& contact, double now);
   void TakeOutcome(Contact& contact, const RemoteLink::Outcome& outcome,
@@ -73,6 +84,7 @@ class Recruiter {
 
   std::map<HostPort, Name> names_;
   std::map<HostPort, Contact> contacts_;
+  std::map<SshHost, SshEntry> ssh_entries_;
   std::string said_of_list_;
   int complaints_ = 0;  // Until the next minute.
   double next_minute_ = 0;

@@ -23,7 +23,7 @@ namespace tileray {
 // What all links share. It outlives their streams.
 struct LinkContext {
   Dispatcher& dispatcher;
-  const Dialer& dialer;
+  Dialer& dialer;
   Roster& roster;
   ParcelShelf& parcels;
   Executor& packers;

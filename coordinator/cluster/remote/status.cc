@@ -16,6 +16,7 @@
 #include "common/net/describe.h"
 #include "common/wire/messages.h"
 #include "coordinator/cluster/remote/lookup.h"
+#include "coordinator/cluster/remote/ssh/tunnel.h"
 
 namespace tileray {
 namespace {
@@ -40,9 +41,9 @@ class StatusTable {
            const absl::StatusOr<proto::Description>& answer) {
     if (!answer.ok()) {
       all_usable_ = false;
-      rows_.push_back({label, "-", "-", "-",
-                       "unreachable: " +
-                           Printable(std::string(answer.status().message()))});
+      rows_.push_back(
+          {label, "-", "-", "-",
+           absl::StrCat("unreachable: ", answer.status().message())});
       return;
     }
     const proto::Hello& hello = answer->hello();
@@ -122,6 +123,18 @@ void AddRows(Inquiry& inquiry, StatusTable& table) {
   }
 }
 
+absl::StatusOr<proto::Description> DescribeOverSsh(Dialer& dialer,
+                                                   const SshHost& host) {
+  Tunnel tunnel(host);
+  absl::StatusOr<Descriptor> socket = tunnel.TakeSocket();
+  if (!socket.ok()) return socket.status();
+  absl::StatusOr<proto::Description> answer =
+      DescribeWorker(dialer, *std::move(socket)).get();
+  if (answer.ok()) return answer;
+  return absl::UnavailableError(
+      tunnel.Explain(std::string(answer.status().message())));
+}
+
 }  // namespace
 
 ClusterStatus AskWorkers(const WorkerList& list, const std::optional<Key>& key,
@@ -135,6 +148,12 @@ ClusterStatus AskWorkers(const WorkerList& list, const std::optional<Key>& key,
     });
   }
   Dialer dialer(key);
+  std::vector<std::future<absl::StatusOr<proto::Description>>> over_ssh;
+  over_ssh.reserve(list.ssh_hosts.size());
+  for (const SshHost& host : list.ssh_hosts) {
+    over_ssh.push_back(std::async(std::launch::async, DescribeOverSsh,
+                                  std::ref(dialer), host));
+  }
   for (Inquiry& inquiry : inquiries) {
     inquiry.addresses = inquiry.lookup.get();
     if (!inquiry.addresses.ok()) continue;
@@ -145,6 +164,9 @@ ClusterStatus AskWorkers(const WorkerList& list, const std::optional<Key>& key,
   StatusTable table;
   if (list.local) table.Add("local", DescribeLocal(local_threads));
   for (Inquiry& inquiry : inquiries) AddRows(inquiry, table);
+  for (size_t i = 0; i < over_ssh.size(); ++i) {
+    table.Add(list.ssh_hosts[i].ToString(), over_ssh[i].get());
+  }
   return table.Finish();
 }
 

@@ -11,3 +11,10 @@ add_library(kill-switch MODULE kill_switch.cc)
 set_target_properties(kill-switch PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_compile_options(kill-switch PRIVATE -fno-sanitize=all -fvisibility=default)
 target_link_options(kill-switch PRIVATE -fno-sanitize=all)
+
+# Sanitizers are not made for a program that is started through its loader.
+if(NOT TILERAY_SANITIZE)
+  add_test(NAME program.ssh COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ssh_test.py)
+  set_tests_properties(program.ssh PROPERTIES LABELS program TIMEOUT 1200
+      SKIP_REGULAR_EXPRESSION "skipped=" ENVIRONMENT TILERAY_BUILD=${PROJECT_BINARY_DIR})
+endif()
