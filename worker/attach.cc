@@ -79,34 +79,33 @@ absl::StatusOr<Descriptor> ConnectOrStart(
   std::_Exit(1);
 }
 
-// Passes on one read. False at the end of either.
-bool Pass(int from, int to) {
+// Passes on what comes until either end closes, or the source falls silent.
+// Both ends speak every second; gRPC's own keepalive would wait behind a write
+// that is stuck.
+void Pass(int from, int to) {
+  constexpr int kLongestSilenceMs = 10'000;
   std::array<char, 1 << 16> buffer;
-  const ssize_t size = read(from, buffer.data(), buffer.size());
-  for (ssize_t done = 0; done < size;) {
-    const ssize_t written = write(to, buffer.data() + done, size - done);
-    if (written < 0) return false;
-    done += written;
+  for (pollfd source = {from, POLLIN};
+       poll(&source, 1, kLongestSilenceMs) > 0;) {
+    const ssize_t size = read(from, buffer.data(), buffer.size());
+    if (size <= 0) return;
+    for (ssize_t done = 0; done < size;) {
+      const ssize_t written = write(to, buffer.data() + done, size - done);
+      if (written < 0) return;
+      done += written;
+    }
   }
-  return size > 0;
 }
 
 [[noreturn]] void Relay(int worker) {
   std::thread([worker] {
-    while (Pass(worker, STDOUT_FILENO)) {
-    }
+    Pass(worker, STDOUT_FILENO);
     std::_Exit(0);
   }).detach();
-
-  std::array<pollfd, 2> ends = {{{STDIN_FILENO, POLLIN}, {worker, POLLRDHUP}}};
-  while (poll(ends.data(), ends.size(), -1) > 0 && ends[1].revents == 0 &&
-         Pass(STDIN_FILENO, worker)) {
-  }
-  // The worker's last words may still be on their way, unless the network is
-  // cut and the other thread is stuck.
-  constexpr unsigned kSecondsForLastWords = 5;
+  Pass(STDIN_FILENO, worker);
+  // A worker's last words may still be on their way.
   shutdown(worker, SHUT_WR);
-  sleep(kSecondsForLastWords);
+  sleep(2);
   std::_Exit(0);
 }
 

@@ -13,6 +13,8 @@ namespace tileray {
 namespace {
 
 constexpr auto kPauseWhenOutOfResources = std::chrono::milliseconds(100);
+// gRPC's keepalive would wait behind such a write for ever.
+constexpr int kLongestStuckWriteMs = 5000;
 
 void SetOption(const Descriptor& socket, int level, int option, int value) {
   setsockopt(socket.get(), level, option, &value, sizeof(value));
@@ -34,7 +36,9 @@ absl::StatusOr<Descriptor> ListenAt(HostPort& address) {
   if (!listening) return absl::UnavailableError(ReasonOf(errno));
   SetOption(listening, IPPROTO_IPV6, IPV6_V6ONLY, 0);
   SetOption(listening, SOL_SOCKET, SO_REUSEADDR, 1);
-  SetOption(listening, IPPROTO_TCP, TCP_NODELAY, 1);  // Connections inherit it.
+  // Connections inherit these.
+  SetOption(listening, IPPROTO_TCP, TCP_NODELAY, 1);
+  SetOption(listening, IPPROTO_TCP, TCP_USER_TIMEOUT, kLongestStuckWriteMs);
   if (bind(listening.get(), &bound.any, bound.size) != 0 ||
       listen(listening.get(), SOMAXCONN) != 0) {
     return absl::UnavailableError(errno == EADDRINUSE ? "the port is taken"

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kTimeoutSeconds = 4;
 // Over ssh, the question is what starts the worker.
-constexpr double kTimeoutWhileStartingSeconds = 20;
+constexpr double kTimeoutWhileStartingSeconds = 10;
 
 class Question final : public StreamHandler {
  public:

@@ -16,7 +16,8 @@ from support import Render, Word, attempt, check_result, need, run, running, wai
 SSHD = """
     mkdir -p /run/sshd /etc/keys && printf %s "$HOST_KEY" >/etc/keys/host && chmod 600 /etc/keys/host
     echo "$USER_KEY" >/etc/keys/me && useradd --create-home --password '*' --shell "$LOGIN_SHELL" me
-    exec /usr/sbin/sshd -D -e -f /dev/null -h /etc/keys/host -p 2222 -o AuthorizedKeysFile=/etc/keys/%u -o "AllowTcpForwarding=$JUMP"
+    exec /usr/sbin/sshd -D -e -f /dev/null -h /etc/keys/host -p 2222 \
+        -o AuthorizedKeysFile=/etc/keys/%u -o "AllowTcpForwarding=$JUMP"
 """
 
 
@@ -70,7 +71,8 @@ def lab(scratch: Path) -> Iterator[Lab]:
                 "--init", f"--network={net}", f"--network-alias={name}", *(f"--env={k}={v}" for k, v in variables.items()),
                 image, "sh", "-ec", SSHD))
             if net == front:
-                config += f"Host {name}\nHostName {inspect(containers[name], '{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}')}\n"
+                address = inspect(containers[name], "{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}")
+                config += f"Host {name}\nHostName {address}\n"
         run("docker", "network", "connect", back, containers["jump"])
         (keys / "config").write_text(f"""{config}
             Host hidden*
@@ -90,7 +92,7 @@ def lab(scratch: Path) -> Iterator[Lab]:
         yield Lab(containers, {"TILERAY_SSH": f"ssh -F {keys}/config", "TILERAY_WORKER_FLAGS": "--threads=1"})
 
 
-def test_three_bare_hosts_give_the_local_bytes_and_keep_no_process(lab: Lab, tileray: Path, folder: Path, long_render: Render) -> None:
+def test_bare_hosts_give_the_same_bytes_and_keep_no_process(lab: Lab, tileray: Path, folder: Path, long_render: Render) -> None:
     env = lab.env | {"TILERAY_WORKER_FLAGS": "--threads=1 --idle_seconds=5"}
     run(tileray, "status", WORKERS, env=env)
     run(tileray, *long_render.arguments, WORKERS, env=env, cwd=folder)
