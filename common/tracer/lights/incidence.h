@@ -33,12 +33,6 @@ inline bool IsParallel(const Light& light) {
          light.kind == Light::Kind::kCylinder;
 }
 
-// Whether a spotlight or a cylinder gives no light beyond its falloff.
-inline bool EndsAtFalloff(const Light& light) {
-  return light.kind == Light::Kind::kCylinder ||
-         (light.radius > 0 && light.radius >= light.falloff);
-}
-
 // Fills in direction and distance, for a point `source` of the light.
 template <typename T>
 TILERAY_INLINE Incidence Aim(const Light& light, const Vec3<T>& source,

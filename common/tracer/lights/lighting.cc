@@ -73,7 +73,8 @@ void Lighting::FindReaching(const UInt& objects, Mask lanes) {
 Vec3<Float> Lighting::Shadow(const LightQuery& query, const Incidence& center,
                              const Vec3<Float>& brightness, Mask lanes) {
   const Light& light = query.light;
-  if (!IsSampled(light) || light.kind == Light::Kind::kShadowless) {
+  if (!IsSampled(light) ||
+      (light.kind == Light::Kind::kShadowless && !light.projected_through)) {
     return shadow_rays_.Trace(query, center, lanes);
   }
   return area_shadow_.Find(query, center, brightness, lanes);

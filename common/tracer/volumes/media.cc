@@ -72,7 +72,8 @@ void Media::ChooseLamps(Mask lanes) {
     MediaIntervals::Lamp& lamp = lamps_.emplace_back(&light, reached);
     if (light.kind == Light::Kind::kPoint) continue;
     lamp.beam.emplace(light, segments_->packet.rays, segments_->length);
-    if (EndsAtFalloff(light)) lamp.lanes &= lamp.beam->Anywhere();
+    // As in POV-Ray, even where a `radius` beyond it lights surfaces.
+    lamp.lanes &= lamp.beam->Anywhere();
     if (None(lamp.lanes)) lamps_.pop_back();
   }
 }
@@ -198,7 +199,7 @@ Vec3<Float> Media::LampLight(const Double& distance, const Vec3<Double>& points,
   Vec3<Float> sum = kBlack;
   for (const auto& [light, reached, beam] : lamps_) {
     Mask lit = lanes & reached;
-    if (beam && EndsAtFalloff(*light)) lit &= beam->At(distance);
+    if (beam) lit &= beam->At(distance);
     if (None(lit)) continue;
     const Incidence way = Illuminate(*light, light->position, points);
     lit &= MaxComponent(Abs(way.color)) > 0;
