@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "common/function/calls.h"
+#include "common/tracer/cancellation.h"
 
 namespace tileray {
 namespace {
@@ -145,7 +146,7 @@ void Machine<kPackets>::RunLoop(const Instruction* loop, Masks looping) {
                         total[p]);
       counter[p] += 1;
     }
-  } while (goes_on());
+  } while (goes_on() && !Cancelled());
   registers_[gather.result] = total;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/tracer/cameras/view.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/shared_units.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "common/tracer/sampling/adaptive_antialiaser.h"
@@ -31,11 +32,11 @@ class TilePainter final : public Painter {
 
   void PaintTile(const Rect& tile, std::span<std::byte> pixels,
                  const std::atomic<bool>& cancelled) override {
-    tracer_.Watch(cancelled);
+    const CancellationScope scope(cancelled);
     const size_t pixel_size = settings_.BytesPerPixel();
     for (uint32_t top = 0; top < tile.height; top += kMaxPieceSide) {
       for (uint32_t left = 0; left < tile.width; left += kMaxPieceSide) {
-        if (tracer_.cancelled()) return;
+        if (Cancelled()) return;
         const Rect piece = {tile.left + left, tile.top + top,
                             std::min(kMaxPieceSide, tile.width - left),
                             std::min(kMaxPieceSide, tile.height - top)};
@@ -55,7 +56,8 @@ class TilePainter final : public Painter {
 
   std::string RunSharedUnit(uint32_t pass, uint32_t unit,
                             const std::atomic<bool>& cancelled) override {
-    return units_.Run(pass, unit, cancelled);
+    const CancellationScope scope(cancelled);
+    return units_.Run(pass, unit);
   }
 
   uint64_t rays() const override { return tracer_.rays() + units_.rays(); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/tracer/cameras/projection.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/patterns/textures.h"
 #include "common/tracer/sampling/random.h"
 
@@ -109,7 +110,7 @@ void View::LookFromMeshes(std::span<const Places> places,
   std::vector<Radiance> samples(places.size());
   std::vector<Float> counts(places.size(), 0);
   std::ranges::fill(seen.first(places.size()), Radiance{kBlack, 0});
-  for (uint32_t ray = 0; ray < meshes_->rays() && !tracer_.cancelled(); ++ray) {
+  for (uint32_t ray = 0; ray < meshes_->rays() && !Cancelled(); ++ray) {
     for (size_t i = 0; i < places.size(); ++i) {
       Launch(places[i], SeedOf(places[i]), ray, packets_[i]);
     }
@@ -138,7 +139,7 @@ void View::LookThroughLens(std::span<const Places> places,
 
   std::vector<Places> packed;
   std::vector<Radiance> samples;
-  for (uint32_t taken = 0; !unsettled.empty() && !tracer_.cancelled();) {
+  for (uint32_t taken = 0; !unsettled.empty() && !Cancelled();) {
     packed.assign((unsettled.size() + kLanes - 1) / kLanes,
                   {0, 0, Mask(false)});
     for (size_t i = 0; i < unsettled.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/math/lane_rows.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/hemisphere.h"
 #include "common/tracer/indirect/shared_light.h"
 
@@ -123,7 +124,7 @@ Vec3<Float> Gatherer::Glance(const Vec3<Double>& points,
 
 template <typename Take>
 void Gatherer::Shoot(size_t rays, Aim aim, const Take& take) {
-  for (size_t next = 0; next < rays && !tracer_.cancelled();) {
+  for (size_t next = 0; next < rays && !Cancelled();) {
     const size_t packets = std::min(PathTracer::kBatchPackets,
                                     (rays - next + kLanes - 1) / kLanes);
     packets_.resize(packets);

@@ -42,10 +42,6 @@ bool IndirectLight::is_surveying() const {
   return bounced_ && bounced_->is_surveying();
 }
 
-void IndirectLight::Watch(const std::atomic<bool>& cancelled) {
-  if (bounced_) bounced_->gatherer().tracer().Watch(cancelled);
-}
-
 uint64_t IndirectLight::rays() const {
   return (bounced_ ? bounced_->gatherer().tracer().rays() : 0) +
          (subsurface_ ? subsurface_->rays() : 0);

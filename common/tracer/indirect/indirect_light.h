@@ -1,7 +1,6 @@
 #ifndef COMMON_TRACER_INDIRECT_INDIRECT_LIGHT_H_
 #define COMMON_TRACER_INDIRECT_INDIRECT_LIGHT_H_
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -37,7 +36,6 @@ class IndirectLight {
   // Null if the rays of these hits gather no more.
   BouncedLight* bounced() { return bounced_.get(); }
 
-  void Watch(const std::atomic<bool>& cancelled);
   uint64_t rays() const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/shared_light.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "common/tracer/sampling/random.h"
@@ -27,9 +28,7 @@ PhotonShooter::PhotonShooter(const Stage& stage)
       shader_(stage, interiors_, lighting_),
       bins_(photons_.gather) {}
 
-std::vector<PhotonCluster> PhotonShooter::Shoot(
-    uint32_t part, uint32_t parts, const std::atomic<bool>& cancelled) {
-  cancelled_ = &cancelled;
+std::vector<PhotonCluster> PhotonShooter::Shoot(uint32_t part, uint32_t parts) {
   beam_ = nullptr;
   const PhotonBeams& beams = stage_.shared->beams();
   std::vector<PhotonCluster> clusters;
@@ -79,7 +78,7 @@ void PhotonShooter::ShootPatch(uint32_t patch) {
   RayQueue children;
   std::vector<Load> loads;
   for (uint32_t first = 0; first < kSide * kSide; first += kLanes) {
-    if (cancelled_->load(std::memory_order_relaxed)) return;
+    if (Cancelled()) return;
     // In strips four high, so that a packet is nearly square.
     const UInt index = UInt::Index() + first;
     const UInt column = ((index >> 2) & (kSide - 1)) + left;
@@ -216,8 +215,8 @@ void PhotonShooter::FollowChildren(RayQueue& children,
   const std::span<const RayPacket> packets = children.packets();
   std::vector<Load> carried(packets.size(), {kBlack, 0});
   children.HandDown(loads, carried);
-  for (size_t first = 0; first < packets.size() && depth < kMaxCrossings &&
-                         !cancelled_->load(std::memory_order_relaxed);
+  for (size_t first = 0;
+       first < packets.size() && depth < kMaxCrossings && !Cancelled();
        first += PathTracer::kBatchPackets) {
     const size_t count =
         std::min(PathTracer::kBatchPackets, packets.size() - first);

@@ -1,7 +1,6 @@
 #ifndef COMMON_TRACER_INDIRECT_PHOTON_SHOOTER_H_
 #define COMMON_TRACER_INDIRECT_PHOTON_SHOOTER_H_
 
-#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -24,8 +23,7 @@ class PhotonShooter {
   explicit PhotonShooter(const Stage& stage);
 
   // Shoots one of `parts` equal shares of the patches.
-  std::vector<PhotonCluster> Shoot(uint32_t part, uint32_t parts,
-                                   const std::atomic<bool>& cancelled);
+  std::vector<PhotonCluster> Shoot(uint32_t part, uint32_t parts);
 
   uint64_t rays() const { return rays_; }
 
@@ -65,7 +63,6 @@ class PhotonShooter {
   Shader shader_;
   PhotonBins bins_;
   const PhotonBeam* beam_ = nullptr;
-  const std::atomic<bool>* cancelled_ = nullptr;
   uint64_t rays_ = 0;
 };
 

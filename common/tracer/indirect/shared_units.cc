@@ -26,30 +26,26 @@ SharedUnits::~SharedUnits() = default;
 
 uint64_t SharedUnits::rays() const { return shooter_ ? shooter_->rays() : 0; }
 
-std::string SharedUnits::Run(uint32_t pass, uint32_t unit,
-                             const std::atomic<bool>& cancelled) {
+std::string SharedUnits::Run(uint32_t pass, uint32_t unit) {
   const SharedLight* shared = stage_.shared;
   const SharedPass* plan = shared == nullptr ? nullptr : shared->OpenPass(pass);
   if (plan == nullptr || unit >= plan->units) return {};
   switch (plan->kind) {
     case SharedPass::Kind::kPhotons:
       if (!shooter_) shooter_ = std::make_unique<PhotonShooter>(stage_);
-      return Pack(shooter_->Shoot(unit, plan->units, cancelled));
+      return Pack(shooter_->Shoot(unit, plan->units));
     case SharedPass::Kind::kPhotonRadii:
       return Pack(shared->photons().FindRadii(unit, plan->units));
     case SharedPass::Kind::kBrightSpots:
-      return Pack(
-          MakeSurveyor(cancelled).FindGlints(shared->open_survey(), unit));
+      return Pack(MakeSurveyor().FindGlints(shared->open_survey(), unit));
     case SharedPass::Kind::kRadiosity:
       if (shared->IsSettled(unit)) return {};
-      return Pack(
-          MakeSurveyor(cancelled).TakeSamples(shared->open_survey(), unit));
+      return Pack(MakeSurveyor().TakeSamples(shared->open_survey(), unit));
   }
   return {};
 }
 
-Surveyor SharedUnits::MakeSurveyor(const std::atomic<bool>& cancelled) {
-  tracer_.Watch(cancelled);
+Surveyor SharedUnits::MakeSurveyor() {
   return {stage_, settings_, view_, *tracer_.indirect()->bounced()};
 }
 

@@ -1,7 +1,6 @@
 #ifndef COMMON_TRACER_INDIRECT_SHARED_UNITS_H_
 #define COMMON_TRACER_INDIRECT_SHARED_UNITS_H_
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -25,14 +24,13 @@ class SharedUnits {
   ~SharedUnits();
 
   // As Painter::RunSharedUnit. A result is an array of records.
-  std::string Run(uint32_t pass, uint32_t unit,
-                  const std::atomic<bool>& cancelled);
+  std::string Run(uint32_t pass, uint32_t unit);
 
   // Those that `tracer` has not counted.
   uint64_t rays() const;
 
  private:
-  Surveyor MakeSurveyor(const std::atomic<bool>& cancelled);
+  Surveyor MakeSurveyor();
 
   const Stage& stage_;
   const RenderSettings& settings_;

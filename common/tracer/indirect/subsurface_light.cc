@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/gatherer.h"
 #include "common/tracer/indirect/hemisphere.h"
 #include "common/tracer/surfaces/optics.h"
@@ -199,7 +200,7 @@ Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
 
   Float hits = 0;
   Vec3<Float> sum = kBlack;
-  for (uint32_t i = 0; i < diffuse_samples_; ++i) {
+  for (uint32_t i = 0; i < diffuse_samples_ && !Cancelled(); ++i) {
     const Vec3<Double> direction =
         AroundAxis(normals, 1 - 2 * (static_cast<float>(i) + shift) / count,
                    Uniform(seed + i * kGoldenStep));
@@ -236,7 +237,7 @@ Vec3<Float> SubsurfaceLight::ScatteredOnce(const Rays& inward,
   const Vec3<Float> caught =
       1 - Transmittance(extinction * (2 * Float(far_side.distance)));
   Vec3<Float> sum = kBlack;
-  for (uint32_t i = 0; i < 3 * single_samples_; ++i) {
+  for (uint32_t i = 0; i < 3 * single_samples_ && !Cancelled(); ++i) {
     const int drawn = static_cast<int>(i % 3);
     const uint32_t stratum = i / 3;
     const Float place =

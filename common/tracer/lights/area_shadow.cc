@@ -1,6 +1,7 @@
 #include "common/tracer/lights/area_shadow.h"
 
 #include "common/tracer/accel/shaft.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/paths/ray_packet.h"
 
 namespace tileray {
@@ -55,7 +56,7 @@ Vec3<Float> AreaShadow::Mean(const Question& question, const Patch& patch,
   const Vec3<Float>& c = grid_[v1 * light.area_size1 + u0];
   const Vec3<Float>& d = grid_[v1 * light.area_size1 + u1];
   const Vec3<Float> mean = (a + b + c + d) * 0.25F;
-  if (u1 - u0 <= 1 && v1 - v0 <= 1) return mean;
+  if ((u1 - u0 <= 1 && v1 - v0 <= 1) || Cancelled()) return mean;
   if (depth >= light.adaptive) {
     const auto differ = [&](const Vec3<Float>& one, const Vec3<Float>& other) {
       return Dot(Abs(one - other), question.brightness) > 0.1F;

@@ -4,6 +4,7 @@
 
 #include "common/math/lane_math.h"
 #include "common/scene/indirect.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/paths/ray_packet.h"
 #include "common/tracer/sampling/random.h"
 #include "common/tracer/unseen.h"
@@ -35,6 +36,7 @@ ShadowRays::ShadowRays(const Stage& stage, InteriorLists& interiors)
 Vec3<Float> ShadowRays::Trace(const LightQuery& query, const Incidence& way,
                               Mask lanes) {
   const Light& light = query.light;
+  if (Cancelled()) return kBlack;
   const Rays rays = {query.points, way.direction};
   Stretch stretch = {kShadowTolerance, way.distance - kShadowTolerance};
   if (light.projected_through) {
@@ -95,7 +97,7 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     }
 
     lanes = veiled & (MaxComponent(Abs(passed)) > kUnseenShare);
-    if (None(lanes)) return passed;
+    if (None(lanes) || Cancelled()) return passed;
     start = hits.distance;
     count_ += Count(lanes);
     // A new ray, since an isosurface shows each only its first crossings.

@@ -1,6 +1,7 @@
 #include "common/tracer/paths/path_tracer.h"
 
 #include "common/scene/indirect.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/indirect_light.h"
 #include "common/tracer/volumes/fog.h"
 #include "common/tracer/volumes/media.h"
@@ -42,11 +43,6 @@ PathTracer::PathTracer(const Stage& stage, bool alpha, uint32_t bounce)
       shader_(stage, interiors_, lighting_, indirect_.get()) {}
 
 PathTracer::~PathTracer() = default;
-
-void PathTracer::Watch(const std::atomic<bool>& cancelled) {
-  cancelled_ = &cancelled;
-  if (indirect_) indirect_->Watch(cancelled);
-}
 
 uint64_t PathTracer::rays() const {
   return rays_ + lighting_.rays() + (indirect_ ? indirect_->rays() : 0);
@@ -91,7 +87,7 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
   for (size_t i = 0; i < packets.size(); ++i) {
     const RayPacket& packet = packets[i];
     seen[i] = {kBlack, 0};
-    if (depth < kMaxGenerations && !cancelled()) {
+    if (depth < kMaxGenerations && !Cancelled()) {
       rays_ += Count(packet.lanes);
       Hits hits;
       Mask hit =
@@ -123,7 +119,7 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
 
   if (!has_atmosphere_ || (indirect_ && indirect_->is_surveying())) return;
   for (size_t i = 0; i < packets.size(); ++i) {
-    if (cancelled()) return;
+    if (Cancelled()) return;
     AddAtmosphere(packets[i], generation.lengths[i], generation.objects[i],
                   seen[i]);
   }

@@ -1,7 +1,6 @@
 #ifndef COMMON_TRACER_PATHS_PATH_TRACER_H_
 #define COMMON_TRACER_PATHS_PATH_TRACER_H_
 
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -30,10 +29,6 @@ class PathTracer {
   // diffuse bounces lie behind the rays: those of radiosity have some.
   PathTracer(const Stage& stage, bool alpha, uint32_t bounce = 0);
   ~PathTracer();
-
-  // While the flag is set, Trace returns soon, with rubbish.
-  void Watch(const std::atomic<bool>& cancelled);
-  bool cancelled() const { return cancelled_->load(std::memory_order_relaxed); }
 
   // The rays given to Trace, but not their children, miss what is further.
   void LimitFirstRays(double distance) { first_reach_ = distance; }
@@ -72,7 +67,6 @@ class PathTracer {
   const bool keeps_lengths_;
   const HiddenFlags hidden_from_direct_;
   const HiddenFlags hidden_from_reflected_;
-  const std::atomic<bool>* cancelled_ = nullptr;
   double first_reach_ = kMissDistance;
   InteriorLists interiors_;
   Lighting lighting_;

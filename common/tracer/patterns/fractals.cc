@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/math/lane_math.h"
+#include "common/tracer/cancellation.h"
 
 namespace tileray {
 namespace {
@@ -58,7 +59,7 @@ TILERAY_INLINE Orbit Iterate(Complex z, Double least_norm, uint32_t iterations,
     orbit.least_norm = Select(done, least_norm, orbit.least_norm);
     orbit.steps = Select(done, steps, orbit.steps);
   };
-  for (uint32_t steps = 0; steps < iterations; ++steps) {
+  for (uint32_t steps = 0; steps < iterations && !Cancelled(); ++steps) {
     z = step(z);
     const Double norm = z.Norm();
     least_norm = Min(norm, least_norm);

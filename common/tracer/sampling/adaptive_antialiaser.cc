@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/tracer/cancellation.h"
 
 namespace tileray {
 namespace {
@@ -112,7 +113,7 @@ void AdaptiveAntialiaser::Divide(std::span<Square> squares, uint32_t depth) {
        squares = squares.subspan(kSquaresAtATime)) {
     Divide(squares.first(kSquaresAtATime), depth);
   }
-  if (squares.empty()) return;
+  if (squares.empty() || Cancelled()) return;
   std::vector<Square> quarters = Quarter(squares, 1.0 / (1U << depth));
 
   if (depth + 1 < settings_.antialias_depth) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "common/tracer/cancellation.h"
+
 namespace tileray {
 namespace {
 
@@ -92,6 +94,7 @@ void GridAntialiaser::Choose(const Pixel& pixel) {
 void GridAntialiaser::Refine(Canvas& canvas) {
   refined_.swap(chosen_);
   chosen_.clear();
+  if (Cancelled()) return;
   Supersample(refined_, canvas);
   for (std::span<const Pixel> rest = refined_; !rest.empty();) {
     const size_t count = std::min<size_t>(rest.size(), kLanes);

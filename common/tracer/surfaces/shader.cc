@@ -7,6 +7,7 @@
 #include "common/math/lane_noise.h"
 #include "common/scene/indirect.h"
 #include "common/scene/shared_passes.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/indirect_light.h"
 
 namespace tileray {
@@ -154,7 +155,7 @@ void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
   if (lighting_.IsSampled(light) &&
       (light.flags & Light::kAreaIllumination) != 0) {
     const AreaLight area(query, incidence, Purpose::kAreaIllumination);
-    for (uint32_t v = 0; v < light.area_size2; ++v) {
+    for (uint32_t v = 0; v < light.area_size2 && !Cancelled(); ++v) {
       for (uint32_t u = 0; u < light.area_size1; ++u) {
         const Incidence part =
             Illuminate(light, area.Point(u, v), query.points);

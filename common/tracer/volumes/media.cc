@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "common/tracer/cancellation.h"
 #include "common/tracer/indirect/shared_light.h"
 #include "common/tracer/sampling/random.h"
 #include "common/tracer/sampling/stopping_rule.h"
@@ -43,7 +44,7 @@ void Media::Add(const Segments& segments, const Mixture& mixture, Mask lanes,
        intervals_.Cut(segments.length, lanes, lamps_, mixture.leader())) {
     const Mask open =
         interval.lanes & (MinComponent(total.depth) < kOpaqueDepth);
-    if (None(open)) break;
+    if (None(open) || Cancelled()) break;
     interval_ = interval;
     seed_ = SeedFor(packet.path, Purpose::kMedia, number++);
     const Vec3<Float> clear = Transmittance(total.depth);
@@ -84,7 +85,7 @@ Media::Glow Media::SampleEvenly(Mask lanes) {
   Glow sum = {kBlack, kBlack};
   Vec3<Float> squares = kBlack;
   Float count = 0;
-  for (uint32_t i = 0; i < way.max_samples; ++i) {
+  for (uint32_t i = 0; i < way.max_samples && !Cancelled(); ++i) {
     Float place;
     if (i < way.min_samples) {
       place = Uniform(Mix(seed_, ~i));
@@ -127,7 +128,7 @@ Media::Glow Media::SampleAdaptively(Mask lanes) {
   const Float cell_length = Float(interval_.length) / static_cast<float>(cells);
   Glow sum = {kBlack, kBlack};
   Knot front = KnotAt(0, step, lanes);
-  for (uint32_t cell = 1; cell <= cells && Any(lanes); ++cell) {
+  for (uint32_t cell = 1; cell <= cells && Any(lanes) && !Cancelled(); ++cell) {
     const Vec3<Float> clear = Transmittance(sum.depth);
     const Knot back = KnotAt(static_cast<float>(cell) * step, step, lanes);
     const Glow mean = CellMean(front, back, 1, lanes) * cell_length;
@@ -165,7 +166,7 @@ TILERAY_INLINE Media::Glow Media::HalfMean(const Knot& outer,
   const Vec3<Float> change = Abs(outer.glow.light - middle.glow.light);
   lanes &= (change.x + change.y + change.z) * Float(interval_.length) >
            mixture_->aa_threshold();
-  if (None(lanes)) return mean;
+  if (None(lanes) || Cancelled()) return mean;
   const Glow finer = CellMean(outer, middle, level + 1, lanes);
   return {Select(lanes, finer.light, mean.light),
           Select(lanes, finer.depth, mean.depth)};

@@ -1,5 +1,6 @@
 #include "common/tracer/volumes/mixture.h"
 
+#include "common/tracer/cancellation.h"
 #include "common/tracer/paths/ray_packet.h"
 #include "common/tracer/patterns/textures.h"
 #include "common/tracer/sampling/random.h"
@@ -140,7 +141,7 @@ Vec3<Float> Mixture::Depth(const Rays& rays, const Double& length,
   for (uint32_t interval = 0; interval < intervals; ++interval) {
     for (uint32_t i = 0; i < samples; ++i) {
       lanes &= MinComponent(depth) < kOpaqueDepth;
-      if (None(lanes)) return depth;
+      if (None(lanes) || Cancelled()) return depth;
       const Float random = Uniform(Mix(seed, interval * samples + i));
       const Float offset = adaptive ? (2 * random - 1) * way.jitter
                            : way.method == Medium::Method::kEven

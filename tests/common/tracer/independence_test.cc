@@ -87,9 +87,7 @@ std::vector<ColorBits> TraceInOrder(PathTracer& tracer,
 TEST(IndependenceTest, ARayGivesTheSameBitsAloneAndAmongShuffledOthers) {
   const auto scene = ParseText(kCrowd);
   const BuiltStage stage(*scene);
-  const std::atomic<bool> cancelled = false;
   PathTracer tracer(stage, /*alpha=*/false);
-  tracer.Watch(cancelled);
 
   std::mt19937 random(1);
   std::vector<Ray> rays;

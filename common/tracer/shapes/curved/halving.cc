@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "common/math/scalar_math.h"
+#include "common/tracer/cancellation.h"
 
 namespace tileray {
 namespace {
@@ -96,7 +97,7 @@ class Halving {
   }
 
   void Run() {
-    while (size_ > 0) {
+    while (size_ > 0 && !Cancelled()) {
       Taken batch[kBatch];
       const int count = Min(size_, kBatch);
       int points = 0;

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "common/function/functions.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/halving.h"
 #include "common/tracer/shapes/curved/spans.h"
@@ -103,6 +104,7 @@ class Isosurfaces final : public Shapes {
     if (!(surface.gradient_margin > 0)) return surface.max_gradient;
     Estimate& estimate = estimates_[shape];
     std::call_once(estimate.once, [&] {
+      const CancellationScope kept;
       constexpr int kSamples = 4096;
       // Multiples of these fill the unit cube evenly.
       constexpr Vec3d kStride = {0.8191725134, 0.6710436067, 0.5497004779};

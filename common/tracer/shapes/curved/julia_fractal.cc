@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/math/lane_math.h"
+#include "common/tracer/cancellation.h"
 #include "common/tracer/shapes/curved/complex_functions.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/spans.h"
@@ -157,6 +158,7 @@ class Fractal {
       Double far = near;
       Mask changed(false);
       for (Mask walking = lanes; Any(walking);) {
+        if (Cancelled()) return found;
         near = Select(walking, far, near);
         far = Select(walking, near + step, far);
         // The last step may leave the sphere, where nothing is inside.
