@@ -5,8 +5,10 @@
 #define COMMON_TRACER_ACCEL_BVH_H_
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "common/math/bounds.h"
 #include "common/math/lanes.h"
 #include "common/tracer/accel/box_tests.h"
@@ -60,12 +62,32 @@ class Bvh {
   TILERAY_INLINE void VisitAround(const Vec3<Double>& points, const Mask& lanes,
                                   const Visit& visit) const {
     const Vec3<Float> rounded = Convert<Float>(points);
-    VisitWhere([&](const BvhNode& node,
-                   int slot) { return node.Holds(slot, rounded); },
-               lanes, visit);
+    const auto holds = [&](const BvhNode& node, int slot) {
+      return node.Holds(slot, rounded);
+    };
+    if (nodes_.size() > kFewNodes) {
+      VisitCoarseToFine(holds, lanes, visit);
+    } else {
+      VisitWhere(holds, lanes, visit);
+    }
   }
 
  private:
+  static constexpr size_t kFewNodes = 16;
+
+  // A child that some lanes have yet to visit.
+  struct Branch {
+    uint32_t bits;
+    uint32_t child;
+  };
+
+  // Visits one part of every subtree before a second of any. Where k boxes
+  // overlap and a share f of their parts hold a point, that finds one in about
+  // 1/f tries; depth first, neighbours fail together and it takes some k.
+  template <typename Test, typename Visit>
+  void VisitCoarseToFine(const Test& test, const Mask& lanes,
+                         const Visit& visit) const;
+
   void Build(std::vector<PartBox>& parts, int threads);
 
   template <bool kNearFirst, typename Visit>
@@ -228,11 +250,7 @@ template <typename Test, typename Visit>
 void Bvh::VisitWhere(const Test& test, const Mask& lanes,
                      const Visit& visit) const {
   if (root_ == BvhNode::kNothing) return;
-  struct Pending {
-    uint32_t bits;
-    uint32_t child;
-  };
-  Pending stack[BvhNode::kMaxPending];
+  Branch stack[BvhNode::kMaxPending];
   int size = 0;
   stack[size++] = {lanes.Bits(), root_};
   while (size > 0) {
@@ -248,6 +266,29 @@ void Bvh::VisitWhere(const Test& test, const Mask& lanes,
       stack[size] = {bits & test(node, slot).Bits(), node.Child(slot)};
       size += stack[size].bits != 0 ? 1 : 0;
     }
+  }
+}
+
+template <typename Test, typename Visit>
+[[gnu::noinline]] void Bvh::VisitCoarseToFine(const Test& test,
+                                              const Mask& lanes,
+                                              const Visit& visit) const {
+  absl::InlinedVector<Branch, 128> queue = {{lanes.Bits(), root_}};
+  for (size_t next = 0; next < queue.size() && Any(lanes); ++next) {
+    Branch branch = queue[next];
+    branch.bits &= lanes.Bits();
+    while (branch.bits != 0 && !BvhNode::IsPart(branch.child)) {
+      const BvhNode& node = nodes_[branch.child];
+      const uint32_t bits = std::exchange(branch.bits, 0);
+      for (const int slot : SetBits(node.UsedSlots())) {
+        const uint32_t passed = bits & test(node, slot).Bits();
+        if (passed == 0) continue;
+        if (branch.bits != 0) queue.push_back(branch);
+        branch = {passed, node.Child(slot)};
+      }
+    }
+    if (branch.bits != 0)
+      visit(BvhNode::PartOf(branch.child), Mask::FromBits(branch.bits));
   }
 }
 

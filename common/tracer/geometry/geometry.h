@@ -130,6 +130,8 @@ class Geometry {
   struct Assembly;
   struct Fence;
   struct Search;
+  // The members that last refused a hit, which are asked first about the next.
+  using Refusers = std::array<uint32_t, 4>;
 
   // prepare.cc
   void Prepare(Id<Object> id);
@@ -154,6 +156,8 @@ class Geometry {
   void SearchGroup(const Assembly& group, Search& search, Mask lanes) const;
   void SearchMembers(const Assembly& group, Search& search, Mask lanes) const;
   void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
+  void SearchLeafWhere(Id<Object> id, Search& search, Mask lanes,
+                       HitFilter keep) const;
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
   // Looks for other objects that touch the one that was hit, at the hit.
   void FindTwins(const Rays& rays, BoxRays& boxes, Mask lanes,
@@ -182,7 +186,9 @@ class Geometry {
   // The points in all members of an intersection, or in none of another group,
   // leaving aside its core and the member `except`.
   Mask KeptByMembers(const Assembly& group, const Vec3<Double>& points,
-                     Mask lanes, uint32_t except, HiddenFlags hidden = 0) const;
+                     Mask lanes, uint32_t except, HiddenFlags hidden = 0,
+                     Refusers* recent = nullptr) const;
+  bool IsConvexLeaf(const Object& object) const;
   void CollectLenders(Id<Object> id, const Vec3<Double>& points, Mask lanes,
                       std::vector<Holder>& lenders) const;
 

@@ -44,16 +44,39 @@ Mask Geometry::InsideAll(std::span<const Id<Object>> objects,
 }
 
 Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
-                             Mask lanes, uint32_t except,
-                             HiddenFlags hidden) const {
-  group.AroundPoints(points - center_, lanes, [&](uint32_t member, Mask near) {
+                             Mask lanes, uint32_t except, HiddenFlags hidden,
+                             Refusers* recent) const {
+  const auto refuses = [&](uint32_t member, Mask near) {
     if (member == except ||
         (objects_[group.members[member].index].flags & hidden) != 0)
-      return;
+      return false;
     const Mask inside = Inside(group.members[member], points, near);
-    lanes ^= group.intersects() ? near ^ inside : inside;
+    const Mask refused = group.intersects() ? near ^ inside : inside;
+    lanes ^= refused;
+    return Any(refused);
+  };
+  if (recent != nullptr) {
+    for (uint32_t& member : *recent) {
+      if (member == kNoIndex || !refuses(member, lanes)) continue;
+      std::swap(member, recent->front());
+      if (None(lanes)) return lanes;
+    }
+  }
+  group.AroundPoints(points - center_, lanes, [&](uint32_t member, Mask near) {
+    // Other kinds of member may reach beyond their boxes, and so would refuse
+    // more when asked out of turn.
+    if (refuses(member, near) && recent != nullptr &&
+        IsConvexLeaf(objects_[group.members[member].index])) {
+      std::shift_right(recent->begin(), recent->end(), 1);
+      recent->front() = member;
+    }
   });
   return lanes;
+}
+
+bool Geometry::IsConvexLeaf(const Object& object) const {
+  return object.shape_table != Group::kTable && !object.limits &&
+         shapes(object).IsConvex(object.shape);
 }
 
 void Geometry::FindHolders(const Vec3<Double>& points, Mask lanes,

@@ -1,5 +1,6 @@
 // Where rays meet objects.
 
+#include "common/tracer/cancellation.h"
 #include "common/tracer/geometry/assembly.h"
 #include "common/tracer/geometry/geometry.h"
 
@@ -10,6 +11,9 @@ constexpr double kEndlessLead = 25 * kSheetLead;
 // Hits whose distances differ by less than this factor may be at one place. A
 // search looks that far beyond its best hit, to notice them.
 constexpr double kTouching = 1 + 1e-9;
+
+// A group with no more is quicker searched than remembered.
+constexpr size_t kFewMembers = 128;
 
 // The state of a search for the nearest hit, or for any.
 struct Geometry::Search {
@@ -27,11 +31,8 @@ struct Geometry::Search {
     }
     stretch.before = Select(
         lanes, Min(found.distance * kTouching, stretch.before), stretch.before);
-    best->distance = Select(lanes, found.distance, best->distance);
+    best->Take(found, lanes);
     best->object = Select(lanes, object, best->object);
-    best->part = Select(lanes, found.part, best->part);
-    best->u = Select(lanes, found.u, best->u);
-    best->v = Select(lanes, found.v, best->v);
   }
   // Where hits that are about as far as the best are not better.
   [[gnu::noinline]] Mask Loses(const Double& distance, const UInt& object,
@@ -124,6 +125,18 @@ void Geometry::SearchLeaf(Id<Object> id, Search& search, Mask lanes) const {
   if (Any(lanes)) search.Offer(hits, id.index, lanes);
 }
 
+void Geometry::SearchLeafWhere(Id<Object> id, Search& search, Mask lanes,
+                               HitFilter keep) const {
+  const Object& object = objects_[id.index];
+  ShapeHits hits;
+  lanes = shapes(object).IntersectKept(
+      object.shape,
+      object.transform ? search.rays.Mapped(scene_[object.transform].to_local)
+                       : search.rays,
+      search.stretch, lanes, keep, hits);
+  if (Any(lanes)) search.Offer(hits, id.index, lanes);
+}
+
 TILERAY_INLINE void Geometry::SearchUnlimited(Id<Object> id, Search& search,
                                               Mask lanes) const {
   const Object& object = objects_[id.index];
@@ -147,20 +160,32 @@ void Geometry::SearchMembers(const Assembly& group, Search& search,
                              Mask lanes) const {
   const bool keeps_all =
       group.operation == Group::Operation::kUnion || group.members.size() == 1;
+  const bool is_crowded = group.members.size() > kFewMembers;
+  Refusers recent = {kNoIndex, kNoIndex, kNoIndex, kNoIndex};
   group.AlongRays(
       search.boxes, search.stretch, lanes, [&](uint32_t member, Mask near) {
         const Id<Object> id = group.members[member];
         if (!group.intersects() && IsHidden(id, search.hidden)) return;
+        const auto keep = [&](const Vec3<Double>& points, Mask hit) {
+          return KeptByMembers(group, points, hit, member,
+                               group.intersects() ? 0 : search.hidden,
+                               is_crowded ? &recent : nullptr);
+        };
+        const Object& object = objects_[id.index];
         if (keeps_all) {
           SearchObject(id, search, near);
-        } else {
+        } else if (Cancelled()) {
+          lanes = Mask(false);
+        } else if (object.shape_table == Group::kTable || object.limits) {
           search.Filter(
               near,
               [&](Search& next, Mask left) { SearchObject(id, next, left); },
-              [&](const Vec3<Double>& points, Mask hit) {
-                return KeptByMembers(group, points, hit, member,
-                                     group.intersects() ? 0 : search.hidden);
-              });
+              keep);
+        } else {
+          SearchLeafWhere(id, search, near,
+                          [&](const Double& distance, Mask hit) {
+                            return keep(search.rays.At(distance), hit);
+                          });
         }
         if (search.best == nullptr) lanes &= search.live;
       });

@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "common/math/bounds.h"
 #include "common/math/lanes.h"
 #include "common/math/transform.h"
@@ -32,7 +33,16 @@ struct ShapeHits {
   UInt part = 0;
   Float u = 0;
   Float v = 0;
+
+  TILERAY_INLINE void Take(const ShapeHits& other, Mask lanes) {
+    *this = {Select(lanes, other.distance, distance),
+             Select(lanes, other.part, part), Select(lanes, other.u, u),
+             Select(lanes, other.v, v)};
+  }
 };
+
+// Of hits at `distance`, those that count.
+using HitFilter = absl::FunctionRef<Mask(const Double& distance, Mask lanes)>;
 
 // Where the lines of rays, endless both ways, are inside a convex solid.
 struct Passage {
@@ -78,6 +88,25 @@ class Shapes {
   virtual Mask Intersect(uint32_t shape, const Rays& rays,
                          const Stretch& stretch, Mask lanes,
                          ShapeHits& hits) const = 0;
+
+  // Likewise, of the hits that `keep` accepts. A shape that comes by all its
+  // hits in one search should say so, and save the searches after each refusal.
+  virtual Mask IntersectKept(uint32_t shape, const Rays& rays, Stretch stretch,
+                             Mask lanes, HitFilter keep,
+                             ShapeHits& hits) const {
+    Mask found(false);
+    hits.distance = 0;
+    ShapeHits next;
+    while (Any(lanes) &&
+           Any(lanes = Intersect(shape, rays, stretch, lanes, next))) {
+      const Mask kept = keep(next.distance, lanes);
+      hits.Take(next, kept);
+      found |= kept;
+      lanes ^= kept;
+      stretch.after = next.distance;
+    }
+    return found;
+  }
 
   // The lanes that Intersect would return.
   virtual Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,

@@ -33,6 +33,20 @@ class ConvexShapes : public TableOfShapes<Record> {
     lanes = static_cast<const Self*>(this)->Pass(shape, rays, lanes, passage);
     return None(lanes) ? lanes : passage.FirstEnd(stretch, lanes, hits);
   }
+  Mask IntersectKept(uint32_t shape, const Rays& rays, Stretch stretch,
+                     Mask lanes, HitFilter keep, ShapeHits& hits) const final {
+    Passage passage;
+    lanes = static_cast<const Self*>(this)->Pass(shape, rays, lanes, passage);
+    if (None(lanes)) return lanes;
+    const auto kept = [&](const Double& distance, Mask some) {
+      some &= stretch.Holds(distance);
+      return None(some) ? some : keep(distance, some);
+    };
+    const Mask enters = kept(passage.entry, lanes);
+    hits.distance = Select(enters, passage.entry, passage.exit);
+    hits.part = Select(enters, passage.entry_part, passage.exit_part);
+    return enters | kept(passage.exit, lanes ^ enters);
+  }
   Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
               Mask lanes) const final {
     ShapeHits hits;

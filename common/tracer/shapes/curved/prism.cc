@@ -43,10 +43,11 @@ template <bool kConic>
 class Search {
  public:
   Search(const Prism& prism, const Rays& rays, const Stretch& stretch,
-         Mask lanes, bool any_hit, ShapeHits& hits)
+         Mask lanes, bool any_hit, const HitFilter* keep, ShapeHits& hits)
       : prism_(prism),
         rays_(rays),
         any_hit_(any_hit),
+        keep_(keep),
         lanes_(lanes),
         nearest_{stretch, hits} {
     const Double inverse = SafeInverse(rays.direction.y);
@@ -64,6 +65,11 @@ class Search {
   template <typename StencilOf>
   Mask Run(const Bvh& figures, std::span<const Figure> list,
            const StencilOf& stencil_of) {
+    if (None(lanes_)) return lanes_;
+    if (list.size() == 1) {
+      SearchFigure(stencil_of(list.front()), list.front().offset, lanes_);
+      return nearest_.found;
+    }
     figures.Traverse(
         rays_, nearest_.stretch, lanes_, [&](uint32_t index, Mask lanes) {
           SearchFigure(stencil_of(list[index]), list[index].offset, lanes);
@@ -81,6 +87,10 @@ class Search {
 
   void Offer(const Double& distance, uint32_t part, const Double& u,
              Mask lanes) {
+    if (keep_ != nullptr) {
+      lanes &= nearest_.stretch.Holds(distance);
+      if (Any(lanes)) lanes = (*keep_)(distance, lanes);
+    }
     const Mask taken = nearest_.Offer(distance, part, u, lanes);
     if (any_hit_) lanes_ &= !taken;
     reach_.before = Min(reach_.before, nearest_.stretch.before);
@@ -169,6 +179,7 @@ class Search {
   const Prism& prism_;
   const Rays& rays_;
   bool any_hit_;
+  const HitFilter* keep_;  // May be null.
   Mask lanes_;
   NearestHit nearest_;
   Double to_bottom_, to_top_;
@@ -199,13 +210,19 @@ class Prisms final : public Shapes {
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    return Find(shape, rays, stretch, lanes, /*any_hit=*/false, hits);
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/false, nullptr, hits);
+  }
+
+  Mask IntersectKept(uint32_t shape, const Rays& rays, Stretch stretch,
+                     Mask lanes, HitFilter keep,
+                     ShapeHits& hits) const override {
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/false, &keep, hits);
   }
 
   Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
               Mask lanes) const override {
     ShapeHits hits;
-    return Find(shape, rays, stretch, lanes, /*any_hit=*/true, hits);
+    return Find(shape, rays, stretch, lanes, /*any_hit=*/true, nullptr, hits);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
@@ -213,13 +230,19 @@ class Prisms final : public Shapes {
     const Prism& prism = prisms_[shape];
     if (prism.only_caps != 0) return Mask(false);
     lanes &= (points.y >= prism.bottom) & (points.y < prism.top);
+    if (None(lanes)) return lanes;
     const Vec3<Double> flat = prism.conic != 0 ? points / points.y : points;
     Mask inside(false);
-    trees_[shape].VisitAround(points, lanes, [&](uint32_t index, Mask some) {
+    const auto visit = [&](uint32_t index, Mask some) {
       const Figure& figure = scene_[prism.figures][index];
       inside |= StencilOf(figure).region.Holds(flat.x - figure.offset.x,
                                                flat.z - figure.offset.y, some);
-    });
+    };
+    if (prism.figures.count == 1) {
+      visit(0, lanes);
+    } else {
+      trees_[shape].VisitAround(points, lanes, visit);
+    }
     return inside;
   }
 
@@ -264,7 +287,8 @@ class Prisms final : public Shapes {
   }
 
   Mask Find(uint32_t shape, const Rays& rays, const Stretch& stretch,
-            Mask lanes, bool any_hit, ShapeHits& hits) const {
+            Mask lanes, bool any_hit, const HitFilter* keep,
+            ShapeHits& hits) const {
     const Prism& prism = prisms_[shape];
     const auto run = [&](auto search) {
       return search.Run(trees_[shape], scene_[prism.figures],
@@ -272,9 +296,10 @@ class Prisms final : public Shapes {
                           return StencilOf(figure);
                         });
     };
-    return prism.conic != 0
-               ? run(Search<true>(prism, rays, stretch, lanes, any_hit, hits))
-               : run(Search<false>(prism, rays, stretch, lanes, any_hit, hits));
+    return prism.conic != 0 ? run(Search<true>(prism, rays, stretch, lanes,
+                                               any_hit, keep, hits))
+                            : run(Search<false>(prism, rays, stretch, lanes,
+                                                any_hit, keep, hits));
   }
 
   const Scene& scene_;

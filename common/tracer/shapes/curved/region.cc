@@ -19,7 +19,9 @@ Region::Region(std::span<const Curve> curves) {
       const Curve part = curve.Part(cuts[cut - 1], cuts[cut]);
       const auto [left, right] = std::minmax(part.x.start, part.x.end);
       const auto [bottom, top] = std::minmax(part.y.start, part.y.end);
-      if (bottom < top) arcs_.push_back({part, left, right, bottom, top});
+      if (!(bottom < top)) continue;
+      arcs_.push_back({part, left, right, bottom, top,
+                       1 / (part.y.end - part.y.start), part.Degree() <= 1});
     }
   }
   SortIntoBands();
@@ -66,11 +68,17 @@ Mask Region::Holds(const Double& x, const Double& y, Mask lanes) const {
   lanes &= (x >= bounds_.low.x) & (x <= bounds_.high.x) & (y >= bounds_.low.z) &
            (y <= bounds_.high.z);
   Mask odd(false);
-  ForEachDistinct(BandOf(y), lanes, [&](int band, Mask here) {
+  if (None(lanes)) return odd;
+  const auto count = [&](int band, Mask here) {
     for (uint32_t i = band_starts_[band]; i < band_starts_[band + 1]; ++i) {
       odd ^= arcs_[band_arcs_[i]].IsRightOf(x, y, here);
     }
-  });
+  };
+  if (band_count_ == 1) {
+    count(0, lanes);
+  } else {
+    ForEachDistinct(BandOf(y), lanes, count);
+  }
   return odd;
 }
 
@@ -81,8 +89,10 @@ TILERAY_INLINE Mask Region::Arc::IsRightOf(const Double& x, const Double& y,
   if (None(close)) return lanes;
 
   // Rounding can lose the root only at an end.
-  const Double along = (y - curve.y.start) / (curve.y.end - curve.y.start);
-  Double s = along;
+  Double s = (y - curve.y.start) * per_height;
+  if (is_straight) {
+    return lanes & !(close & (curve.x.start + s * curve.x.Linear() < x));
+  }
   if (curve.y.Degree() > 1) {
     const Double terms[] = {curve.y.start - y, curve.y.Linear(), curve.y.square,
                             curve.y.cube};

@@ -31,6 +31,8 @@ class Region {
 
     Curve curve;
     double left, right, bottom, top;
+    double per_height;  // Of its parameter, from end to end.
+    bool is_straight;
   };
 
   void SortIntoBands();
