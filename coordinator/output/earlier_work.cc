@@ -64,7 +64,7 @@ absl::StatusOr<std::string> EarlierWork::SaveAsPicture(
   PictureRows rows(spool_, picture_);
   absl::Status status = EncodePicture(rows, *file, threads);
   if (status.ok()) status = file->Sync();
-  const std::string name = FreeNameBeside(output);
+  std::string name = FreeNameBeside(output);
   if (status.ok() && std::rename(draft.c_str(), name.c_str()) != 0) {
     status = FileError("write", name);
   }

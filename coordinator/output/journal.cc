@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "absl/strings/str_cat.h"
+#include "common/identity/identity.h"
 #include "coordinator/output/file.h"
 
 namespace tileray {
@@ -41,6 +42,10 @@ uint64_t Checksum(std::string_view bytes) {
 
 std::string Digest(std::string_view bytes) {
   return absl::StrCat(absl::Hex(Checksum(bytes), absl::kZeroPad16));
+}
+
+std::string ThisRelease() {
+  return absl::StrCat(TilerayVersion(), "-", TracerIdentity());
 }
 
 std::string StartJournal(const Origin& origin) {

@@ -6,8 +6,8 @@
 //        over its pixels, which are in the spool.
 //   'U', a unit of a shared pass: pass and unit in 4 bytes each, then its
 //        result.
-//   'O', the Origin, which comes first: 8 bytes of stamp, then the tracer's
-//        identity. Release 0.1.0 wrote none.
+//   'O', the Origin, which comes first: 8 bytes of stamp, then what names the
+//        release. Release 0.1.0 wrote none.
 // Other kinds are passed over.
 
 #ifndef COORDINATOR_OUTPUT_JOURNAL_H_
@@ -34,6 +34,10 @@ struct JournalTile {
   Rect area;
   uint64_t checksum = 0;
 };
+
+// For Origin::tracer. It has the version too, since a release may parse a scene
+// otherwise and keep the same tracer.
+std::string ThisRelease();
 
 // What the work was begun from, and by which release.
 struct Origin {

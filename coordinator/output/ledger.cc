@@ -9,7 +9,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/identity/identity.h"
 #include "coordinator/output/file.h"
 #include "coordinator/output/journal.h"
 
@@ -85,7 +84,7 @@ std::optional<Ledger::Entry> Ledger::Find(const std::string& output,
   const std::string seal = SealOf(output, identity, format);
   if (seal.empty()) return std::nullopt;
   return Entry{.is_sealed = words[0] == seal,
-               .is_of_this_release = words[1] == TracerIdentity(),
+               .is_of_this_release = words[1] == ThisRelease(),
                .light_seals = {words.begin() + 2, words.end()}};
 }
 
@@ -95,9 +94,8 @@ void Ledger::Record(const std::string& output, const std::string& identity,
   const absl::StatusOr<File> file =
       File::Open(LedgerOf(output), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW);
   if (!file.ok()) return;
-  std::string line =
-      absl::StrCat(KeyOf(output), " ", SealOf(output, identity, format), " ",
-                   TracerIdentity());
+  std::string line = absl::StrCat(
+      KeyOf(output), " ", SealOf(output, identity, format), " ", ThisRelease());
   for (const std::string& seal : light_seals) absl::StrAppend(&line, " ", seal);
   file->Write(line + "\n").IgnoreError();
 }

@@ -16,7 +16,7 @@ namespace tileray {
 
 // Each folder of frames has a file of this name, with a line of words for each
 // frame: a checksum of the picture's name; a seal, which is one of its bytes
-// and how it was made; the tracer's identity; and a seal for each file of light
+// and how it was made; ThisRelease(); and a seal for each file of light
 // that the frame saved. Releases up to 0.2.0 wrote the first two. The last line
 // wins. Losing it costs only time, so failures to read or write it are let
 // pass.

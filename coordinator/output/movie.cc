@@ -184,7 +184,7 @@ absl::Status MakeMovie(const Movie& movie) {
   const absl::StatusOr<Workspace::Claimed> claimed =
       Workspace::Claim(movie.path, "movie", "");
   if (!claimed.ok()) return claimed.status();
-  const absl::Status status = Encode(movie, claimed->own.workspace);
+  absl::Status status = Encode(movie, claimed->own.workspace);
   if (status.ok()) return status;
   claimed->own.workspace.Remove();
   return {status.code(),

@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/crew/machine.h"
-#include "common/identity/identity.h"
 #include "common/scene/world.h"
 #include "coordinator/watch/view_picture.h"
 
@@ -72,8 +71,8 @@ absl::Status FrameMaker::Render() {
 absl::Status FrameMaker::OpenCheckpoint(std::vector<Rect>& done) {
   Checkpoint::Resumed resumed;
   absl::StatusOr<std::unique_ptr<Checkpoint>> opened =
-      Checkpoint::Open(plan_.output, identity_,
-                       {sources_.stamp, TracerIdentity()}, picture_, resumed);
+      Checkpoint::Open(plan_.output, identity_, {sources_.stamp, ThisRelease()},
+                       picture_, resumed);
   if (!opened.ok()) return opened.status();
   {
     const std::lock_guard lock(mutex_);

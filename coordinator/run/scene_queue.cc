@@ -109,7 +109,7 @@ absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
   FrameFiles files(view_, pending_, index, /*in_turn=*/true);
   options.files = &files;
   absl::StatusOr<ParsedScene> parsed = ParseWatched(index, std::move(options));
-  const absl::Status ended = files.EndWrites();
+  absl::Status ended = files.EndWrites();
   if (parsed.ok() && !ended.ok()) return ended;
   return parsed;
 }

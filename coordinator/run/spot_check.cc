@@ -61,7 +61,7 @@ absl::StatusOr<bool> Check(std::span<const Rect> tiles, const PixelReader& read,
   }
   bool differs = false;
   job.KeepUnits();
-  const absl::Status status =
+  absl::Status status =
       job.Trace(Subtract(plan.region, rows),
                 [&](const Rect& area, std::string_view ours, const WorkCost&) {
                   const absl::StatusOr<std::string> theirs = read(area);
@@ -92,7 +92,7 @@ absl::StatusOr<bool> SampleAgrees(const EarlierWork& work,
                                   const FramePlan& plan, FrameJob& job) {
   const auto read = [&](const Rect& area) -> absl::StatusOr<std::string> {
     std::string pixels(area.Area() * plan.settings.BytesPerPixel(), '\0');
-    const absl::Status status = work.spool().Read(area, pixels);
+    absl::Status status = work.spool().Read(area, pixels);
     if (!status.ok()) return status;
     return pixels;
   };

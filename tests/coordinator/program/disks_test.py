@@ -17,7 +17,7 @@ class DisksTest(ProgramTest):
         disk.mkdir()
         if not shutil.which(command[0]) or subprocess.run([*command, disk], capture_output=True).returncode != 0:
             self.skipTest(f"cannot run {' '.join(command)}")
-        self.addCleanup(subprocess.run, ["umount", "--lazy", disk], check=True)
+        self.addCleanup(lambda: subprocess.check_call(["umount", "--lazy", disk]))
 
     def mount_small_disk(self) -> None:
         self.mount("mount", "-t", "tmpfs", "-o", "size=1m", "tmpfs")

@@ -1,7 +1,9 @@
 """Animations, and many files in one command."""
 
+import ctypes
 import io
 import os
+import struct
 import unittest
 
 from harness import HEADER, SCENE, ProgramTest
@@ -62,6 +64,18 @@ class FramesTest(ProgramTest):
             background { rgb 128 / 255 }""")
         self.tileray(*SMALL, "--frames=7", "--gamma=1", "--format=png")
         self.assertEqual([self.red_of(f"scene{i}.png") for i in range(1, 8)], [128, 64, 32, 16, 8, 4, 2])
+
+    def test_folder_that_fills_with_frames_is_not_listed_for_each(self) -> None:
+        in_open, in_close, in_folder = 0x20, 0x10, 0x40000000
+        libc = ctypes.CDLL(None)
+        watcher = libc.inotify_init()
+        self.addCleanup(os.close, watcher)
+        # Events in a row that are alike would be merged.
+        libc.inotify_add_watch(watcher, bytes(self.folder), in_open | in_close)
+        self.write("scene.pov", SCENE + '#include "Colors.INC" #if (file_exists("none")) #end')
+        self.tileray(*SMALL, "--frames=100")
+        listing = struct.pack("III", in_open | in_folder, 0, 0)
+        self.assertIn(os.read(watcher, 1 << 20).count(listing), range(1, 50))
 
     def test_many_files_each_with_its_own_options(self) -> None:
         for i in range(1, 4):

@@ -10,7 +10,6 @@ from harness import SCENE, TILERAY, ProgramTest, wait_until
 
 WIDTH, HEIGHT = 1400, 1000
 PIXELS = WIDTH * HEIGHT
-ORIGIN_BYTES = 41
 
 
 class ResumeTest(ProgramTest):
@@ -69,7 +68,8 @@ class ResumeTest(ProgramTest):
     def test_power_cut_tears_the_journal_and_loses_a_tile(self) -> None:
         call, _ = self.stop_part_way(signal.SIGTERM, "a.ppm")
         [journal] = self.journals()
-        header, record = len("tileray checkpoint 1\n") + ORIGIN_BYTES, 41
+        origin, framing, record = len("tileray checkpoint 1\n"), 17, 41
+        header = origin + framing + journal.read_bytes()[origin + 1]
         tiles = (journal.stat().st_size - header) // record
         os.truncate(journal, header + tiles * record - 5)
         left, top = (int.from_bytes(journal.read_bytes()[header + at:][:4], "little") for at in (9, 13))

@@ -1,0 +1,1 @@
+tileray_test(run_test run)
