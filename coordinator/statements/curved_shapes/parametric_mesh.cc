@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "common/math/scalar_math.h"
 #include "coordinator/statements/curved_shapes/grid_mesh.h"
 
 namespace tileray {
@@ -36,14 +38,21 @@ Knots Split(const Knots& knots, const std::vector<bool>& splits) {
 
 class Cutter {
  public:
-  // Prime counts are unlikely to fall in step with a periodic function.
-  explicit Cutter(const ParametricSurface& surface)
-      : surface_(surface),
-        us_(EvenKnots(surface.first.x, surface.last.x, 23)),
-        vs_(EvenKnots(surface.first.y, surface.last.y, 19)) {}
+  explicit Cutter(const ParametricSurface& surface) : surface_(surface) {
+    Reset();
+  }
 
   MeshLists Cut() && {
-    for (int round = 0; round < kMaxRounds && Refine(); ++round) {
+    if (!RefineTo(kCoarsestError, surface_.accuracy, kMaxRounds)) {
+      // The cells have run out. Spent by stages, they go where the error is
+      // greatest: along a long, coiled tube and not round it.
+      Reset();
+      constexpr int kRoundsOfStage = 4;
+      for (double error = 1.0 / 16;
+           error > kFinestError &&
+           RefineTo(error, kInfinity, kRoundsOfStage);) {
+        error /= 4;
+      }
     }
     AddVertices();
     const auto columns = static_cast<uint32_t>(vs_.size());
@@ -59,9 +68,29 @@ class Cutter {
   }
 
  private:
+  // Prime counts are unlikely to fall in step with a periodic function.
+  void Reset() {
+    us_ = EvenKnots(surface_.first.x, surface_.last.x, 23);
+    vs_ = EvenKnots(surface_.first.y, surface_.last.y, 19);
+  }
+
+  // To within `share` of the surface's size, and within `most`. False if that
+  // takes too many cells.
+  bool RefineTo(double share, double most, int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      auto [us, vs] = Finer(share, most);
+      const size_t count = us.size() * vs.size();
+      if (count > kMaxCells) return false;
+      if (count == us_.size() * vs_.size()) break;
+      us_ = std::move(us);
+      vs_ = std::move(vs);
+    }
+    return true;
+  }
+
   // Halves the rows and columns in which the surface strays from a cell. Whole
   // lines are cut, so no crack opens.
-  bool Refine() {
+  std::pair<Knots, Knots> Finer(double share, double most) const {
     std::vector<bool> u_splits(us_.size() - 1, true);
     std::vector<bool> v_splits(vs_.size() - 1, true);
     const std::vector<Vec3d> points =
@@ -71,8 +100,7 @@ class Cutter {
     for (const Vec3d& point : points) box.Add(point);
     box = box.Overlap(surface_.container);
     const double size = Length(box.high - box.low);
-    const double tolerance =
-        Max(Min(surface_.accuracy, kCoarsestError * size), kFinestError * size);
+    const double tolerance = Max(Min(most, share * size), kFinestError * size);
 
     u_splits.flip();
     v_splits.flip();
@@ -95,13 +123,7 @@ class Cutter {
         if (along_v || (twisted && !long_in_u)) v_splits[j] = true;
       }
     }
-    Knots us = Split(us_, u_splits);
-    Knots vs = Split(vs_, v_splits);
-    const size_t count = us.size() * vs.size();
-    if (count == us_.size() * vs_.size() || count > kMaxCells) return false;
-    us_ = std::move(us);
-    vs_ = std::move(vs);
-    return true;
+    return {Split(us_, u_splits), Split(vs_, v_splits)};
   }
 
   void AddVertices() {

@@ -124,6 +124,25 @@ TEST(CurvedShapesTest, ParametricEndsAtItsContainer) {
   EXPECT_THAT(Traced(sheet, "<0.9, 0.9, 5>, -z"), HasSubstr(" 0.00,0.00,0.00"));
 }
 
+TEST(CurvedShapesTest, ALongParametricCoilIsRoundAllAlong) {
+  // Rays meet the outer side of the wire, 1.1 from the axis, turn by turn.
+  EXPECT_EQ(DebugOutput(R"(
+      #declare Coil = parametric {
+        function { (1 + 0.1 * cos(v)) * cos(u) }
+        function { 0.1 * sin(v) + u / pi / 8 }
+        function { (1 + 0.1 * cos(v)) * sin(u) }
+        0, <600 * pi, 2 * pi> contained_by { box { -2, <2, 99, 2> } } accuracy 1e-6 }
+      #declare Worst = 0;
+      #for (Turn, 0, 359, 7)
+        #declare Way = vrotate(x, Turn * y);
+        #declare Up = (360 - Turn) / 1440 * y;
+        #declare Hit = trace(Coil, 2 * Way + Up, -Way);
+        #declare Worst = max(Worst, abs(1.1 - vlength(Hit - Up)));
+      #end
+      #debug str(Worst, 0, 2))"),
+            "0.00");
+}
+
 TEST(CurvedShapesTest, BlobMixesItsComponentsTextures) {
   EXPECT_TRUE(IsNear(CenterColor(R"(
       #default { finish { ambient 1 diffuse 0 } }
