@@ -118,13 +118,13 @@ double Interpreter::ApplyMath(Keyword word, double x, Place place) {
 double Interpreter::ParseFloatFunction(Keyword word, Place place) {
   switch (word) {
     case kAsc: {
-      const std::u16string text = ParseString();
+      const std::u32string text = ParseString();
       return text.empty() ? 0 : text[0];
     }
     case kStrlen:
       return static_cast<double>(ParseString().size());
     case kStrcmp: {
-      const std::u16string first = ParseString();
+      const std::u32string first = ParseString();
       AcceptComma();
       return CompareStrings(first, ParseString());
     }

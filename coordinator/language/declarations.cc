@@ -123,7 +123,7 @@ void Interpreter::ParseHeldValue(Value& value) {
                                     : PeekedValue();
     Skip();
   } else if (BeginsString(first)) {
-    std::u16string text;
+    std::u32string text;
     AppendString(text, Escapes::kObeyed);
     parsed = StoreString(std::move(text));
   } else if (Accept(kArray)) {

@@ -229,7 +229,7 @@ void Interpreter::Divide(Numeric& out, Numeric& divisor) {
 }
 
 bool Interpreter::ParseStringComparison() {
-  const std::u16string left = ParseString();
+  const std::u32string left = ParseString();
   const Keyword comparison = Peek();
   if (!IsComparison(comparison)) FailExpected("a comparison of the string");
   Skip();

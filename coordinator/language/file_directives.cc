@@ -282,7 +282,7 @@ bool Interpreter::ReadItem(const OpenFile& file, Value& item) {
   const Token& token = PeekIn(file);
   Numeric numeric = {{}, 0};
   if (AcceptIn(file, kStringLiteral)) {
-    std::u16string text;
+    std::u32string text;
     AppendLiteral(text, token, Escapes::kObeyed);
     item = StoreString(std::move(text));
     return true;

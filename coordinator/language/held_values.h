@@ -18,7 +18,7 @@
 namespace tileray {
 
 struct StoredString {
-  std::u16string text;
+  std::u32string text;
   MemoryCharge charge;
 };
 

@@ -71,7 +71,7 @@ void Interpreter::DeclareBuiltIns() {
   const std::string name = FileNameOf(options_.scene_path);
   Token literal = {kStringLiteral};
   literal.text = &name;
-  std::u16string text;
+  std::u32string text;
   AppendLiteral(text, literal, Escapes::kKept);
   global("input_file_name") = StoreString(std::move(text));
 }

@@ -81,7 +81,7 @@ class Interpreter final : public Parser {
   Numeric ParseNumeric() override;
   Rgbft<float> ParseColor() override;
   void ParseFloatList(std::span<double> numbers) override;
-  std::u16string ParseString() override;
+  std::u32string ParseString() override;
   std::string ParseFileName() override;
   FunctionPtr ParseFunction() override;
   FunctionPtr ParseFunctionBody() override;
@@ -295,19 +295,19 @@ class Interpreter final : public Parser {
 
   // strings.cc. In these strings, a byte of the source that no charset has
   // decoded stays apart, so that it can still be part of a file's name.
-  void AppendString(std::u16string& out, Escapes escapes);
-  void AppendLiteral(std::u16string& out, const Token& literal,
+  void AppendString(std::u32string& out, Escapes escapes);
+  void AppendLiteral(std::u32string& out, const Token& literal,
                      Escapes escapes) const;
-  void AppendStringFunction(Keyword word, std::u16string& out, Escapes escapes);
-  void AppendNumbers(std::u16string& out, std::span<const double> numbers,
-                     const std::u16string& separator);
-  void AppendDateTime(std::u16string& out);
-  static int CompareStrings(const std::u16string& a, const std::u16string& b);
+  void AppendStringFunction(Keyword word, std::u32string& out, Escapes escapes);
+  void AppendNumbers(std::u32string& out, std::span<const double> numbers,
+                     const std::u32string& separator);
+  void AppendDateTime(std::u32string& out);
+  static int CompareStrings(const std::u32string& a, const std::u32string& b);
   // With undecoded bytes as they were, and the rest as UTF-8.
   std::string ParseBytes(Escapes escapes);
   // With all but printable ASCII and line ends as spaces.
   std::string ParseMessage();
-  Value StoreString(std::u16string text);
+  Value StoreString(std::u32string text);
 
   // file_directives.cc
   // Fails the parse only if the name is ambiguous, or may not be read.

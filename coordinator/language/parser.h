@@ -129,7 +129,7 @@ class Parser {
   virtual Rgbft<float> ParseColor() = 0;
   // <a, b, ...> of exactly so many floats, as for `matrix` and `poly`.
   virtual void ParseFloatList(std::span<double> numbers) = 0;
-  virtual std::u16string ParseString() = 0;
+  virtual std::u32string ParseString() = 0;
   // A string as the bytes of a file's name, in which `\` is no escape.
   virtual std::string ParseFileName() = 0;
 

@@ -22,15 +22,17 @@ namespace {
 
 using enum Keyword;
 
+constexpr char32_t kLastCode = 0x10FFFF;
+
 // An undecoded byte is kept as a lone surrogate: this plus the byte.
-constexpr char16_t kUndecoded = 0xDC00;
-bool IsUndecoded(char16_t code) { return (code & 0xFF80) == kUndecoded + 0x80; }
+constexpr char32_t kUndecoded = 0xDC00;
+bool IsUndecoded(char32_t code) { return (code & ~0x7FU) == kUndecoded + 0x80; }
 
 constexpr std::string_view kEscapeLetters = "abfnrtv'\"\\";
 constexpr std::string_view kEscapedCodes = "\a\b\f\n\r\t\v'\"\\";
 
 // Takes one character of two or more bytes off `text`, if one is first.
-std::optional<char16_t> TakeUtf8(std::string_view& text) {
+std::optional<char32_t> TakeUtf8(std::string_view& text) {
   const size_t length = std::countl_one(static_cast<uint8_t>(text[0]));
   if (length < 2 || length > 4 || length > text.size()) return std::nullopt;
   char32_t code = text[0] & (0x7F >> length);
@@ -39,12 +41,12 @@ std::optional<char16_t> TakeUtf8(std::string_view& text) {
     code = code << 6 | (byte & 0x3F);
   }
   text.remove_prefix(length);
-  return code > 0xFFFF ? u'\uFFFD' : static_cast<char16_t>(code);
+  return code > kLastCode ? U'\uFFFD' : code;
 }
 
 // Takes an escape off `text`, if one is first. A backslash before any other
 // letter stays, as in a Windows path.
-std::optional<char16_t> TakeEscape(std::string_view& text) {
+std::optional<char32_t> TakeEscape(std::string_view& text) {
   if (text[0] != '\\' || text.size() < 2) return std::nullopt;
   if (const size_t at = kEscapeLetters.find(text[1]); at != text.npos) {
     text.remove_prefix(2);
@@ -61,17 +63,17 @@ std::optional<char16_t> TakeEscape(std::string_view& text) {
   return code;
 }
 
-void AppendAscii(std::u16string& out, std::string_view text) {
+void AppendAscii(std::u32string& out, std::string_view text) {
   out.append(text.begin(), text.end());
 }
 
 }  // namespace
 
-void Interpreter::AppendLiteral(std::u16string& out, const Token& literal,
+void Interpreter::AppendLiteral(std::u32string& out, const Token& literal,
                                 Escapes escapes) const {
   const bool decodes = literal.is_utf8 || charset_ == kUtf8;
   for (std::string_view text = *literal.text; !text.empty();) {
-    std::optional<char16_t> code;
+    std::optional<char32_t> code;
     if (escapes == Escapes::kObeyed) {
       code = TakeEscape(text);
       if (!code && decodes) code = TakeUtf8(text);
@@ -85,7 +87,7 @@ void Interpreter::AppendLiteral(std::u16string& out, const Token& literal,
   }
 }
 
-void Interpreter::AppendString(std::u16string& out, Escapes escapes) {
+void Interpreter::AppendString(std::u32string& out, Escapes escapes) {
   const Nesting nesting(*this);
   const Keyword word = Peek();
   if (!BeginsString(word)) return FailExpected("a string");
@@ -103,7 +105,7 @@ void Interpreter::AppendString(std::u16string& out, Escapes escapes) {
   }
 }
 
-void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
+void Interpreter::AppendStringFunction(Keyword word, std::u32string& out,
                                        Escapes escapes) {
   const size_t start = out.size();
   switch (word) {
@@ -115,14 +117,16 @@ void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
       return;
     case kChr: {
       const int32_t code = Truncate(ParseFloatArgument());
-      if (code < 0 || code > 0xFFFF) Fail("chr takes a code from 0 to 65535");
-      if (code != 0) out += static_cast<char16_t>(code);
+      if (static_cast<char32_t>(code) > kLastCode) {
+        Fail("chr takes a code from 0 to 1114111");
+      }
+      if (code != 0) out += static_cast<char32_t>(code);
       return;
     }
     case kStrlwr:
     case kStrupr:
       AppendString(out, escapes);
-      for (char16_t& code : std::span(out).subspan(start)) {
+      for (char32_t& code : std::span(out).subspan(start)) {
         if (code >= 0x80) continue;
         code = word == kStrlwr ? absl::ascii_tolower(code)
                                : absl::ascii_toupper(code);
@@ -144,7 +148,7 @@ void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
       return;
     }
     case kStr:
-      return AppendNumbers(out, {{ParseFloatArgument()}}, u"");
+      return AppendNumbers(out, {{ParseFloatArgument()}}, U"");
     case kVstr: {
       const int count = std::clamp(Truncate(ParseFloat()), 2, 5);
       AcceptComma();
@@ -152,7 +156,7 @@ void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
       std::array<double, Numeric::kMaxWidth> numbers = {};
       std::copy_n(vector.v.begin(), vector.width, numbers.begin());
       AcceptComma();
-      std::u16string separator;
+      std::u32string separator;
       AppendString(separator, escapes);
       return AppendNumbers(out, std::span(numbers).first(count), separator);
     }
@@ -161,9 +165,9 @@ void Interpreter::AppendStringFunction(Keyword word, std::u16string& out,
   }
 }
 
-void Interpreter::AppendNumbers(std::u16string& out,
+void Interpreter::AppendNumbers(std::u32string& out,
                                 std::span<const double> numbers,
-                                const std::u16string& separator) {
+                                const std::u32string& separator) {
   const int32_t width = Truncate(ParseNextFloat());
   const int32_t digits = Truncate(ParseNextFloat());
   if (width < -kMaxNumberFormatWidth ||
@@ -180,7 +184,7 @@ void Interpreter::AppendNumbers(std::u16string& out,
   }
 }
 
-void Interpreter::AppendDateTime(std::u16string& out) {
+void Interpreter::AppendDateTime(std::u32string& out) {
   constexpr double kSecondsBefore2000 = 946684800;
   constexpr double kMostDays = 3e6;
   const double days = ParseFloatArgument();
@@ -196,35 +200,36 @@ void Interpreter::AppendDateTime(std::u16string& out) {
                                                format.c_str(), &parts)});
 }
 
-int Interpreter::CompareStrings(const std::u16string& a,
-                                const std::u16string& b) {
+int Interpreter::CompareStrings(const std::u32string& a,
+                                const std::u32string& b) {
   const size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
-  return a[common] - b[common];
+  return static_cast<int>(a[common]) - static_cast<int>(b[common]);
 }
 
-std::u16string Interpreter::ParseString() {
-  std::u16string text;
+std::u32string Interpreter::ParseString() {
+  std::u32string text;
   AppendString(text, Escapes::kObeyed);
   const bool is_latin1 = version_ < 350 || charset_ != kAscii;
-  for (char16_t& code : text) {
-    if (IsUndecoded(code)) code = is_latin1 ? code - kUndecoded : u' ';
+  for (char32_t& code : text) {
+    if (IsUndecoded(code)) code = is_latin1 ? code - kUndecoded : U' ';
   }
   return text;
 }
 
 std::string Interpreter::ParseBytes(Escapes escapes) {
-  std::u16string text;
+  std::u32string text;
   AppendString(text, escapes);
   std::string bytes;
-  for (const char16_t code : text) {
+  for (const char32_t code : text) {
     if (code < 0x80 || IsUndecoded(code)) {
       bytes += static_cast<char>(code);
       continue;
     }
-    if (code >= 0x800) bytes += static_cast<char>(0xE0 | code >> 12);
-    bytes +=
-        static_cast<char>((code >= 0x800 ? 0x80 : 0xC0) | (code >> 6 & 0x3F));
-    bytes += static_cast<char>(0x80 | (code & 0x3F));
+    int more = code >= 0x10000 ? 3 : code >= 0x800 ? 2 : 1;
+    bytes += static_cast<char>(0xFF80 >> more | code >> 6 * more);
+    while (more-- > 0) {
+      bytes += static_cast<char>(0x80 | (code >> 6 * more & 0x3F));
+    }
   }
   return bytes;
 }
@@ -248,7 +253,7 @@ std::string Interpreter::ParseFileName() {
 
 std::string Interpreter::ParseMessage() {
   std::string message;
-  for (const char16_t code : ParseString()) {
+  for (const char32_t code : ParseString()) {
     const bool is_shown =
         code < 0x80 && (absl::ascii_isprint(code) || absl::ascii_isspace(code));
     message += is_shown ? static_cast<char>(code) : ' ';
@@ -256,9 +261,9 @@ std::string Interpreter::ParseMessage() {
   return message;
 }
 
-Value Interpreter::StoreString(std::u16string text) {
+Value Interpreter::StoreString(std::u32string text) {
   std::optional<MemoryCharge> charge =
-      Charge(sizeof(StoredString) + text.capacity() * sizeof(char16_t));
+      Charge(sizeof(StoredString) + text.capacity() * sizeof(char32_t));
   if (!charge) return {};
   return {kStringId, std::make_shared<StoredString>(
                          StoredString{std::move(text), *std::move(charge)})};

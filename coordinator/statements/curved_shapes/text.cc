@@ -86,12 +86,12 @@ struct FontCache {
   std::map<std::string, std::unique_ptr<Font>> fonts;
 };
 
-absl::StatusOr<std::vector<Letter>> LayOut(Font& font, std::u16string_view text,
+absl::StatusOr<std::vector<Letter>> LayOut(Font& font, std::u32string_view text,
                                            bool unicode, const Vec3d& spacing) {
   std::vector<Letter> letters;
   Vec2d pen = {0, 0};
   uint32_t previous = 0;
-  for (const char16_t character : text) {
+  for (const char32_t character : text) {
     const uint32_t index = font.GlyphIndex(character, unicode);
     absl::StatusOr<std::shared_ptr<const Glyph>> glyph = font.GlyphAt(index);
     if (!glyph.ok()) return glyph.status();
@@ -112,7 +112,7 @@ ParsedShape ParseTextShape(Context& context) {
   const std::optional<std::string> path =
       parser.FindFile(ParseFontName(parser), {".ttf", ".ttc"}, "font");
   parser.AcceptComma();
-  const std::u16string text = parser.ParseString();
+  const std::u32string text = parser.ParseString();
   parser.AcceptComma();
   const double depth = parser.ParseFloat();
   parser.AcceptComma();

@@ -136,6 +136,18 @@ TEST(MendedTest, APatchIsSmoothWhereAnEdgeHasShrunkToAPoint) {
             0);
 }
 
+TEST(MendedTest, ACharacterBeyondSixteenBitsHasItsOwnGlyph) {
+  const std::string scene = R"(
+      global_settings { charset utf8 } background { rgb 1 }
+      camera { location <0.5, 0.3, -1.5> }
+      text { ttf "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf" $ 0.1, 0 })";
+  EXPECT_EQ(ChangedPixels(scene, R"(substr("A𝔸😀", 3, 1))", "chr(128512)"), 0);
+  // Neither the replacement character nor the mark of a missing one.
+  for (const char* other : {"chr(65533)", "chr(1114111)", R"("𝔸")"}) {
+    EXPECT_GT(ChangedPixels(scene, R"("😀")", other), 50) << other;
+  }
+}
+
 TEST(MendedTest, ABlobWithNoThresholdFillsItsComponents) {
   EXPECT_LT(ChangedPixels("background { rgb 1 } camera { location -3 * z } $",
                           "blob { threshold 0 sphere { 0, 1, 1 } }",
