@@ -88,6 +88,9 @@ struct Mesh {
   Range<Corners> face_textures;
 
   Vec3d inside_vector = {0, 0, 0};  // In world space; zero if there is none.
+  // If positive, a ray meets only its first hit beyond this distance, as it
+  // does on POV-Ray's parametric surfaces.
+  double first_hit_after = 0;
 
   void Check(Checker& checker) const;
 };

@@ -94,11 +94,16 @@ Reach ReachOf(const ObjectDraft& object) {
 
 Spill SpillOf(const ObjectDraft& object) {
   if (object.kind == Kind::kLight) return Spill::kNothing;
+  if (object.IsGroup() && object.group().is_irregular &&
+      object.inversion == Inversion::kOddly) {
+    return Spill::kHits;
+  }
   const Spill own =
       object.IsGroup() ? object.group().spill : object.shape().GetSpill();
   if (!object.limits) return own;
   for (const Limiters& clips : object.limits->clipped_by) {
-    if (clips.spills) return Spill::kHits;
+    if (clips.spills || (!object.IsGroup() && !object.shape().ObeysClips()))
+      return Spill::kHits;
   }
   return object.HasTellingBounds() ? std::max(own, Spill::kPoints) : own;
 }
@@ -235,9 +240,9 @@ std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
     box = object.group().box.Mapped(PlacementOf(object).to_world);
   } else if (object.kind == Kind::kShape && object.limits) {
     std::vector<ObjectDraft> parts = Moved(object.limits->clipped_by);
-    parts.push_back({.body = object.body,
-                     .placement = object.placement,
-                     .kind = Kind::kShape});
+    // Afresh, since its bounds may have narrowed the box that it keeps.
+    parts.push_back({.body = object.body, .kind = Kind::kShape});
+    if (object.placement) parts.back().Apply(object.placement->move);
     box = GroupExtent(Kind::kIntersection, parts);
     box = Smaller(object.limits->clipped_by, box).value_or(box);
   }

@@ -83,6 +83,11 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
   for (const ObjectDraft& member : members) {
     group->bulk.Include(member.GetBulk());
     group->is_textured |= member.IsTextured();
+    group->is_irregular |=
+        (member.limits && !member.limits->clipped_by.empty()) ||
+        (member.IsGroup()
+             ? member.group().is_irregular
+             : member.kind == Kind::kShape && !member.shape().IsSolid());
   }
   group->members = std::move(members);
   return {.body = std::move(group), .kind = kind};

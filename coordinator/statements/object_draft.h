@@ -131,6 +131,9 @@ struct GroupDraft {
   Reach reach = Reach::kFinite;
   Spill spill = Spill::kNothing;
   bool is_textured = false;
+  // Whether it has sheets or clipped parts, of which `inverse` does not make
+  // the opposite.
+  bool is_irregular = false;
 };
 
 struct LightDraft {

@@ -16,15 +16,13 @@ namespace {
 using Kind = ObjectDraft::Kind;
 using Operation = Group::Operation;
 
-constexpr uint16_t kHidingFlags = Object::kNoShadow | Object::kNoImage |
-                                  Object::kNoReflection | Object::kNoRadiosity;
 constexpr Transform kIdentity;
 
 // Where an object's records go.
 struct Target {
   std::vector<Member>* members;
   std::optional<Operation> operation;  // None at the top level.
-  uint16_t obeyed_flags = kHidingFlags;
+  uint16_t obeyed_flags = Object::kHiding;
 };
 
 // What the groups round an object hand down to it.
@@ -59,7 +57,8 @@ Heritage Descend(const Heritage& outer, const ObjectDraft& object,
     own.is_general |= object.placement->move.is_general;
   }
   own.inversion = Combine(outer.inversion, object.inversion);
-  own.flags |= object.flags & kHidingFlags;
+  own.flags |= object.flags & Object::kHiding;
+  if ((own.flags & Object::kNoImage) != 0) own.flags |= Object::kNoImageBehind;
   own.hollow = object.hollow.value_or(outer.hollow);
   if (!own.double_illuminate) own.double_illuminate = object.double_illuminate;
   own.cutaway_textures |= object.cutaway_textures;
@@ -81,7 +80,8 @@ Operation OperationOf(Kind kind, Inversion inversion) {
 uint16_t FlagsObeyedIn(Operation operation) {
   switch (operation) {
     case Operation::kUnion:
-      return Object::kNoReflection | Object::kNoRadiosity;
+      return Object::kNoImageBehind | Object::kNoReflection |
+             Object::kNoRadiosity;
     case Operation::kMerge:
       return Object::kNoImage | Object::kNoReflection | Object::kNoRadiosity;
     case Operation::kIntersection:
@@ -91,7 +91,8 @@ uint16_t FlagsObeyedIn(Operation operation) {
 }
 
 bool HasClips(const ObjectDraft& object) {
-  return object.limits && !object.limits->clipped_by.empty();
+  return object.limits && !object.limits->clipped_by.empty() &&
+         (object.IsGroup() || object.shape().ObeysClips());
 }
 
 bool CastsNoShadow(const ObjectDraft& object) {
@@ -183,7 +184,10 @@ class ObjectEmitter {
     record.shape_table = ref->table;
     record.shape = ref->index;
     record.flags = own.flags & target.obeyed_flags;
-    if (inverted && !complement) record.flags |= Object::kInverted;
+    if (inverted && !complement) {
+      record.flags |= Object::kInverted;
+      if (!shape.TurnsWhenInverted()) record.flags |= Object::kKeepsNormal;
+    }
     if (own.double_illuminate == true)
       record.flags |= Object::kDoubleIlluminate;
     if (dress->is_uv_mapped()) record.flags |= Object::kUvMapped;

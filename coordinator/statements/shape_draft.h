@@ -64,6 +64,9 @@ class ShapeDraft {
     return nullptr;
   }
 
+  // Whether `inverse` turns its normal round.
+  virtual bool TurnsWhenInverted() const { return IsSolid(); }
+
   // The texture, in the shape's frame, that its own parts cover all of it in.
   // If there is one, Emit and EmitInWorld leave it to the object.
   virtual const TextureDraft* SoleTexture(SceneBuilder& /*builder*/) const {
@@ -99,6 +102,8 @@ class ShapeDraft {
   virtual bool IsSolid() const { return true; }
   // Whether `bounded_by` counts even at the top level, as for polynomials.
   virtual bool ObeysBounds() const { return false; }
+  // If not, its own `clipped_by` only lends it a box.
+  virtual bool ObeysClips() const { return true; }
 };
 
 // The draft of a shape that is one record with no links.

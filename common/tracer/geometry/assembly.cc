@@ -87,9 +87,7 @@ std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
 
 void Geometry::Enlist(Id<Object> id, Assembly& group, int& budget) const {
   const Object& object = scene_[id];
-  constexpr uint16_t kHiding = Object::kNoShadow | Object::kNoImage |
-                               Object::kNoReflection | Object::kNoRadiosity;
-  if (group.intersects() || (object.flags & kHiding) == 0) {
+  if (group.intersects() || (object.flags & Object::kHiding) == 0) {
     if (AddToRegion(id, /*outside=*/!group.intersects(), group.core)) return;
     if (object.shape_table == Group::kTable &&
         OnlyBoxes(scene_.Find(object.limits))) {

@@ -380,7 +380,8 @@ Vec3<Double> Geometry::Normal(const Object& object, const ShapePoints& at,
   Vec3<Double> normal = shapes(object).Normal(object.shape, at, lanes);
   if (at.placement != nullptr)
     normal = at.placement->to_local.Transposed(normal);
-  return (object.flags & Object::kInverted) != 0 ? -normal : normal;
+  const int turning = object.flags & (Object::kInverted | Object::kKeepsNormal);
+  return turning == Object::kInverted ? -normal : normal;
 }
 
 }  // namespace tileray

@@ -48,23 +48,28 @@ uint64_t PathTracer::rays() const {
   return rays_ + lighting_.rays() + (indirect_ ? indirect_->rays() : 0);
 }
 
-Mask PathTracer::Intersect(const RayPacket& packet, double reach,
+Mask PathTracer::Intersect(const RayPacket& packet, bool is_first,
                            Hits& hits) const {
   const Geometry& geometry = *stage_.geometry;
-  const Stretch whole = {kMinHitDistance, reach};
+  const Stretch whole = {kMinHitDistance,
+                         is_first ? first_reach_ : kMissDistance};
+  const HiddenFlags hidden =
+      !is_first && hidden_from_direct_ == Object::kNoImage
+          ? Object::kNoImage | Object::kNoImageBehind
+          : hidden_from_direct_;
   const Mask reflected = packet.lanes & packet.Has(RayPacket::kReflected);
   const Mask direct = packet.lanes ^ reflected;
   if (None(reflected) ||
-      !geometry.AnyHas(Object::kNoImage | Object::kNoReflection)) {
-    return geometry.Intersect(packet.rays, whole, packet.lanes,
-                              hidden_from_direct_, hits);
+      !geometry.AnyHas(Object::kNoImageBehind | Object::kNoImage |
+                       Object::kNoReflection)) {
+    return geometry.Intersect(packet.rays, whole, packet.lanes, hidden, hits);
   }
   const Mask hit = geometry.Intersect(packet.rays, whole, reflected,
                                       hidden_from_reflected_, hits);
   if (None(direct)) return hit;
   Hits others;
-  const Mask other = geometry.Intersect(packet.rays, whole, direct,
-                                        hidden_from_direct_, others);
+  const Mask other =
+      geometry.Intersect(packet.rays, whole, direct, hidden, others);
   hits = {{Select(other, others.distance, hits.distance),
            Select(other, others.part, hits.part),
            Select(other, others.u, hits.u), Select(other, others.v, hits.v)},
@@ -90,8 +95,7 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     if (depth < kMaxGenerations && !Cancelled()) {
       rays_ += Count(packet.lanes);
       Hits hits;
-      Mask hit =
-          Intersect(packet, depth == 0 ? first_reach_ : kMissDistance, hits);
+      Mask hit = Intersect(packet, depth == 0, hits);
       hit |= stage_.geometry->MeetTwins(packet.rays, packet.twin, packet.lanes,
                                         hits);
       if (keeps_lengths_) {

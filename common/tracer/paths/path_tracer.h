@@ -57,7 +57,7 @@ class PathTracer {
 
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen,
              size_t depth);
-  Mask Intersect(const RayPacket& packet, double reach, Hits& hits) const;
+  Mask Intersect(const RayPacket& packet, bool is_first, Hits& hits) const;
   void AddAtmosphere(const RayPacket& packet, const Double& length,
                      const UInt& objects, Radiance& seen);
 

@@ -33,7 +33,9 @@ class Meshes final : public TableOfShapes<Mesh> {
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    Stretch left = stretch;
+    const double first_after = record(shape).first_hit_after;
+    Stretch left = {first_after > 0 ? first_after : stretch.after,
+                    stretch.before};
     hits.part = kNoIndex;
     ForEachHit(
         shape, rays, left, lanes, [&](uint32_t face, const TriangleHits& met) {
@@ -45,11 +47,14 @@ class Meshes final : public TableOfShapes<Mesh> {
           hits.v = Select(better, Float(met.v), hits.v);
         });
     hits.distance = left.before;
-    return hits.part != kNoIndex;
+    return (hits.part != kNoIndex) & (hits.distance > stretch.after);
   }
 
   Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
               Mask lanes) const override {
+    if (record(shape).first_hit_after > 0) {
+      return TableOfShapes::Blocks(shape, rays, stretch, lanes);
+    }
     Mask clear = lanes;
     ForEachHit</*kNearFirst=*/false>(
         shape, rays, stretch, clear,

@@ -85,7 +85,8 @@ ShapeRef MeshDraft::Emit(SceneBuilder& builder) const {
                .normals = builder.AddAll<Vec3f>(lists_.normals),
                .uvs = builder.AddAll<Vec2f>(lists_.uvs),
                .faces = builder.AddAll<Corners>(lists_.faces),
-               .inside_vector = lists_.inside_vector};
+               .inside_vector = lists_.inside_vector,
+               .first_hit_after = lists_.first_hit_after};
   const auto add = [&](const MeshLists::Indices& indices) {
     return indices.are_those_of_faces ? mesh.faces
                                       : builder.AddAll<Corners>(indices.own);

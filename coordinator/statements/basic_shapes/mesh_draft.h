@@ -28,6 +28,7 @@ struct MeshLists {
   Indices face_uvs;
   std::vector<Mesh::Corners> face_textures;
   Vec3d inside_vector = {0, 0, 0};
+  double first_hit_after = 0;
 };
 
 inline constexpr Mesh::Corners kNoCorners = {kNoIndex, kNoIndex, kNoIndex};
@@ -49,6 +50,7 @@ class MeshDraft final : public ShapeDraft {
   Spill GetSpill() const override {
     return IsSolid() ? Spill::kPoints : Spill::kNothing;
   }
+  bool TurnsWhenInverted() const override { return true; }
   bool IsSolid() const override {
     return lists_.inside_vector != Vec3d{0, 0, 0};
   }

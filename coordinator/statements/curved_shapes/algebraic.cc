@@ -56,13 +56,19 @@ class QuadricDraft final : public ShapeDraft {
     return box.IsFinite() ? box.Mapped(to_world) : Bounds::Everything();
   }
   bool GrowsAtEveryTransform() const override { return true; }
+  bool TurnsWhenInverted() const override { return false; }
   Bounds Narrow(const Bounds& box, const Bounds& extent,
                 const Transform& placement, bool inverted) const override {
     if (inverted) return box;
     if (extent.IsFinite()) return box.Overlap(extent);
     return Substituted(quadric_, placement.to_local).BoxWithin(box);
   }
-  bool ObeysBounds() const override { return !Extent({}).IsFinite(); }
+  // Unless POV-Ray can limit it on some side itself.
+  bool ObeysBounds() const override {
+    const Bounds all = Bounds::Everything();
+    const Bounds box = quadric_.BoxWithin(all);
+    return box.low == all.low && box.high == all.high;
+  }
 
  private:
   Quadric quadric_;

@@ -178,6 +178,7 @@ class PatchDraft final : public ShapeDraft {
     return box;
   }
   bool IsSolid() const override { return false; }
+  bool ObeysClips() const override { return false; }
 
  private:
   static bool KeepsLengths(const Affine& map) {

@@ -175,6 +175,7 @@ ParsedShape ParseParametric(Context& context) {
                   .container = options.container,
                   .round = options.round != 0,
                   .accuracy = options.accuracy});
+  lists.first_hit_after = Max(4 * options.accuracy, 1e-4);
   std::shared_ptr<const MeshDraft> mesh;
   if (!lists.faces.empty())
     mesh = std::make_shared<MeshDraft>(std::move(lists));

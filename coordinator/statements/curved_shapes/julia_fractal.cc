@@ -51,6 +51,12 @@ void ParseSlice(Parser& parser, JuliaFractal& fractal) {
   fractal.slice_offset = distance * length / w;
 }
 
+class FractalDraft final : public RecordDraft<JuliaFractal> {
+ public:
+  using RecordDraft::RecordDraft;
+  bool TurnsWhenInverted() const override { return false; }
+};
+
 }  // namespace
 
 ParsedShape ParseJuliaFractal(Context& context) {
@@ -90,7 +96,7 @@ ParsedShape ParseJuliaFractal(Context& context) {
   } else if (fractal.formula == Formula::kCube) {
     fractal.formula = Formula::kSquare;  // As POV-Ray draws it.
   }
-  return {std::make_shared<RecordDraft<JuliaFractal>>(fractal, fractal.Box())};
+  return {std::make_shared<FractalDraft>(fractal, fractal.Box())};
 }
 
 }  // namespace tileray

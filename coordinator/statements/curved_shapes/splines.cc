@@ -136,6 +136,11 @@ ParsedShape Revolved(Lathe lathe, std::vector<Curve> profile, double radius,
                                                 : Spill::kNothing)};
 }
 
+bool Joins(const Curve& from, const Curve& to) {
+  return Abs(from.x.end - to.x.start) < kEpsilon &&
+         Abs(from.y.end - to.y.start) < kEpsilon;
+}
+
 // Appends the curves of each closed loop, and returns whether the last is one.
 bool AddLoops(const Basis& basis, std::span<const Vec2d> points,
               std::vector<Curve>& curves) {
@@ -144,8 +149,10 @@ bool AddLoops(const Basis& basis, std::span<const Vec2d> points,
     curves.push_back(basis.CurveAt(&points[first]));
     const Curve& start = curves[loop];
     Curve& last = curves.back();
-    const bool closes = Abs(last.x.end - start.x.start) < kEpsilon &&
-                        Abs(last.y.end - start.y.start) < kEpsilon;
+    if (&last != &start && basis.kind == kBezierSpline &&
+        !Joins(curves[curves.size() - 2], last))
+      return false;
+    const bool closes = Joins(last, start);
     // A repeated first point has not closed anything yet.
     if (closes && (curves.size() > loop + 1 || basis.kind != kLinearSpline)) {
       last.x.end = start.x.start;
@@ -332,7 +339,9 @@ ParsedShape ParsePrism(Context& context) {
   const size_t least = basis.kind == kBezierSpline   ? 4
                        : basis.kind == kLinearSpline ? 3
                                                      : basis.size + 2;
-  const std::vector<Vec2d> points = ParsePoints(parser, least, basis.stride);
+  std::vector<Vec2d> points = ParsePoints(parser, least, basis.stride);
+  // The walls of POV-Ray's Bezier prisms face the other way.
+  if (basis.kind == kBezierSpline) std::ranges::reverse(points);
   // POV-Ray's caps both face up.
   if (!ParseOpen(parser)) prism.bottom_facing = prism.top_facing = 1;
 

@@ -6,6 +6,7 @@
 #include "common/math/scalar_math.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
+#include "coordinator/statements/textures/bodies.h"
 
 namespace tileray {
 namespace {
@@ -137,7 +138,9 @@ class CameraEditor {
     } else if (parser_.Accept(Keyword::kSky)) {
       camera_.sky = parser_.ParseVector3();
     } else if (parser_.Accept(Keyword::kNormal)) {
-      camera_.normal = ParseNormal(context_);
+      camera_.normal = camera_.normal == nullptr
+                           ? ParseNormal(context_)
+                           : ParseNormalBlock(context_, camera_.normal);
     } else if (parser_.Accept(Keyword::kAperture)) {
       record_.aperture = parser_.ParseFloat();
     } else if (parser_.Accept(Keyword::kBlurSamples)) {

@@ -1,5 +1,6 @@
 #include "coordinator/statements/world/mesh_camera.h"
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -28,6 +29,11 @@ MeshCameraDraft ParseMeshCamera(Context& context) {
       .distribution = static_cast<MeshCamera::Distribution>(distribution),
       .rays_per_pixel = static_cast<uint32_t>(rays)};
   while (std::optional<ObjectDraft> object = AcceptObject(context)) {
+    // A mesh whose triangles were all degenerate has become an empty union.
+    if (object->IsGroup() && object->group().members.empty()) {
+      object = ObjectDraft::OfShape({std::make_shared<MeshDraft>(
+          MeshLists{.vertices = {{0, 0, 0}}, .faces = {{0, 0, 0}}})});
+    }
     if (object->kind != ObjectDraft::Kind::kShape ||
         dynamic_cast<const MeshDraft*>(&object->shape()) == nullptr) {
       parser.Fail("a mesh_camera takes only meshes");

@@ -126,7 +126,7 @@ const Specimen kSpecimens[] = {
     {"Parametric",
      "parametric { function { u * cos(v) } function { v / 8 } function "
      "{ u * sin(v) } <0.2, -5>, <1.3, 5> contained_by { sphere { 0, 1.3 } } }",
-     2e-6, 0.04},
+     2e-6, 0.04, 5e-4, false, true},
 };
 
 struct Ray {

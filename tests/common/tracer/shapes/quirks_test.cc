@@ -177,6 +177,84 @@ TEST(QuirksTest, TheFarWallOfAContainerIsMetOnlyFromWellWithinIt) {
   });
 }
 
+TEST(QuirksTest, AQuadricKeepsItsBoundsOnlyIfNothingElseLimitsIt) {
+  ExpectAsPovRay({
+      {"Crowd() quadric { <-1, 0.4, 1.2>, 0, 0, -0.8 bounded_by { sphere { 0, "
+       "1 } } }",
+       316.5, 0.0},
+      {"Crowd() quadric { <1, 0, 1>, 0, 0, -0.5 bounded_by { sphere { 0, 1 } } "
+       "}",
+       340.2, 0.0},
+  });
+}
+
+TEST(QuirksTest, APatchIgnoresItsClips) {
+  ExpectAsPovRay({
+      {"bicubic_patch { type 1 #for (I, 0, 15) <mod(I, 4), div(I, 4), 0> / 3 "
+       "#end clipped_by { plane { x, 0.5 } } }",
+       114.3, 0.0},
+  });
+}
+
+TEST(QuirksTest, ABezierPrismFacesTheOtherWayAndMustHaveNoGap) {
+  ExpectAsPovRay({
+      {"prism { bezier_spline -1, 0.7, 4, -u, <3, 2>, <3, -2>, -u pigment { "
+       "rgb x } interior_texture { pigment { Green } } }",
+       532.0, 0.0},
+      {"prism { bezier_spline -1, 0.7, 8, -u, v, 1, 0, u, -v, -1, -u }", 0.0,
+       0.0},
+  });
+}
+
+TEST(QuirksTest, ARayMeetsAParametricSurfaceOnlyOnce) {
+  ExpectAsPovRay({
+      {"parametric { function { cos(u) } function { v } function { sin(u) } "
+       "<0, -1>, <2 * pi, 1> contained_by { box { -2, 2 } } precompute 10 x, "
+       "y, z clipped_by { plane { -z, 0 } } }",
+       77.6, 0.0},
+  });
+}
+
+TEST(QuirksTest, NoImageInAWholeUnionHidesOnlyBehindGlass) {
+  ExpectAsPovRay({
+      {"union { sphere { 0, 1 no_image } Crowd() split_union off } box { -2, "
+       "<0.6, 2, -1.9> pigment { rgbt 1 } }",
+       167.2, 0.0},
+  });
+}
+
+TEST(QuirksTest, InverseLeavesSomeShapesFacingAsTheyDid) {
+  ExpectAsPovRay({
+      {"quadric { 1, 0, 0, -1 inverse pigment { rgb x } interior_texture { "
+       "pigment { Green } } }",
+       302.5, 0.0},
+      {"triangle { -x, x, y inverse pigment { rgb x } interior_texture { "
+       "pigment { Green } } }",
+       100.1, 0.0},
+      {"julia_fractal { <0.1, 0, 0, 0> max_iteration 4 inverse pigment { rgb x "
+       "} interior_texture { pigment { Green } } }",
+       315.9, 0.0},
+      {"mesh { triangle { -x, x, y } inverse pigment { rgb x } "
+       "interior_texture { pigment { Green } } }",
+       0.0, 100.1},
+  });
+}
+
+TEST(QuirksTest, AnInvertedSolidKeepsItsBox) {
+  ExpectAsPovRay({
+      {"intersection { sphere { 0, 1 } triangle { -x, x, y + z } inverse }",
+       161.9, 0.0},
+  });
+}
+
+TEST(QuirksTest, ACamerasSecondNormalAmendsItsFirst) {
+  ExpectAsPovRay({
+      {"camera { location -3 * z normal { bumps 0.3 scale 0.3 } normal { scale "
+       "0.5 } } sphere { 0, 1 }",
+       470.5, 0.0},
+  });
+}
+
 TEST(QuirksTest, WhatMeansNothingIsAccepted) {
   ExpectAsPovRay({
       {"mesh2 { vertex_vectors { 3, -x, x, y } face_indices { 1, <0, 1, 2> } "
