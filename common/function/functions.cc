@@ -99,8 +99,13 @@ void Machine<kPackets>::Run(std::span<const Instruction> code,
       case kFromConstant: TILERAY_EACH_PACKET(k - a[p]); break;
       case kMultiplyConstant: TILERAY_EACH_PACKET(a[p] * k); break;
       case kDivideConstant: TILERAY_EACH_PACKET(a[p] / k); break;
-      case kMinConstant: TILERAY_EACH_PACKET(Min(a[p], k)); break;
-      case kMaxConstant: TILERAY_EACH_PACKET(Max(a[p], k)); break;
+      // The order matters to a NaN: with an index, the constant is first.
+      case kMinConstant:
+        if (step->index == 0) { TILERAY_EACH_PACKET(Min(a[p], k)); break; }
+        TILERAY_EACH_PACKET(Min(Double(k), a[p])); break;
+      case kMaxConstant:
+        if (step->index == 0) { TILERAY_EACH_PACKET(Max(a[p], k)); break; }
+        TILERAY_EACH_PACKET(Max(Double(k), a[p])); break;
       case kMultiplyAdd: TILERAY_EACH_PACKET(a[p] * b[p] + c[p]); break;
       case kMultiplySubtract: TILERAY_EACH_PACKET(c[p] - a[p] * b[p]); break;
       case kScaleAdd: TILERAY_EACH_PACKET(a[p] * k + b[p]); break;

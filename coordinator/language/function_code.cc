@@ -50,6 +50,12 @@ class Compiler {
                           : step.op == kMin      ? kMinConstant
                           : step.op == kMax      ? kMaxConstant
                                                  : step.op;
+    if ((op == kMinConstant || op == kMaxConstant) &&
+        steps_[a].op == kConstant) {
+      FunctionNode constant_first = MakeStep(op, {b}, steps_[a].k);
+      constant_first.index = 1;
+      return constant_first;
+    }
     if (op == step.op || steps_[b].op != kConstant) return step;
     return MakeStep(op, {a}, steps_[b].k);
   }

@@ -92,10 +92,9 @@ NodeId FunctionGraph::Add(FunctionOp op, std::span<const NodeId> operands,
           operands, [&](NodeId id) { return ConstantOf(id).has_value(); })) {
     return Constant(Fold(op, nodes_[a].k, nodes_[b].k, 0));
   }
-  // A constant goes second, and otherwise a sum or a product has one order.
-  const bool commutes = op == kAdd || op == kMultiply;
-  if ((commutes || op == kMin || op == kMax) && !ConstantOf(b) &&
-      (ConstantOf(a) || (commutes && a > b))) {
+  // A sum or a product has one order, with any constant second.
+  if ((op == kAdd || op == kMultiply) && !ConstantOf(b) &&
+      (ConstantOf(a) || a > b)) {
     std::swap(a, b);
   }
   if (operands.size() == 2) {

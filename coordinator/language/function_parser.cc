@@ -338,7 +338,9 @@ NodeId FunctionParser::ParseBuiltIn(Keyword word) {
   if (is_extreme) {
     NodeId extreme = given[0];
     for (const NodeId other : std::span(given).subspan(1)) {
-      extreme = graph.Add(word == kMin ? Op::kMin : Op::kMax, {other, extreme});
+      // Beside a NaN, POV-Ray's min gives the later and its max the earlier.
+      extreme = word == kMin ? graph.Add(Op::kMin, {extreme, other})
+                             : graph.Add(Op::kMax, {other, extreme});
     }
     return extreme;
   }

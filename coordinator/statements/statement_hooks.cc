@@ -95,11 +95,8 @@ Bounds StatementHooks::Extent(const Value& thing) {
 }
 
 std::shared_ptr<const void> StatementHooks::ParseFunctionPigment() {
-  if (parser_->Accept(Keyword::kPattern)) {
-    return std::make_shared<PigmentDraft>(ParsePatternFunction(context_));
-  }
-  parser_->Expect(Keyword::kPigment);
-  return std::make_shared<PigmentDraft>(ParsePigment(context_));
+  if (!parser_->Accept(Keyword::kPattern)) parser_->Expect(Keyword::kPigment);
+  return std::make_shared<PigmentDraft>(ParseBlankPigment(context_));
 }
 
 Id<Pigment> StatementHooks::EmitFunctionPigment(

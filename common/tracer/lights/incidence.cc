@@ -16,7 +16,7 @@ Float Beam(const Light& light, const Incidence& incidence,
                      Select(Mask(light.radius > light.falloff),
                             SmoothStep(Float(rise)), 0));
     }
-    return Select(cosine > 0, beam, 0);
+    return Select((cosine > 0) & (incidence.distance > 0), beam, 0);
   }
 
   const Vec3<Double> offset = points - light.position;

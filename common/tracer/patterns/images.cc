@@ -277,9 +277,12 @@ Vec3<Float> ImageBump(const Scene& scene, const ImageMap& map, float amount,
   const Float left = height(-1, 1);
   const Float right = height(1, 1);
 
+  // A face that was turned and is turned back is level only to this.
+  constexpr float kRoundingOfANormal = 1e-6F;
   const Float level = Sqrt(normal.x * normal.x + normal.z * normal.z);
-  const Vec3<Float> tangent = Select(level < 1e-9F, Vec3<Float>{1, 0, 0},
-                                     {-normal.z / level, 0, normal.x / level});
+  const Vec3<Float> tangent =
+      Select(level < kRoundingOfANormal, Vec3<Float>{1, 0, 0},
+             {-normal.z / level, 0, normal.x / level});
   const Vec3<Float> bitangent = Normalize(Cross(tangent, normal));
   const Vec3<Float> tilted = tangent * (left - right) + normal * Float(2) -
                              bitangent * (here + here - left - right);

@@ -21,7 +21,8 @@ Value Boxed(Keyword kind, T draft) {
 }
 
 // Any `texture` blocks that follow a first one are layers over it.
-Value WithFurtherLayers(Context& context, TextureDraft texture) {
+Value ParseLayeredTexture(Context& context) {
+  TextureDraft texture = LayerOver(context, ParseTexture(context), {});
   while (context.parser.PeekQuietly() == kTexture) {
     AcceptTextureModifier(context, texture);
   }
@@ -44,7 +45,7 @@ using ValueParser = Value (*)(Context&);
 ValueParser ParserFor(Keyword keyword) {
   switch (keyword) {
     case kTexture:
-      return [](Context& c) { return WithFurtherLayers(c, ParseTexture(c)); };
+      return ParseLayeredTexture;
     case kPigment:
       return [](Context& c) { return Boxed(kPigmentId, ParsePigment(c)); };
     case kDensity:

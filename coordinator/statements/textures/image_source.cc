@@ -147,7 +147,7 @@ std::shared_ptr<const Raster> ParseFunctionImage(Context& context) {
   parser.ExpectOpen();
   if (parser.Accept(kPigment)) {
     raster->channels = 4;
-    const PigmentDraft pigment = ParsePigment(context);
+    const PigmentDraft pigment = ParseBlankPigment(context);
     if (!parser.failed()) function = EmitColorFunction(builder, pigment);
   } else {
     const FunctionPtr body = parser.ParseFunctionBody();

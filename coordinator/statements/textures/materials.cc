@@ -35,7 +35,7 @@ bool AcceptInteriorItem(Context& context, InteriorDraft& interior) {
   Interior& record = interior.record;
   if (parser.Accept(kIor)) {
     record.ior = parser.ParseFloat();
-    interior.has_ior = true;
+    interior.has_ior = record.ior != 0;
   } else if (parser.Accept(kCaustics)) {
     record.caustics_exponent = 45 * parser.ParseFloat();
   } else if (parser.Accept(kDispersionSamples)) {
@@ -142,18 +142,21 @@ void ApplyObsoleteInterior(const TextureDraft& texture,
   if (!texture || texture.node->finish == nullptr) return;
   const FinishNode& finish = *texture.node->finish;
   Interior& record = interior.record;
-  record.ior = finish.ior.value_or(record.ior);
+  if (finish.ior) {
+    record.ior = *finish.ior;
+    record.dispersion = 1;
+  }
   record.caustics_exponent = finish.caustics.value_or(record.caustics_exponent);
   // Unlike the others, this is overridden even by a finish that is silent.
   record.refraction = finish.refraction.value_or(1);
-  interior.has_ior |= finish.ior.has_value();
 }
 
 Id<Interior> EmitInterior(SceneBuilder& builder,
                           const InteriorDraft& interior) {
   Interior record = interior.record;
   // To POV-Ray, an ior of 0 is one that was never set.
-  if (!interior.has_ior || record.ior == 0) record.ior = record.dispersion = 1;
+  if (record.ior == 0) record.ior = 1;
+  if (!interior.has_ior) record.dispersion = 1;
   record.fade_distance = std::abs(record.fade_distance);
   if (interior.media) {
     record.media = builder.Once(

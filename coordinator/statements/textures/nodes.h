@@ -32,6 +32,7 @@ struct Summary {
     height = std::max(height, part.height);
     uses_uv |= part.uses_uv;
     may_pass_light |= part.may_pass_light;
+    has_filter |= part.has_filter;
     has_normal |= part.has_normal;
     reads_normal |= part.reads_normal;
   }
@@ -39,6 +40,7 @@ struct Summary {
   uint32_t height = 0;
   bool uses_uv = false;
   bool may_pass_light = false;
+  bool has_filter = false;  // In a colour, not in an image.
   bool has_normal = false;
   bool reads_normal = false;  // By slope or aoi.
 };
@@ -134,7 +136,8 @@ struct TextureNode {
 inline Summary Summarize(const PigmentDraft& pigment) {
   if (pigment.node != nullptr) return pigment.node->summary;
   return {.may_pass_light =
-              pigment.color.filter != 0 || pigment.color.transmit != 0};
+              pigment.color.filter != 0 || pigment.color.transmit != 0,
+          .has_filter = pigment.color.filter != 0};
 }
 inline Summary Summarize(const NormalDraft& normal) {
   return normal != nullptr ? normal->summary : Summary();

@@ -93,6 +93,7 @@ class PigmentEditor {
     bool& may_pass_light = node_->summary.may_pass_light;
     if (pattern.formula.kind == Kind::kNone) {
       may_pass_light = Summarize(PigmentDraft{color_}).may_pass_light;
+      node_->summary.has_filter = color_.filter != 0;
     } else if (pattern.formula.kind == Kind::kImageMap) {
       may_pass_light =
           pattern.image == nullptr || pattern.image->may_pass_light;
@@ -186,7 +187,7 @@ PigmentDraft ParseDensity(Context& context) {
   return density;
 }
 
-PigmentDraft ParsePatternFunction(Context& context) {
+PigmentDraft ParseBlankPigment(Context& context) {
   return ParsePigmentBlock(context, {});
 }
 

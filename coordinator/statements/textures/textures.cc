@@ -234,7 +234,7 @@ class FilterToTransmit {
   PigmentDraft operator()(PigmentDraft pigment) {
     pigment.color.transmit += std::exchange(pigment.color.filter, 0);
     if (pigment.node == nullptr || pigment.node->map == nullptr ||
-        !pigment.node->summary.may_pass_light) {
+        !pigment.node->summary.has_filter) {
       return pigment;
     }
     auto node = std::make_shared<PigmentNode>(*pigment.node);
@@ -314,17 +314,20 @@ TextureDraft ParseTexture(Context& context) {
 
 TextureDraft LayerOver(Context& context, TextureDraft top,
                        const TextureDraft& below) {
-  if (!below) return top;
   if (!top) return below;
-  if (top.node->patterned != nullptr || below.node->patterned != nullptr) {
+  // The old rule also reaches layers that were declared under a later version.
+  const bool is_old = context.parser.version() <= 310;
+  if (!below && !(is_old && top.node->below && top.node->summary.has_filter)) {
+    return top;
+  }
+  if (top.node->patterned != nullptr ||
+      (below && below.node->patterned != nullptr)) {
     context.parser.Fail(
         "a patterned texture cannot be a layer over or under another");
     return below;
   }
   auto node = std::make_shared<TextureNode>(Folded(top));
-  if (context.parser.version() <= 310) {
-    node->pigment = FilterToTransmit()(node->pigment);
-  }
+  if (is_old) node->pigment = FilterToTransmit()(node->pigment);
   node->below = LayerOver(context, node->below, below);
   SummarizeLayers(*node);
   CheckHeight(context, node->summary);

@@ -76,9 +76,10 @@ bool AcceptTextureModifier(Context& context, TextureDraft& texture);
 
 PigmentDraft ParsePigment(Context& context);
 NormalDraft ParseNormal(Context& context);
-// The blocks of `density` and of function { pattern { ... } }.
+// Blocks that #default does not reach: densities, and the pigments of skies and
+// of functions.
 PigmentDraft ParseDensity(Context& context);
-PigmentDraft ParsePatternFunction(Context& context);
+PigmentDraft ParseBlankPigment(Context& context);
 // A `color_map`, as the pigment whose colour at (u, 0, 0) is the map's at u.
 PigmentDraft ParseColorMapAsPigment(Context& context);
 

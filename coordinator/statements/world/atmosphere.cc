@@ -96,7 +96,7 @@ SkyDraft ParseSkySphere(Context& context) {
   SkyDraft sky = OpenDraft<SkyDraft>(parser, Keyword::kSkySphereId);
   while (true) {
     if (parser.Accept(Keyword::kPigment)) {
-      sky.layers.push_back(ParsePigment(context));
+      sky.layers.push_back(ParseBlankPigment(context));
     } else if (parser.Accept(Keyword::kEmission)) {
       sky.emission = parser.ParseColor().rgb;
     } else if (parser.AtTransform()) {
