@@ -50,6 +50,13 @@ std::optional<Bounds> Smaller(const std::vector<Limiters>& list,
 
 Bounds Limited(const ObjectDraft& object) {
   Bounds box = OwnExtent(object);
+  if (object.kind == Kind::kShape && object.shape().IsNarrowedByClips() &&
+      !box.IsFinite()) {
+    if (const std::optional<Bounds> clips =
+            Smaller(object.limits->clipped_by, Bounds::Everything())) {
+      box = object.shape().Narrow(*clips, box, PlacementOf(object), false);
+    }
+  }
   box = Smaller(object.limits->bounded_by, box).value_or(box);
   return Smaller(object.limits->clipped_by, box).value_or(box);
 }

@@ -173,7 +173,9 @@ class ObjectEmitter {
     const Transform& placement =
         own.placement != nullptr ? *own.placement : kIdentity;
     std::optional<ShapeRef> ref;
-    if (!dress->NeedsUv()) ref = shape.EmitInWorld(builder_, placement);
+    if (!dress->NeedsUv() || shape.IsMappedInWorld(placement)) {
+      ref = shape.EmitInWorld(builder_, placement);
+    }
     if (!ref) {
       const auto emit = [&] { return shape.Emit(builder_); };
       ref = complement ? emit() : builder_.Once(object.body, emit);
@@ -278,11 +280,9 @@ class ObjectEmitter {
                    const Target& target) {
     const std::vector<ObjectDraft>& members = object.group().members;
     const bool is_light_group = object.kind == Kind::kLightGroup;
-    if (is_light_group) EmitGroupLights(object, heritage);
+    if (is_light_group) EmitGroupLights(object, heritage, target);
     for (const ObjectDraft& member : members) {
-      if (is_light_group && member.kind == Kind::kLight) {
-        EmitLooksLike(member, heritage, target);
-      } else {
+      if (!is_light_group || member.kind != Kind::kLight) {
         Emit(member, heritage, target);
       }
       if (object.kind == Kind::kDifference && &member == members.data()) {
@@ -292,13 +292,18 @@ class ObjectEmitter {
   }
 
   [[gnu::noinline]] void EmitGroupLights(const ObjectDraft& group,
-                                         const Heritage& heritage) {
-    if (world_ == nullptr) return;
+                                         const Heritage& heritage,
+                                         const Target& target) {
     std::vector<LightMember> lights;
     for (const ObjectDraft& member : group.group().members) {
       if (member.kind != Kind::kLight) continue;
-      lights.push_back({AddLight(member, heritage, Light::kInGroup)});
+      if (world_ != nullptr) {
+        lights.push_back({AddLight(member, heritage, Light::kInGroup)});
+      }
+      // The group's lights do not shine on what they look like.
+      EmitLooksLike(member, heritage, target);
     }
+    if (world_ == nullptr) return;
     heritage.dress->EnterLightGroup(builder_.AddAll<LightMember>(lights),
                                     group.global_lights);
   }

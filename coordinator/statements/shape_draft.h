@@ -58,6 +58,11 @@ class ShapeDraft {
     return std::nullopt;
   }
 
+  // Whether EmitInWorld is asked of it after all, under this placement.
+  virtual bool IsMappedInWorld(const Transform& /*placement*/) const {
+    return false;
+  }
+
   // A shape that stands for this one inverted, where that is not just the
   // opposite: a plane holds its own surface either way.
   virtual std::shared_ptr<const ShapeDraft> Complement() const {
@@ -82,6 +87,8 @@ class ShapeDraft {
   // If so, as for a sphere, Extent is asked only under plain translations,
   // rotations and even scales; any other step boxes that box from then on.
   virtual bool FollowsSimilarities() const { return false; }
+  // Whether POV-Ray works an endless box out again within that of its clips.
+  virtual bool IsNarrowedByClips() const { return false; }
   // What a member of an intersection leaves of `box`. Shapes are asked in
   // turn, those that grow at every transform last.
   virtual Bounds Narrow(const Bounds& box, const Bounds& extent,

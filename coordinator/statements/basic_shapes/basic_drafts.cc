@@ -162,6 +162,12 @@ class BoxDraft final : public FoldingDraft<Box> {
     const Vec3d b = map.Point(box.high);
     return Box{Min(a, b), Max(a, b)};
   }
+  // POV-Ray scales the corners and sorts them, so the map is not mirrored.
+  bool IsMappedInWorld(const Transform& placement) const override {
+    const Affine& map = placement.to_world;
+    return AxisOf(map.x, 0) == 0 && AxisOf(map.y, 0) == 1 &&
+           AxisOf(map.z, 0) == 2;
+  }
   Bounds Extent(const Affine& to_world) const override {
     return Bounds{record().low, record().high}.Mapped(to_world);
   }

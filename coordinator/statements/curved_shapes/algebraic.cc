@@ -56,6 +56,7 @@ class QuadricDraft final : public ShapeDraft {
     return box.IsFinite() ? box.Mapped(to_world) : Bounds::Everything();
   }
   bool GrowsAtEveryTransform() const override { return true; }
+  bool IsNarrowedByClips() const override { return true; }
   bool TurnsWhenInverted() const override { return false; }
   Bounds Narrow(const Bounds& box, const Bounds& extent,
                 const Transform& placement, bool inverted) const override {

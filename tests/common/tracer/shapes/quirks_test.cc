@@ -255,6 +255,30 @@ TEST(QuirksTest, ACamerasSecondNormalAmendsItsFirst) {
   });
 }
 
+TEST(QuirksTest, AQuadricsBoxNarrowsWithinThatOfItsClip) {
+  ExpectAsPovRay({
+      {"Crowd() quadric { x + z, 0, 0, -0.3 clipped_by { height_field { "
+       "function 4, 4 { x } translate -0.5 scale <6, 1, 6> } } }",
+       79.5, 0.0},
+  });
+}
+
+TEST(QuirksTest, ANegativeScaleDoesNotMirrorTheMapOfABox) {
+  ExpectAsPovRay({
+      {"box { -1, 1 uv_mapping pigment { gradient x color_map { [0 rgb x] [1 "
+       "rgb y] } } scale <-1, 1, 1> }",
+       116.3, 461.8},
+  });
+}
+
+TEST(QuirksTest, ALightGroupDoesNotLightWhatItsLightsLookLike) {
+  ExpectAsPovRay({
+      {"light_group { light_source { 0 rgb 1 looks_like { sphere { 0, 1 } } } "
+       "light_source { -9 * x rgb 1 } }",
+       302.5, 0.0},
+  });
+}
+
 TEST(QuirksTest, WhatMeansNothingIsAccepted) {
   ExpectAsPovRay({
       {"mesh2 { vertex_vectors { 3, -x, x, y } face_indices { 1, <0, 1, 2> } "
