@@ -39,6 +39,8 @@ class Nesting {
       uint32_t& known = groups_[object.shape];
       if (known == 0) known = Around(scene_.All<Group>()[object.shape].members);
       depth = known;
+    } else if (object.shape_table == kTableOf<Prototype>) {
+      depth = Of(scene_[scene_.All<Prototype>()[object.shape].whole]) + 1;
     }
     if (const Limits* limits = scene_.Find(object.limits)) {
       uint32_t& known = limits_[object.limits.index];
@@ -67,7 +69,8 @@ class Nesting {
 class DeepStack {
  public:
   explicit DeepStack(const Scene& scene) {
-    if (scene.All<Group>().size() + scene.All<Limits>().size() >
+    if (scene.All<Group>().size() + scene.All<Limits>().size() +
+            scene.All<Prototype>().size() >
         kLevelsOnAnyStack) {
       levels_ = Nesting(scene).Deepest();
     }

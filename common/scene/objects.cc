@@ -22,6 +22,8 @@ void Group::Check(Checker& checker) const {
   checker.Link(members);
 }
 
+void Prototype::Check(Checker& checker) const { checker.Link(whole); }
+
 void Limits::Check(Checker& checker) const {
   checker.Link(clipped_by);
   checker.Link(bounded_by);
@@ -49,6 +51,7 @@ void AddObjectTables(TableRegistry& registry) {
   registry.Add<Object>("objects");
   registry.Add<Member>("lists of objects");
   registry.Add<Group>("groups");
+  registry.Add<Prototype>("prototypes");
   registry.Add<Limits>("clips and bounds");
   registry.Add<Interior>("interiors");
   registry.Add<LightMember>("lists of lights");

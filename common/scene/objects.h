@@ -82,6 +82,16 @@ struct Group {
   void Check(Checker& checker) const;
 };
 
+// The shape of an instance: a group that is stored once, in a frame of its own.
+// Of its leaves' surfaces only the textures count, and a leaf with none has
+// that of the instance.
+struct Prototype {
+  static constexpr TableId kTable = 47;
+  Id<Object> whole;
+
+  void Check(Checker& checker) const;
+};
+
 struct Limits {
   static constexpr TableId kTable = 66;
   Range<Member> clipped_by;

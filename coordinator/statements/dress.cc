@@ -4,6 +4,8 @@ namespace tileray {
 
 namespace {
 
+constexpr uint64_t kFewParts = 64;
+
 const InteriorDraft* OwnInterior(const ObjectDraft& object) {
   return object.material ? object.material->interior.get() : nullptr;
 }
@@ -14,6 +16,13 @@ const TextureDraft* OwnTexture(const ObjectDraft& object) {
 }
 
 }  // namespace
+
+Dress Dress::ForPrototype() const {
+  Dress dress(*builder_, default_texture_);
+  dress.surface_.interior = builder_->Intern(Interior());
+  dress.is_in_prototype_ = true;
+  return dress;
+}
 
 void Dress::PutOn(const ObjectDraft& object, const Transform* outer,
                   bool hollow) {
@@ -57,7 +66,8 @@ void Dress::EnterLightGroup(Range<LightMember> lights, bool global_lights) {
 Id<Surface> Dress::ShapeSurface() {
   if (!shape_surface_) {
     Surface surface = surface_;
-    if (texture_ == nullptr && default_texture_ != nullptr) {
+    if (texture_ == nullptr && default_texture_ != nullptr &&
+        !is_in_prototype_) {
       surface.outside = Place(*default_texture_, nullptr);
     }
     shape_surface_ = builder_->Intern(surface);
@@ -104,6 +114,12 @@ void Dress::Settle(const ObjectDraft& object, const TextureDraft* texture,
       texture == nullptr && !object.IsGroup() ? default_texture_ : texture;
   if (worn != nullptr) ApplyObsoleteInterior(*worn, interior);
   if (!object.IsGroup()) return;
+  // Only the last part of such a group has a say, and there may be billions.
+  if (const GroupDraft& group = object.group();
+      group.is_shareable && group.bulk.count > kFewParts &&
+      !HasObsoleteInterior(texture != nullptr ? *texture : *default_texture_)) {
+    return Settle(group.members.back(), texture, hollow, interior);
+  }
   for (const ObjectDraft& member : object.group().members) {
     if (member.kind != ObjectDraft::Kind::kLight &&
         OwnInterior(member) == nullptr) {

@@ -20,6 +20,10 @@ class Dress {
   Dress(SceneBuilder& builder, const TextureDraft* default_texture)
       : builder_(&builder), default_texture_(default_texture) {}
 
+  // For the members of a Prototype, which leave all but their own textures to
+  // its instances.
+  Dress ForPrototype() const;
+
   bool IsChangedBy(const ObjectDraft& object) const {
     return !surface_.interior ||
            (default_texture_ != nullptr &&
@@ -60,6 +64,7 @@ class Dress {
   bool is_uv_mapped_ = false;
   bool inside_uses_uv_ = false;
   bool is_in_light_group_ = false;
+  bool is_in_prototype_ = false;
 };
 
 }  // namespace tileray

@@ -79,9 +79,11 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
   const bool is_plain_union =
       kind < Kind::kIntersection && group->box.IsFinite();
   group->reach = is_plain_union ? Reach::kFinite : GroupReach(kind, members);
+  group->is_shareable = kind != Kind::kLightGroup;
   group->spill = GroupSpill(kind, members);
   for (const ObjectDraft& member : members) {
     group->bulk.Include(member.GetBulk());
+    group->is_shareable &= member.IsShareable();
     group->is_textured |= member.IsTextured();
     group->is_irregular |=
         (member.limits && !member.limits->clipped_by.empty()) ||
@@ -139,14 +141,24 @@ bool ObjectDraft::HasTellingBounds() const {
          !std::ranges::all_of(limits->bounded_by, &Limiters::is_redundant);
 }
 
+bool ObjectDraft::IsShareable() const {
+  return kind != Kind::kLight && (!IsGroup() || group().is_shareable) &&
+         (flags & Object::kHiding) == 0 && indirect.IsEmpty() &&
+         !double_illuminate && !cutaway_textures &&
+         !(material &&
+           (material->interior || HasObsoleteInterior(material->texture)));
+}
+
 Bulk ObjectDraft::GetBulk() const {
   Bulk bulk = IsGroup()              ? group().bulk
               : kind == Kind::kLight ? light().bulk
                                      : Bulk();
+  if (IsGroup() && group().is_shareable) bulk.unshared = 1;
   if (limits) {
     for (const auto* list : {&limits->clipped_by, &limits->bounded_by}) {
       for (const Limiters& limiters : *list) {
-        bulk.Include(limiters.objects->bulk);
+        const Bulk& all = limiters.objects->bulk;
+        bulk.Include({all.count, /*unshared=*/all.count, all.depth});
       }
     }
   }

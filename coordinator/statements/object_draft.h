@@ -22,8 +22,10 @@
 
 namespace tileray {
 
-// In one object and in one scene, counting every placement of a declared one.
+// In one scene. The copies of a shareable group count as one each.
 inline constexpr uint64_t kMaxObjects = 30'000'000;
+// In one object, counting those of every copy.
+inline constexpr uint64_t kMaxParts = 4'000'000'000;
 // Groups within groups, through declared names too.
 inline constexpr uint32_t kMaxObjectDepth = 2000;
 
@@ -32,10 +34,12 @@ struct Bulk {
   // Counts `part` as one level down.
   void Include(const Bulk& part) {
     count += part.count;
+    unshared += part.unshared;
     depth = Max(depth, part.depth + 1);
   }
 
   uint64_t count = 1;
+  uint64_t unshared = 1;  // With each shareable group as one.
   uint32_t depth = 1;
 };
 
@@ -104,6 +108,8 @@ struct ObjectDraft {
   // Also keeps the step that `move` is, as `keyword` and `vector` wrote it.
   void ApplyStep(const Move& move, Keyword keyword, const Vec3d& vector);
   Bulk GetBulk() const;
+  // Whether it can be a member of a Prototype.
+  bool IsShareable() const;
   // Whether it, or any part of it, has a texture.
   bool IsTextured() const;
   // Whether it has bounds that may stop a ray that would hit it.
@@ -131,6 +137,8 @@ struct GroupDraft {
   Reach reach = Reach::kFinite;
   Spill spill = Spill::kNothing;
   bool is_textured = false;
+  // Its members have nothing but shape and texture, so it can be a Prototype.
+  bool is_shareable = true;
   // Whether it has sheets or clipped parts, of which `inverse` does not make
   // the opposite.
   bool is_irregular = false;

@@ -99,6 +99,15 @@ bool CastsNoShadow(const ObjectDraft& object) {
   return object.kind == Kind::kLight || (object.flags & Object::kNoShadow) != 0;
 }
 
+bool HasRoomFor(SceneBuilder& builder, uint64_t objects) {
+  const Scene& scene = builder.scene();
+  const uint64_t held = scene.All<Object>().size() + scene.All<Light>().size();
+  if (held + objects <= kMaxObjects) return true;
+  builder.Refuse(absl::StrCat("the scene has more than ", kMaxObjects,
+                              " objects, which is the limit"));
+  return false;
+}
+
 // Recursion passes through Emit, EmitGroup and EmitMembers; the rest are kept
 // out of their stack frames.
 class ObjectEmitter {
@@ -127,7 +136,7 @@ class ObjectEmitter {
     own.wears_default |= !may_be_cut_face && !object.IsTextured();
     if (object.kind == Kind::kShape) {
       EmitShape(object, own, outer, target);
-    } else {
+    } else if (!EmitInstance(object, own, outer, target)) {
       EmitGroup(object, own, outer, target);
     }
   }
@@ -140,12 +149,8 @@ class ObjectEmitter {
     ObjectEmitter(builder_, /*world=*/nullptr, lineage_)
         .Emit(object, {&dress, placement},
               {&members, Operation::kUnion, /*obeyed_flags=*/0});
-    if (members.size() == 1) return members.front().object;
     dress.PutOn(object, nullptr, /*hollow=*/false);
-    const Group group = {.members = builder_.AddAll<Member>(members)};
-    return builder_.Add(Object{.shape_table = Group::kTable,
-                               .shape = builder_.Add(group).index,
-                               .surface = dress.BareSurface()});
+    return Unite(members, dress);
   }
 
  private:
@@ -209,6 +214,56 @@ class ObjectEmitter {
       lineage_->node_of_leaf.resize(id.index);
       lineage_->node_of_leaf.push_back(own.node);
     }
+  }
+
+  // False, and nothing is done, if the group is to be written out.
+  [[gnu::noinline]] bool EmitInstance(const ObjectDraft& object,
+                                      const Heritage& own,
+                                      const Heritage& outer,
+                                      const Target& target) {
+    // Its groups may turn out not to be shared where they stand.
+    if (!HasRoomFor(builder_, 1)) return true;
+    const GroupDraft& group = object.group();
+    if (world_ == nullptr || !group.is_shareable ||
+        group.reach != Reach::kFinite || group.spill == Spill::kHits ||
+        own.inversion != Inversion::kNever || own.double_illuminate == true ||
+        own.cutaway_textures || own.dress->NeedsUv()) {
+      return false;
+    }
+    const Id<Prototype> prototype = world_->prototypes.Of(object, [&] {
+      Dress dress = own.dress->ForPrototype();
+      std::vector<Member> members;
+      const Heritage bare = {&dress};
+      EmitGroup({.body = object.body, .kind = object.kind}, bare, bare,
+                {&members, Operation::kUnion, /*obeyed_flags=*/0});
+      return builder_.Add(Prototype{Unite(members, dress)});
+    });
+    if (!prototype) return false;
+
+    const Object record = {
+        .shape_table = Prototype::kTable,
+        .flags = static_cast<uint16_t>(own.flags & target.obeyed_flags),
+        .shape = prototype.index,
+        .transform = builder_.InternTransform(
+            own.placement != nullptr ? *own.placement : kIdentity),
+        .surface = own.dress->ShapeSurface(),
+        .interior_identity = own.dress->interior_identity()};
+    const Limits limits = LimitsOf(object, outer.placement, /*box=*/{},
+                                   /*obeys_bounds=*/true);
+    if (target.operation) {
+      target.members->push_back({Add(record, limits)});
+    } else {
+      AddToWorld(object, outer, record, limits);
+    }
+    return true;
+  }
+
+  Id<Object> Unite(std::span<const Member> members, Dress& dress) {
+    if (members.size() == 1) return members.front().object;
+    const Group group = {.members = builder_.AddAll<Member>(members)};
+    return builder_.Add(Object{.shape_table = Group::kTable,
+                               .shape = builder_.Add(group).index,
+                               .surface = dress.BareSurface()});
   }
 
   // A shape with no surface still counts in a solid, as all or nothing.
@@ -413,27 +468,18 @@ class ObjectEmitter {
   Lineage* lineage_;
 };
 
-bool HasRoomFor(SceneBuilder& builder, const ObjectDraft& object) {
-  const Scene& scene = builder.scene();
-  const uint64_t held = scene.All<Object>().size() + scene.All<Light>().size();
-  if (held + object.GetBulk().count <= kMaxObjects) return true;
-  builder.Refuse(absl::StrCat("the scene has more than ", kMaxObjects,
-                              " objects, which is the limit"));
-  return false;
-}
-
 }  // namespace
 
 void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
                      const TextureDraft& default_texture, WorldObjects& world) {
-  if (!HasRoomFor(builder, object)) return;
+  if (!HasRoomFor(builder, object.GetBulk().unshared)) return;
   Dress dress(builder, &default_texture);
   ObjectEmitter(builder, &world).Emit(object, {&dress}, {&world.members});
 }
 
 Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object,
                           Lineage* lineage) {
-  if (!HasRoomFor(builder, object)) return {};
+  if (!HasRoomFor(builder, object.GetBulk().count)) return {};
   return ObjectEmitter(builder, nullptr, lineage).EmitBare(object, nullptr);
 }
 

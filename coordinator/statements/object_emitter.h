@@ -9,6 +9,7 @@
 
 #include "common/scene/objects.h"
 #include "coordinator/statements/object_draft.h"
+#include "coordinator/statements/prototypes.h"
 #include "coordinator/statements/scene_builder.h"
 #include "coordinator/statements/textures/textures.h"
 
@@ -28,6 +29,7 @@ struct WorldObjects {
   std::vector<Member> members;
   // The first few as they are then, when some shapes' boxes cut nothing off.
   std::vector<Member> without_tree;
+  Prototypes prototypes;
 };
 
 // Emits an object of the top level, with its lights, and appends to `world`

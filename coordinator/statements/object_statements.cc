@@ -201,8 +201,9 @@ bool AcceptModifier(Context& context, ObjectDraft& object) {
 
 void RefuseExcessBulk(Parser& parser, const ObjectDraft& object) {
   const Bulk bulk = object.GetBulk();
-  if (bulk.count > kMaxObjects) {
-    parser.Fail(absl::StrCat("this object has more than ", kMaxObjects,
+  if (bulk.unshared > kMaxObjects || bulk.count > kMaxParts) {
+    parser.Fail(absl::StrCat("this object has more than ",
+                             bulk.count > kMaxParts ? kMaxParts : kMaxObjects,
                              " parts, which is the limit"));
   } else if (bulk.depth > kMaxObjectDepth) {
     parser.Fail(absl::StrCat("objects are nested more than ", kMaxObjectDepth,

@@ -23,6 +23,7 @@ namespace tileray {
 
 class BoxRays;
 class ConvexRegion;
+class Instances;
 
 struct Hits : ShapeHits {
   UInt object = kNoIndex;  // The leaf that was hit, if any.
@@ -58,7 +59,12 @@ class Geometry {
   Mask Intersect(Id<Object> object, const Rays& rays, const Stretch& stretch,
                  Mask lanes, Hits& hits) const;
 
-  // The same on the top-level objects that have a part with that interior.
+  // The lanes that have any such hit.
+  Mask Blocks(Id<Object> object, const Rays& rays, const Stretch& stretch,
+              Mask lanes) const;
+
+  // The first hits on the top-level objects that have a part with that
+  // interior.
   Mask IntersectOwners(const UInt& interior_identities, const Rays& rays,
                        const Stretch& stretch, Mask lanes, Hits& hits) const;
 
@@ -75,6 +81,8 @@ class Geometry {
 
   // The lanes for which Occlude might find something on some line of the shaft.
   Mask MayBlock(const Shaft& shaft, Mask lanes) const;
+  // The same of one object.
+  Mask MayBlock(Id<Object> object, const Shaft& shaft, Mask lanes) const;
 
   Mask Inside(Id<Object> object, const Vec3<Double>& points, Mask lanes) const;
 
@@ -100,6 +108,8 @@ class Geometry {
   const Shapes& shapes(const Object& leaf) const {
     return *shapes_[leaf.shape_table];
   }
+  // Only for a scene that has prototypes.
+  const Instances& instances() const;
   // For a surface with no end, the box of its bounds if it has any.
   Bounds SurfaceBounds(Id<Object> object) const;
   // Whether any object has any of these flags.
@@ -119,6 +129,8 @@ class Geometry {
     kOwnTextures = 1 << 2,
     kSheet = 1 << 3,
     kOneInterior = 1 << 4,
+    kUntextured = 1 << 5,  // No part has a texture of its own.
+    kOpaqueWhereTextured = 1 << 6,
   };
   // Where an object is: beyond `inside` nothing is in it, and beyond `outside`
   // everything is.
@@ -177,6 +189,8 @@ class Geometry {
                   Hits& hits) const;
 
   // shafts.cc
+  Mask MayBlock(Id<Object> id, const Shaft& shaft, const Shaft& centered,
+                Mask lanes) const;
   Mask MayBlock(const Assembly& group, const Shaft& shaft,
                 const Shaft& centered, Mask lanes) const;
 

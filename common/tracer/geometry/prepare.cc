@@ -7,6 +7,7 @@
 #include "common/scene/basic_shapes.h"
 #include "common/tracer/geometry/assembly.h"
 #include "common/tracer/geometry/geometry.h"
+#include "common/tracer/geometry/instances.h"
 #include "common/tracer/patterns/textures.h"
 
 namespace tileray {
@@ -44,6 +45,9 @@ void Geometry::Build() {
       shapes_[table] = factories[table](stage_);
     }
   }
+  if (!scene_.All<Prototype>().empty()) {
+    shapes_[Prototype::kTable] = std::make_unique<Instances>(scene_, *this);
+  }
   center_ = FindCenter();
   for (uint32_t index = 0; index < objects_.size(); ++index) Prepare({index});
   world_ = Assemble({.members = stage_.world.objects});
@@ -56,11 +60,17 @@ void Geometry::Build() {
   }
 }
 
+const Instances& Geometry::instances() const {
+  return static_cast<const Instances&>(*shapes_[Prototype::kTable]);
+}
+
 Vec3d Geometry::FindCenter() const {
   constexpr size_t kSamples = 64;
   std::vector<Vec3d> corners;
   for (size_t i = 0; i < objects_.size(); i += objects_.size() / kSamples + 1) {
-    if (objects_[i].shape_table == Group::kTable) continue;
+    // These have no extent yet.
+    const TableId table = objects_[i].shape_table;
+    if (table == Group::kTable || table == Prototype::kTable) continue;
     const Bounds box = LeafExtent({static_cast<uint32_t>(i)}).surface;
     if (box.IsFinite() && !box.IsEmpty()) corners.push_back(box.low);
   }
@@ -88,7 +98,8 @@ void Geometry::Prepare(Id<Object> id) {
     return;
   }
   const Group& group = scene_[Id<Group>{object.shape}];
-  uint8_t traits = kPrepared | kOpaque | kOneInterior;
+  uint8_t traits =
+      kPrepared | kOpaque | kOneInterior | kUntextured | kOpaqueWhereTextured;
   for (const Member& member : scene_[group.members]) {
     Prepare(member.object);
     traits &= traits_[member.object.index];
@@ -101,15 +112,27 @@ void Geometry::Prepare(Id<Object> id) {
 
 uint8_t Geometry::LeafTraits(const Object& object) {
   const Surface& surface = scene_[object.surface];
-  const Textures& textures = *stage_.textures;
-  const bool opaque = surface.outside.texture &&
-                      textures.Traits(surface.outside.texture).opaque &&
-                      (!surface.inside.texture ||
-                       textures.Traits(surface.inside.texture).opaque);
-  return ShapeTraits(object) & ~(opaque ? 0 : kOpaque);
+  const auto lets_through = [&](const PlacedTexture& placed) {
+    return placed.texture && !stage_.textures->Traits(placed.texture).opaque;
+  };
+  uint8_t traits = ShapeTraits(object);
+  if (lets_through(surface.outside) || lets_through(surface.inside))
+    traits &= ~kOpaque;
+  if ((traits & kOpaque) != 0) traits |= kOpaqueWhereTextured;
+  if (surface.outside.texture) return traits;
+  if (!surface.inside.texture && (traits & kOwnTextures) == 0)
+    traits |= kUntextured;
+  return traits & ~kOpaque;
 }
 
 uint8_t Geometry::ShapeTraits(const Object& object) {
+  if (object.shape_table == Prototype::kTable) {
+    const Id<Object> whole = scene_[Id<Prototype>{object.shape}].whole;
+    Prepare(whole);
+    const uint8_t parts = traits_[whole.index];
+    return ((parts & kOpaqueWhereTextured) != 0 ? kOpaque : 0) |
+           ((parts & kUntextured) != 0 ? 0 : kOwnTextures);
+  }
   const std::pair key(object.shape_table, object.shape);
   const auto known = textured_shapes_.find(key);
   if (known != textured_shapes_.end()) return known->second;

@@ -331,6 +331,14 @@ Mask Geometry::Intersect(Id<Object> object, const Rays& rays,
   return search.Finish();
 }
 
+Mask Geometry::Blocks(Id<Object> object, const Rays& rays,
+                      const Stretch& stretch, Mask lanes) const {
+  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
+  Search search = {stretch, lanes, rays, boxes, nullptr, 0, *this};
+  SearchObject(object, search, lanes);
+  return lanes ^ search.live;
+}
+
 Mask Geometry::IntersectOwners(const UInt& interior_identities,
                                const Rays& rays, const Stretch& stretch,
                                Mask lanes, Hits& hits) const {
@@ -372,7 +380,11 @@ ShapePoints Geometry::Locate(const Object& object, const Vec3<Double>& points,
                              const ShapeHits& hits) const {
   const Transform* placement = scene_.Find(object.transform);
   return {placement == nullptr ? points : placement->to_local.Point(points),
-          hits.part, hits.u, hits.v, placement};
+          hits.part,
+          hits.u,
+          hits.v,
+          placement,
+          hits.leaf};
 }
 
 Vec3<Double> Geometry::Normal(const Object& object, const ShapePoints& at,

@@ -11,6 +11,24 @@ Mask Geometry::MayBlock(const Shaft& shaft, Mask lanes) const {
   return MayBlock(*world_, shaft, shaft.Mapped({.offset = -center_}), lanes);
 }
 
+Mask Geometry::MayBlock(Id<Object> object, const Shaft& shaft,
+                        Mask lanes) const {
+  return MayBlock(object, shaft, shaft.Mapped({.offset = -center_}), lanes);
+}
+
+Mask Geometry::MayBlock(Id<Object> id, const Shaft& shaft,
+                        const Shaft& centered, Mask lanes) const {
+  const Object& object = objects_[id.index];
+  if (object.shape_table == Group::kTable) {
+    return MayBlock(*groups_[object.shape], shaft, centered, lanes);
+  }
+  if (const Transform* placement = scene_.Find(object.transform)) {
+    return shapes(object).MayBlock(object.shape,
+                                   shaft.Mapped(placement->to_local), lanes);
+  }
+  return shapes(object).MayBlock(object.shape, shaft, lanes);
+}
+
 Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
                         const Shaft& centered, Mask lanes) const {
   if (!group.core.is_everything()) return lanes;
@@ -19,14 +37,7 @@ Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
     const Id<Object> id = group.members[member];
     const Object& object = objects_[id.index];
     if (!group.intersects() && (object.flags & Object::kNoShadow) != 0) return;
-    if (object.shape_table == Group::kTable) {
-      clear ^= MayBlock(*groups_[object.shape], shaft, centered, near);
-    } else if (const Transform* placement = scene_.Find(object.transform)) {
-      clear ^= shapes(object).MayBlock(object.shape,
-                                       shaft.Mapped(placement->to_local), near);
-    } else {
-      clear ^= shapes(object).MayBlock(object.shape, shaft, near);
-    }
+    clear ^= MayBlock(id, shaft, centered, near);
   };
   for (const uint32_t member : group.unboxed) {
     if (Any(clear)) visit(member, clear);

@@ -79,11 +79,9 @@ bool Refracts(const Scene& scene, const Object& leaf) {
 
 void Replace(Hits& hits, const ShapeHits& others, const UInt& object,
              const UInt& twin, Mask lanes) {
-  hits = {{Select(lanes, others.distance, hits.distance),
-           Select(lanes, others.part, hits.part),
-           Select(lanes, others.u, hits.u), Select(lanes, others.v, hits.v)},
-          Select(lanes, object, hits.object),
-          Select(lanes, twin, hits.twin)};
+  hits.Take(others, lanes);
+  hits.object = Select(lanes, object, hits.object);
+  hits.twin = Select(lanes, twin, hits.twin);
 }
 
 }  // namespace

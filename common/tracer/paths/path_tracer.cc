@@ -70,11 +70,9 @@ Mask PathTracer::Intersect(const RayPacket& packet, bool is_first,
   Hits others;
   const Mask other =
       geometry.Intersect(packet.rays, whole, direct, hidden, others);
-  hits = {{Select(other, others.distance, hits.distance),
-           Select(other, others.part, hits.part),
-           Select(other, others.u, hits.u), Select(other, others.v, hits.v)},
-          Select(other, others.object, hits.object),
-          Select(other, others.twin, hits.twin)};
+  hits.Take(others, other);
+  hits.object = Select(other, others.object, hits.object);
+  hits.twin = Select(other, others.twin, hits.twin);
   return hit | other;
 }
 

@@ -33,11 +33,12 @@ struct ShapeHits {
   UInt part = 0;
   Float u = 0;
   Float v = 0;
+  UInt leaf = 0;  // Of an instance.
 
   TILERAY_INLINE void Take(const ShapeHits& other, Mask lanes) {
     *this = {Select(lanes, other.distance, distance),
              Select(lanes, other.part, part), Select(lanes, other.u, u),
-             Select(lanes, other.v, v)};
+             Select(lanes, other.v, v), Select(lanes, other.leaf, leaf)};
   }
 };
 
@@ -65,6 +66,7 @@ struct ShapePoints {
   UInt part;
   Float u, v;
   const Transform* placement;  // Null if that frame is the world's.
+  UInt leaf = 0;
 };
 
 // One of the textures whose finished colours are mixed at a hit.

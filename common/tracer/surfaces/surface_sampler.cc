@@ -1,5 +1,8 @@
 #include "common/tracer/surfaces/surface_sampler.h"
 
+#include <optional>
+
+#include "common/tracer/geometry/instances.h"
 #include "common/tracer/patterns/textures.h"
 
 namespace tileray {
@@ -65,10 +68,10 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
       surfaces_, lanes ^ particular, [&](uint32_t index, Mask same) {
         const Surface& surface = scene[Id<Surface>{index}];
         if (surface.inside.texture) {
-          SamplePlaced(surface.inside, points_.point, 1, same & from_behind_);
+          SamplePlaced({surface.inside}, points_.point, 1, same & from_behind_);
           same &= !from_behind_;
         }
-        SamplePlaced(surface.outside, points_.point, 1, same);
+        SamplePlaced({surface.outside}, points_.point, 1, same);
       });
   ForEachDistinct(hits.object, particular, [&](uint32_t index, Mask same) {
     SampleLeaf({index}, hits, same);
@@ -79,51 +82,83 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
 void SurfaceSampler::SampleLeaf(Id<Object> id, const Hits& hits, Mask lanes) {
   const Geometry& geometry = *stage_.geometry;
   const Object& object = stage_.scene[id];
-  const Surface& surface = stage_.scene[object.surface];
-  const ShapePoints at = geometry.Locate(object, points_.point, hits);
-  points_.uv = geometry.shapes(object)
-                   .Uv(object.shape, at, lanes)
-                   .value_or(Vec2<Double>{points_.point.x, points_.point.y});
-  const Vec3<Double> point = (object.flags & Object::kUvMapped) != 0
-                                 ? Vec3<Double>{points_.uv.x, points_.uv.y, 0}
-                                 : points_.point;
-
-  if (surface.inside.texture) {
-    SamplePlaced(surface.inside, point, 1, lanes & from_behind_);
-    lanes &= !from_behind_;
-    if (None(lanes)) return;
+  if (object.shape_table == Prototype::kTable) {
+    return SampleInstance(object, hits, lanes);
   }
-  if (geometry.HasOwnTextures(id)) {
-    SampleOwnTextures(object, at, point, lanes);
-  } else if (surface.outside.texture) {
-    SamplePlaced(surface.outside, point, 1, lanes);
-  } else {
-    lenders_.clear();
-    geometry.FindLenders(id, points_.point, lanes, lenders_);
-    Float count = 0;
-    for (const auto& lender : lenders_)
-      count += Select(lender.lanes, Float(1), 0);
-    for (const auto& lender : lenders_) {
-      SamplePlaced(stage_.scene[stage_.scene[lender.object].surface].outside,
-                   point, 1 / count, lender.lanes);
-    }
+  const Surface& surface = stage_.scene[object.surface];
+  lanes = SampleShape(object, geometry.Locate(object, points_.point, hits),
+                      {surface.outside}, {surface.inside}, lanes);
+  if (None(lanes)) return;
+
+  lenders_.clear();
+  geometry.FindLenders(id, points_.point, lanes, lenders_);
+  Float count = 0;
+  for (const auto& lender : lenders_)
+    count += Select(lender.lanes, Float(1), 0);
+  for (const auto& lender : lenders_) {
+    SamplePlaced({stage_.scene[stage_.scene[lender.object].surface].outside},
+                 TexturePoint(object), 1 / count, lender.lanes);
   }
 }
 
-void SurfaceSampler::SampleOwnTextures(const Object& object,
+void SurfaceSampler::SampleInstance(const Object& instance, const Hits& hits,
+                                    Mask lanes) {
+  ForEachDistinct(hits.leaf, lanes, [&](uint32_t number, Mask same) {
+    const auto [leaf, placement, outside, inside] =
+        stage_.geometry->instances().Unfold(instance, number);
+    // Coordinates on a surface do not move with the instance.
+    const bool moves = (leaf->flags & Object::kUvMapped) == 0;
+    SampleShape(*leaf,
+                {placement.to_local.Point(points_.point), hits.part, hits.u,
+                 hits.v, &placement},
+                {outside.placed, moves ? &outside.frame : nullptr},
+                {inside.placed, moves ? &inside.frame : nullptr}, same);
+  });
+}
+
+Mask SurfaceSampler::SampleShape(const Object& leaf, const ShapePoints& at,
+                                 const Coat& outside, const Coat& inside,
+                                 Mask lanes) {
+  const Geometry& geometry = *stage_.geometry;
+  points_.uv = geometry.shapes(leaf)
+                   .Uv(leaf.shape, at, lanes)
+                   .value_or(Vec2<Double>{points_.point.x, points_.point.y});
+  if (inside.placed.texture) {
+    SamplePlaced(inside, TexturePoint(leaf), 1, lanes & from_behind_);
+    lanes &= !from_behind_;
+    if (None(lanes)) return lanes;
+  }
+  const auto index =
+      static_cast<uint32_t>(&leaf - stage_.scene.All<Object>().data());
+  if (geometry.HasOwnTextures({index})) {
+    SampleOwnTextures(leaf, at, outside, lanes);
+  } else if (outside.placed.texture) {
+    SamplePlaced(outside, TexturePoint(leaf), 1, lanes);
+  } else {
+    return lanes;
+  }
+  return Mask(false);
+}
+
+Vec3<Double> SurfaceSampler::TexturePoint(const Object& leaf) const {
+  return (leaf.flags & Object::kUvMapped) != 0
+             ? Vec3<Double>{points_.uv.x, points_.uv.y, 0}
+             : points_.point;
+}
+
+void SurfaceSampler::SampleOwnTextures(const Object& leaf,
                                        const ShapePoints& at,
-                                       const Vec3<Double>& point, Mask lanes) {
-  const bool uv_mapped = (object.flags & Object::kUvMapped) != 0;
+                                       const Coat& outside, Mask lanes) {
+  const bool uv_mapped = (leaf.flags & Object::kUvMapped) != 0;
+  const Vec3<Double> point = TexturePoint(leaf);
   shares_.clear();
-  stage_.geometry->shapes(object).ShareTextures(object.shape, at, lanes,
-                                                shares_);
+  stage_.geometry->shapes(leaf).ShareTextures(leaf.shape, at, lanes, shares_);
   for (const TextureShare& share : shares_) {
     const Mask weighty =
         share.lanes & (share.weight >= stage_.world.adc_bailout);
     ForEachDistinct(share.texture, weighty, [&](uint32_t texture, Mask same) {
       if (texture == kNoIndex) {
-        SamplePlaced(stage_.scene[object.surface].outside, point, share.weight,
-                     same);
+        SamplePlaced(outside, point, share.weight, same);
       } else if (stage_.textures->Traits({texture}).plain) {
         Postpone(texture, share.weight, same);
       } else {
@@ -135,15 +170,20 @@ void SurfaceSampler::SampleOwnTextures(const Object& object,
   }
 }
 
-void SurfaceSampler::SamplePlaced(const PlacedTexture& placed,
-                                  const Vec3<Double>& point, const Float& share,
-                                  Mask lanes) {
+void SurfaceSampler::SamplePlaced(const Coat& coat, const Vec3<Double>& point,
+                                  const Float& share, Mask lanes) {
+  const PlacedTexture& placed = coat.placed;
   if (None(lanes) || !placed.texture) return;
   if (stage_.textures->Traits(placed.texture).plain) {
     Postpone(placed.texture.index, share, lanes);
     return;
   }
   const Transform* frame = stage_.scene.Find(placed.transform);
+  std::optional<Transform> joined;
+  if (coat.frame != nullptr) {
+    frame = frame == nullptr ? coat.frame
+                             : &joined.emplace(frame->Then(*coat.frame));
+  }
   stage_.textures->Sample(
       placed.texture.index,
       frame == nullptr ? point : frame->to_local.Point(point), frame, points_,

@@ -26,11 +26,22 @@ class SurfaceSampler {
   Mask double_illuminated() const { return double_illuminated_; }
 
  private:
+  struct Coat {
+    PlacedTexture placed;
+    const Transform* frame =
+        nullptr;  // That it is placed in; null for the world.
+  };
+
   // For a leaf whose textures depend on more than its Surface.
   void SampleLeaf(Id<Object> id, const Hits& hits, Mask lanes);
-  void SampleOwnTextures(const Object& object, const ShapePoints& at,
-                         const Vec3<Double>& point, Mask lanes);
-  void SamplePlaced(const PlacedTexture& placed, const Vec3<Double>& point,
+  void SampleInstance(const Object& instance, const Hits& hits, Mask lanes);
+  // Returns the lanes that have no texture.
+  Mask SampleShape(const Object& leaf, const ShapePoints& at,
+                   const Coat& outside, const Coat& inside, Mask lanes);
+  void SampleOwnTextures(const Object& leaf, const ShapePoints& at,
+                         const Coat& outside, Mask lanes);
+  Vec3<Double> TexturePoint(const Object& leaf) const;
+  void SamplePlaced(const Coat& coat, const Vec3<Double>& point,
                     const Float& share, Mask lanes);
   // Plain textures wait, to be sampled for all objects at once.
   void Postpone(const UInt& texture, const Float& share, Mask lanes);

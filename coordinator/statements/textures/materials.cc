@@ -151,6 +151,12 @@ void ApplyObsoleteInterior(const TextureDraft& texture,
   record.refraction = finish.refraction.value_or(1);
 }
 
+bool HasObsoleteInterior(const TextureDraft& texture) {
+  if (!texture || texture.node->finish == nullptr) return false;
+  const FinishNode& finish = *texture.node->finish;
+  return finish.ior || finish.caustics || finish.refraction;
+}
+
 Id<Interior> EmitInterior(SceneBuilder& builder,
                           const InteriorDraft& interior) {
   Interior record = interior.record;

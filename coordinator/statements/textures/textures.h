@@ -99,6 +99,7 @@ bool AcceptDefaultItem(Context& context);
 // What `ior`, `caustics` and `refraction` in the finish of the top layer say.
 void ApplyObsoleteInterior(const TextureDraft& texture,
                            InteriorDraft& interior);
+bool HasObsoleteInterior(const TextureDraft& texture);
 
 // Equal records are stored once. No draft gives no record.
 // The transform is left out where the texture looks the same without it.

@@ -326,7 +326,7 @@ TEST(MeshTest, BadIndexIsRefused) {
 TEST(LimitTest, DoublingTreeIsRefused) {
   EXPECT_THAT(ParseError(R"(#declare O = sphere { 0, 1 }
       #for (I, 1, 99) #declare O = union { object { O } O } #end)"),
-              HasSubstr("more than 30000000 parts"));
+              HasSubstr("more than 4000000000 parts"));
   EXPECT_THAT(ParseError(R"(#declare O = sphere { 0, 1 }
       #for (I, 1, 99)
         #declare O = union { sphere { 0, 1 } clipped_by { O O } }
