@@ -38,23 +38,35 @@ class BallTree {
   template <typename Visit>
   TILERAY_INLINE void Around(const Vec3<Float>& points, const Float& padding,
                              Mask lanes, const Visit& visit) const {
+    ForEachLeaf(points, padding, lanes,
+                [&](uint32_t first, uint32_t end, Mask near)
+                    __attribute__((always_inline)) {
+                      for (uint32_t index = first; index < end; ++index) {
+                        const Ball& ball = balls_[index];
+                        const Vec3<Float> offset = points - ball.center;
+                        const Float distance_sq = Dot(offset, offset);
+                        const Float reach = ball.radius + padding;
+                        const Mask held = near & (distance_sq < reach * reach);
+                        if (Any(held)) visit(index, offset, distance_sq, held);
+                      }
+                    });
+  }
+
+  // Calls visit(first, end, some_lanes) for runs of balls() that take in all of
+  // those, for a caller that would rather test each than branch on it.
+  template <typename Visit>
+  TILERAY_INLINE void ForEachLeaf(const Vec3<Float>& points,
+                                  const Float& padding, Mask lanes,
+                                  const Visit& visit) const {
     const Float slack = Select(lanes, padding, -__builtin_inff());
     for (uint32_t at = 0; at < nodes_.size();) {
       const Node& node = nodes_[at];
-      const Float gap =
-          MaxComponent(Max(node.low - points, points - node.high));
-      if (None(gap < slack)) {
+      const Mask near =
+          MaxComponent(Max(node.low - points, points - node.high)) < slack;
+      if (None(near)) {
         at = node.next;
-        continue;
-      }
-      if (++at != node.next) continue;
-      for (uint32_t index = node.first; index < node.end; ++index) {
-        const Ball& ball = balls_[index];
-        const Vec3<Float> offset = points - ball.center;
-        const Float distance_sq = Dot(offset, offset);
-        const Float reach = ball.radius + padding;
-        const Mask held = (gap < slack) & (distance_sq < reach * reach);
-        if (Any(held)) visit(index, offset, distance_sq, held);
+      } else if (++at == node.next) {
+        visit(node.first, node.end, near);
       }
     }
   }

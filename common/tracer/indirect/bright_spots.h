@@ -52,6 +52,7 @@ class GuideCones {
 
   // Of a ray of either kind, at this cosine to the normal.
   TILERAY_INLINE float WeightOf(const Vec3f& direction, float cosine) const {
+    if (size_ == 0) return 1;
     float density = cosine;
     for (size_t first = 0; first < size_; first += kLanes) {
       const Vec3<Float> chord =

@@ -64,23 +64,26 @@ std::array<CoarsePhotons::Arrival, 2> CoarsePhotons::At(
   const UInt leaves = tree_.LeavesOf(places);
   for (const int lane : EachLane(lanes)) {
     const Vec3f normal = GetLane(normals, lane);
-    tree_.Around(
-        leaves[lane], GetLane(places, lane), normal,
-        PhotonMap::Spot::kLeastCosine,
-        [&](uint32_t index, const Vec3f& offset, float distance_sq) {
-          const PhotonMap::Spot& spot = spots_[index];
-          if (!spot.IsLevelWith(offset, normal)) return;
-          const float cosine = Dot(normal, spot.to_light);
-          const Rgb light =
-              spot.power * (spot.AsLight(distance_sq, cosine) * Abs(cosine));
-          Arrival& side = sides[cosine > 0 ? 0 : 1];
-          SetLane(side.irradiance, lane,
-                  GetLane(side.irradiance, lane) + light);
-          SetLane(
-              side.to_light, lane,
-              GetLane(side.to_light, lane) + spot.to_light * Grey(Abs(light)));
-          lit |= 1U << lane;
-        });
+    std::array<Rgb, 2> irradiance = {};
+    std::array<Vec3f, 2> to_light = {};
+    tree_.Around(leaves[lane], GetLane(places, lane), normal,
+                 PhotonMap::Spot::kLeastCosine,
+                 [&](uint32_t index, const Vec3f& offset, float distance_sq) {
+                   const PhotonMap::Spot& spot = spots_[index];
+                   if (!spot.IsLevelWith(offset, normal)) return;
+                   const float cosine = Dot(normal, spot.to_light);
+                   const Rgb light =
+                       spot.power *
+                       (spot.AsLight(distance_sq, cosine) * Abs(cosine));
+                   const int side = cosine > 0 ? 0 : 1;
+                   irradiance[side] += light;
+                   to_light[side] += spot.to_light * Grey(Abs(light));
+                   lit |= 1U << lane;
+                 });
+    for (int side = 0; side < 2; ++side) {
+      SetLane(sides[side].irradiance, lane, irradiance[side]);
+      SetLane(sides[side].to_light, lane, to_light[side]);
+    }
   }
   lanes = Mask::FromBits(lit);
   return sides;

@@ -30,13 +30,12 @@ uint32_t CountOf(const Radiosity& radiosity, uint32_t bounce) {
 // The weighted sums over one site's rays.
 class Tally {
  public:
-  TILERAY_INLINE void Add(const Gatherer::Sighting& ray, float cosine,
-                          float weight) {
+  TILERAY_INLINE void Add(const Gatherer::Sighting& ray, float weight) {
     const Quad<float> seen =
         Quad<float>{ray.light.x, ray.light.y, ray.light.z, 1} * weight;
     light_ += seen;
-    nearness_ += weight / ray.length;
-    const Vec3f slope = ray.direction * (1 / Max(cosine, kLeastCosine));
+    nearness_ += weight * ray.nearness;
+    const Vec3f slope = ray.direction * (1 / Max(ray.cosine, kLeastCosine));
     for (int axis = 0; axis < 3; ++axis) moments_[axis] += seen * slope[axis];
   }
 
@@ -141,11 +140,12 @@ void Gatherer::Shoot(size_t rays, Aim aim, const Take& take) {
       const Volley& volley = volleys_[i];
       const Vec3<Float> direction = Convert<Float>(packet.rays.direction);
       const Vec3<Float> light = Limited(seen_[i].rgb) * volley.weight;
-      const Float length =
-          Select(packet.lanes, Float(tracer_.lengths()[i]), volley.length);
+      const Float cosine = Max(Dot(direction, volley.normal), 1e-3F);
+      const Float nearness =
+          1 / Select(packet.lanes, Float(tracer_.lengths()[i]), volley.length);
       for (const int lane : EachLane(volley.site != kNoIndex)) {
-        take(Sighting{volley.site[lane], GetLane(direction, lane), length[lane],
-                      GetLane(light, lane)});
+        take(Sighting{volley.site[lane], GetLane(direction, lane), cosine[lane],
+                      nearness[lane], GetLane(light, lane)});
       }
     }
   }
@@ -178,7 +178,7 @@ void Gatherer::ShootPlain(std::span<const Site> sites, uint32_t count,
     packet = Launch(
         {points, CosineDirection(normals, lattice.Point(indices, seeds))},
         Mix(seeds, indices), lanes);
-    volley = {Select(lanes, numbers, kNoIndex)};
+    volley = {Select(lanes, numbers, kNoIndex), normals};
     constexpr uint32_t kRootTwoStep = 0x6a09e667;
     if (has_importance_) {
       Thin(Uniform(indices * kRootTwoStep + seeds), packet, volley);
@@ -237,7 +237,7 @@ void Gatherer::ShootGuided(std::span<const Site> sites,
         Mask::First(static_cast<int>(std::min<size_t>(rays - first, kLanes))) &
         (Dot(Convert<Float>(directions), normals) > 0.01F);
     packet = Launch({points, directions}, Mix(seed, indices), lanes);
-    volley = {Select(lanes, numbers, kNoIndex)};
+    volley = {Select(lanes, numbers, kNoIndex), normals};
   };
   Shoot(rays, aim, take);
 }
@@ -263,9 +263,8 @@ void Gatherer::GatherSome(std::span<const Site> sites,
 
   std::vector<Tally> tallies(sites.size());
   const auto take = [&](const Sighting& ray) __attribute__((always_inline)) {
-    const float cosine = Max(Dot(ray.direction, sites[ray.site].normal), 1e-3F);
-    tallies[ray.site].Add(ray, cosine,
-                          cones[ray.site].WeightOf(ray.direction, cosine));
+    tallies[ray.site].Add(ray,
+                          cones[ray.site].WeightOf(ray.direction, ray.cosine));
   };
   ShootPlain(sites, count_, take);
   ShootGuided(sites, cones, take);

@@ -25,7 +25,8 @@ class Gatherer {
   struct Sighting {
     uint32_t site;
     Vec3f direction;
-    float length;
+    float cosine;    // To the normal.
+    float nearness;  // 1 / its length.
     Rgb light;
   };
 
@@ -49,6 +50,7 @@ class Gatherer {
   // What is known of a packet's rays before they are traced.
   struct Volley {
     UInt site;
+    Vec3<Float> normal;
     Float weight = 1;  // 0 for a ray that `importance` leaves out.
     Float length = 1;  // Of such a ray.
   };

@@ -18,7 +18,8 @@ constexpr float kPadding = 3;
 // is lined with small ones. Weighting them by 1 / radius^2, as in estimating a
 // density, keeps the few large ones that graze it from washing it out. Under a
 // loose bound the large ones cover the corner, the small ones in it are few and
-// far between, and each would show as a spot.
+// far between, and each would show as a spot; so there the weight grows with
+// the radius, which offsets the wider fading of large samples at a wall.
 float SharpnessOf(const Radiosity& radiosity) {
   constexpr float kLoose = 1.5F;
   constexpr float kTight = 0.6F;
@@ -41,8 +42,8 @@ void IrradianceCache::Add(std::span<const IrradianceSample> samples) {
   reaches_ = std::vector<SampleReach>(samples_.begin(), samples_.end());
   strengths_.clear();
   for (const IrradianceSample& sample : samples_) {
-    strengths_.push_back(
-        FastPow(Clamp(Float(sample.radius), 1e-7F, 1e9F), -2 * sharpness_)[0]);
+    strengths_.push_back(FastPow(Clamp(Float(sample.radius), 1e-7F, 1e9F),
+                                 1 - 3 * sharpness_)[0]);
   }
 }
 

@@ -107,14 +107,18 @@ void PhotonMap::FindRadii(const Layer& layer, size_t first, size_t end,
     for (int round = 0; round < kMostRounds && Any(unsettled); ++round) {
       const Float narrowness = 1 / (radius * radius);
       Float found = 0;
-      layer.tree.Around(points, radius, unsettled,
-                        [&](uint32_t index, const Vec3<Float>&,
-                            Float distance_sq, Mask held) {
-                          found += Select(held,
-                                          (1 - distance_sq * narrowness) *
-                                              layer.spots[index].count,
-                                          0);
-                        });
+      layer.tree.ForEachLeaf(
+          points, radius, unsettled,
+          [&](uint32_t from, uint32_t to, Mask near) {
+            Float in_leaf = 0;
+            for (uint32_t index = from; index < to; ++index) {
+              const Vec3<Float> offset =
+                  points - layer.tree.balls()[index].center;
+              in_leaf += Max(1 - Dot(offset, offset) * narrowness, 0) *
+                         layer.spots[index].count;
+            }
+            found += Select(near, in_leaf, 0);
+          });
       const Float growth =
           in_media ? FastPow(found * 2.5F, -1.0F / 3) : 1 / Sqrt(found * 2);
       const Float next = Clamp(radius * Clamp(growth, 0.25F, 2.5F),

@@ -155,8 +155,8 @@ std::vector<Glint> Surveyor::FindGlints(const Survey& survey, uint32_t unit) {
     const Gatherer::Sighting& ray = rays[i * rays.size() / kept];
     const Site& site = sites[ray.site];
     const float distance =
-        ray.length < kMissDistance / 2
-            ? ray.length
+        ray.nearness > 2 / kMissDistance
+            ? 1 / ray.nearness
             : DistanceToOpening(site.point, site.normal, ray.direction);
     const Vec3d direction = Convert<double>(ray.direction);
     const bool is_sky = distance == 0;
