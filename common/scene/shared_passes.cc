@@ -42,9 +42,14 @@ Survey MakeSurvey(const RenderSettings& settings, uint32_t bounce,
   const auto blocks_for = [&](uint32_t pixels) {
     return static_cast<uint32_t>(std::ceil(1.0 * pixels * blocks / size));
   };
+  // The camera's hits need no more than one point in a pixel.
+  const uint32_t side = bounce > 0
+                            ? kLaterBlockSide
+                            : std::clamp(static_cast<uint32_t>(size) / blocks,
+                                         1U, points / blocks);
   return {.bounce = bounce,
-          .spacing = size / points,
-          .block_side = points / blocks,
+          .spacing = size / (side * blocks),
+          .block_side = side,
           .blocks_along = blocks,
           .columns = blocks_for(settings.width),
           .rows = blocks_for(settings.height),
@@ -67,12 +72,15 @@ std::vector<Survey> PlanSurveys(const Radiosity& radiosity,
         kBareCoverage));
   }
 
-  // In pixels: as fine as the smallest samples need, which is never finer than
-  // about one.
+  // The finest spacing, in pixels, is what the smallest samples need, but not
+  // below 2. That is as good as POV-Ray's down to an error_bound of 1/3 (see
+  // the quality scene `crevices`), and under that it falls to about one pixel.
   const double size = std::max(settings.width, settings.height);
   const double least_radius =
       size * radiosity.minimum_reuse * radiosity.error_bound;
-  const double finest = Min(Max(2 * least_radius, std::numbers::sqrt2), 3.0);
+  const double least_spacing =
+      Min(Max(6.0 * radiosity.error_bound, std::numbers::sqrt2), 2.0);
+  const double finest = Min(Max(2 * least_radius, least_spacing), 3.0);
   // What nearest_count samples give within the bound, and within the lowered
   // one.
   const float full =

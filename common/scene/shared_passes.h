@@ -40,7 +40,7 @@ std::vector<SharedPass> PlanSharedPasses(const Scene& scene,
 struct Survey {
   uint32_t bounce;         // Of its samples: rays go on at random till there.
   double spacing;          // Between points, in pixels.
-  uint32_t block_side;     // In points; a power of two.
+  uint32_t block_side;     // In points.
   uint32_t blocks_along;   // The picture's longer side.
   uint32_t columns, rows;  // Of blocks.
   float coverage;          // What it wants of the cache at each point.

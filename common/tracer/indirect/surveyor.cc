@@ -72,14 +72,14 @@ void Surveyor::LookAtBlock(const Survey& survey, uint32_t unit) {
   const uint32_t top = unit / survey.columns * side;
   std::vector<Places> places;
   std::vector<Radiance> seen(PathTracer::kBatchPackets);
-  for (uint32_t first = 0; first < side * side; first += kLanes) {
-    // In strips four high, so that a packet is nearly square.
+  // In strips four high, so that a packet is nearly square.
+  const uint32_t points = side * ((side + 3) / 4 * 4);
+  for (uint32_t first = 0; first < points; first += kLanes) {
     const UInt index = UInt::Index() + first;
-    const uint32_t high = std::min(side, 4U);
-    const UInt strip = index / (side * high);
-    const UInt within = index - strip * (side * high);
-    const UInt column = within / high + left;
-    const UInt row = strip * high + (within & (high - 1)) + top;
+    const UInt strip = index / (side * 4);
+    const UInt within = index - strip * (side * 4);
+    const UInt column = within / 4 + left;
+    const UInt row = strip * 4 + (within & 3) + top;
     // Jittered, so that no row of thin things is missed by every survey.
     const UInt seed =
         Mix(Mix(column, row), side * survey.blocks_along + survey.bounce);
@@ -90,9 +90,9 @@ void Surveyor::LookAtBlock(const Survey& survey, uint32_t unit) {
     const Double x = place(column, Uniform(seed));
     const Double y = place(row, SecondUniform(seed));
     places.push_back({x - 0.5, y - 0.5,
-                      (index < side * side) & (x < 1.0 * settings_.width) &
+                      (row < top + side) & (x < 1.0 * settings_.width) &
                           (y < 1.0 * settings_.height)});
-    if (places.size() == seen.size() || first + kLanes >= side * side) {
+    if (places.size() == seen.size() || first + kLanes >= points) {
       view_.Look(places, std::span(seen).first(places.size()));
       places.clear();
     }
