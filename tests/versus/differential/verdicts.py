@@ -32,6 +32,7 @@ class Outcome(Enum):
     CRASHED = "crashed"
     INVALID = "not rendered by POV-Ray"
     UNSTEADY = "unsteady in POV-Ray"
+    UNCONVERGED = "further than ours from POV-Ray's picture with more photons"
 
 
 FAULTS = (Outcome.DIFFERS, Outcome.REFUSED, Outcome.CRASHED)
@@ -67,7 +68,7 @@ class Judge:
         return Verdict(outcome, f"{measure.metric} distance {distance:.1f}", (expected.picture, actual.picture))
 
     def judge(self, scene: Scene) -> Verdict:
-        """Three more renders test POV-Ray against itself, so they are spent only on scenes that differ."""
+        """More renders test POV-Ray against itself, so they are spent only on scenes that differ."""
         verdict = self.compare(scene)
         if verdict.outcome != Outcome.DIFFERS or verdict.both_pictures is None:
             return verdict
@@ -78,4 +79,12 @@ class Judge:
             other = self.povray.render(variant, measure.width, switches).picture
             if other and pictures.distance(measure.metric, verdict.both_pictures[0], other) > measure.tolerance:
                 return Verdict(Outcome.UNSTEADY, cause)
-        return verdict
+        return Verdict(Outcome.UNCONVERGED) if self._is_nearer_the_limit(scene, *verdict.both_pictures) else verdict
+
+    def _is_nearer_the_limit(self, scene: Scene, expected: Path, actual: Path) -> bool:
+        """Too few photons blur POV-Ray's picture in a steady way. The judge is then its picture with 16 times as many."""
+        denser, count = re.subn(r"\bspacing\b", "spacing 0.25*", scene.text)
+        limit = self.povray.render(replace(scene, text=denser), SAMPLED.width).picture if count else None
+        if limit is None:
+            return False
+        return pictures.distance(SAMPLED.metric, limit, actual) <= pictures.distance(SAMPLED.metric, limit, expected)
