@@ -215,7 +215,8 @@ Texels LookUpStraight(const Scene& scene, const ImageMap& map,
                       const Position& at) {
   Texels texels = LookUp(scene, map, at);
   if ((map.flags & ImageMap::kPremultiplied) != 0) {
-    const Float alpha = 1 - texels.color.transmit;
+    // As in POV-Ray, `transmit all` counts as alpha, and so brightens.
+    const Float alpha = 1 - texels.color.transmit - map.added_transmit;
     texels.color.rgb /= Select(alpha == 0, 1e-6F, alpha);
   }
   return texels;

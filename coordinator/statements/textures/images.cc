@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 #include <utility>
+#include <variant>
+#include <vector>
 
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
@@ -167,12 +169,14 @@ std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
       Converted(context, source.raster, ChooseCurves(context, source, use));
   image->palette = image->converted->palette;
   record.full_alpha = raster.full_sample;
-  // To use_alpha, a palette with no transparency is opaque, not without alpha.
+  // POV-Ray keeps an alpha channel for these even if the file has none.
+  const bool is_real =
+      std::holds_alternative<std::vector<float>>(raster.samples);
   if (raster.HasAlpha() ||
-      (use == ImageUse::kPattern && !raster.palette.empty())) {
+      (use == ImageUse::kPattern && (is_real || !raster.palette.empty()))) {
     record.flags |= ImageMap::kHasAlpha;
-    if (source.premultiplied) record.flags |= ImageMap::kPremultiplied;
   }
+  if (source.premultiplied) record.flags |= ImageMap::kPremultiplied;
   std::optional<ImageMap::Filter> filter = record.filter;
   for (;;) {
     if (parser.Accept(kInterpolate)) {
