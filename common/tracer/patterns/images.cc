@@ -217,7 +217,7 @@ Texels LookUpStraight(const Scene& scene, const ImageMap& map,
   if ((map.flags & ImageMap::kPremultiplied) != 0) {
     // As in POV-Ray, `transmit all` counts as alpha, and so brightens.
     const Float alpha = 1 - texels.color.transmit - map.added_transmit;
-    texels.color.rgb /= Select(alpha == 0, 1e-6F, alpha);
+    texels.color.rgb /= Select(alpha == 0, 1e-6F, Select(alpha < 0, 1, alpha));
   }
   return texels;
 }
