@@ -1,5 +1,9 @@
-# Debian 12's Protobuf has no CMake package, and gRPC's is slow to load.
-pkg_check_modules(PROTOBUF REQUIRED IMPORTED_TARGET GLOBAL protobuf)
+# Debian's Protobuf has no CMake package, and gRPC's is slow to load.
+find_package(Protobuf CONFIG QUIET GLOBAL)
+if(NOT TARGET protobuf::libprotobuf)
+  pkg_check_modules(PROTOBUF REQUIRED IMPORTED_TARGET GLOBAL protobuf)
+  add_library(protobuf::libprotobuf ALIAS PkgConfig::PROTOBUF)
+endif()
 find_program(PROTOC protoc REQUIRED)
 find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
 find_library(GRPCPP_LIBRARY grpc++ REQUIRED)
@@ -9,7 +13,8 @@ find_library(GRPC_REFLECTION_LIBRARY grpc++_reflection REQUIRED)
 
 add_library(grpc INTERFACE)
 target_link_libraries(grpc INTERFACE ${GRPCPP_LIBRARY} ${GRPC_LIBRARY}
-                      ${GPR_LIBRARY} absl::cord absl::synchronization)
+                      ${GPR_LIBRARY} absl::cord absl::status absl::synchronization
+                      $<TARGET_NAME_IF_EXISTS:absl::log_globals>)
 
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
@@ -24,7 +29,7 @@ add_custom_command(
           --plugin=protoc-gen-grpc=${GRPC_PLUGIN} proto/render.proto)
 
 add_library(messages STATIC ${out}/scene.pb.cc ${out}/render.pb.cc)
-target_link_libraries(messages PUBLIC PkgConfig::PROTOBUF)
+target_link_libraries(messages PUBLIC protobuf::libprotobuf)
 add_library(rpc STATIC ${out}/health.pb.cc ${out}/render.grpc.pb.cc)
 target_link_libraries(rpc PUBLIC messages grpc)
 target_compile_options(messages PRIVATE -w)

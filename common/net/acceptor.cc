@@ -51,8 +51,7 @@ absl::StatusOr<Descriptor> ListenAt(HostPort& address) {
   return listening;
 }
 
-Acceptor::Acceptor(std::vector<Descriptor> sockets,
-                   std::function<void(Descriptor)> on_connection,
+Acceptor::Acceptor(std::vector<Descriptor> sockets, OnConnection on_connection,
                    std::function<void(const std::string&)> complain)
     : sockets_(std::move(sockets)),
       on_connection_(std::move(on_connection)),
@@ -78,7 +77,7 @@ void Acceptor::Run() {
           accept4(socket.fd, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
       if (connection) {
         has_complained = false;
-        on_connection_(std::move(connection));
+        on_connection_(std::move(connection), socket.fd);
       } else if (const int error = errno; error == EMFILE || error == ENFILE ||
                                           error == ENOBUFS || error == ENOMEM) {
         if (!std::exchange(has_complained, true)) {

@@ -19,9 +19,10 @@ absl::StatusOr<Descriptor> ListenAt(HostPort& address);
 // first runs out of descriptors.
 class Acceptor {
  public:
-  // Connections are non-blocking.
-  Acceptor(std::vector<Descriptor> sockets,
-           std::function<void(Descriptor)> on_connection,
+  // Takes a non-blocking connection, and the socket that it came to.
+  using OnConnection = std::function<void(Descriptor, int)>;
+
+  Acceptor(std::vector<Descriptor> sockets, OnConnection on_connection,
            std::function<void(const std::string&)> complain);
   ~Acceptor();
 
@@ -29,7 +30,7 @@ class Acceptor {
   void Run();
 
   const std::vector<Descriptor> sockets_;
-  const std::function<void(Descriptor)> on_connection_;
+  const OnConnection on_connection_;
   const std::function<void(const std::string&)> complain_;
   Thread thread_;
 };

@@ -4,11 +4,17 @@
 #include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/support/proto_buffer_reader.h>
+#include <grpcpp/version_info.h>
 #include <sys/resource.h>
 
 #include <cstdlib>
 
 #include "absl/synchronization/mutex.h"
+
+#define GRPC_LOGS_WITH_ABSEIL (GRPC_CPP_VERSION_MINOR >= 65)
+#if GRPC_LOGS_WITH_ABSEIL
+#include "absl/log/globals.h"
+#endif
 
 namespace tileray {
 namespace {
@@ -49,6 +55,10 @@ std::vector<std::pair<const char*, int>> ChannelSettings() {
       // a live one from being pinged, since a ping could wait behind our data.
       {GRPC_ARG_KEEPALIVE_TIME_MS, 3000},
       {GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5000},
+      // gRPC 1.83 waits this long instead, and even while data comes, so it
+      // must
+      // allow for a slow link's queue.
+      {"grpc.http2.ping_timeout_ms", 20000},
       {GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0},
       {GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 0},
       {GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0},
@@ -68,7 +78,11 @@ void StartGrpc() {
   static std::once_flag once;
   std::call_once(once, [] {
     if (std::getenv("GRPC_VERBOSITY") == nullptr) {
+#if GRPC_LOGS_WITH_ABSEIL
+      absl::SetMinLogLevel(absl::LogSeverityAtLeast::kInfinity);
+#else
       gpr_set_log_function([](gpr_log_func_args*) {});
+#endif
     }
     // Each worker takes a file descriptor, and the soft limit is often 1024.
     if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {

@@ -167,6 +167,7 @@ void Dialer::Ask(Endpoint worker, const char* method,
 
 bool IsSilence(const absl::Status& status) {
   return absl::StrContains(status.message(), "keepalive") ||
+         absl::StrContains(status.message(), "ping timeout") ||
          absl::StrContains(status.message(), "timed out");
 }
 

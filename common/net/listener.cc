@@ -7,6 +7,7 @@
 #include <grpcpp/server_builder.h>
 
 #include <chrono>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -111,10 +112,9 @@ class GrpcListener final : public Listener {
   GrpcListener(Options options, std::vector<Descriptor> sockets)
       : options_(std::move(options)) {
     StartServer();
-    acceptor_.emplace(
-        std::move(sockets),
-        [this](Descriptor connection) { Admit(std::move(connection)); },
-        options_.complain);
+    acceptor_.emplace(std::move(sockets),
+                      std::bind_front(&GrpcListener::Admit, this),
+                      options_.complain);
   }
 
   ~GrpcListener() override {
@@ -131,8 +131,8 @@ class GrpcListener final : public Listener {
  private:
   void StartServer() {
     grpc::EnableDefaultHealthCheckService(true);
-    grpc::health::v1::HealthCheckRequest::descriptor();  // Links it, for
-                                                         // reflection.
+    // Links it, for reflection.
+    std::ignore = grpc::health::v1::HealthCheckRequest::descriptor();
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     for (const auto& [name, value] : ChannelSettings()) {
@@ -152,7 +152,7 @@ class GrpcListener final : public Listener {
     AcceptedCall::Await(service_, *queue_, *loop_, options_);
   }
 
-  void Admit(Descriptor connection) {
+  void Admit(Descriptor connection, int listening) {
     if (!options_.key && !options_.addresses.empty()) {
       const absl::StatusOr<uid_t> user = OwnerOfPeer(connection.get());
       if (!user.ok() || !IsSelfOrRoot(*user)) {
@@ -167,6 +167,7 @@ class GrpcListener final : public Listener {
     }
     grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters
         parameters;
+    parameters.listener_fd = listening;
     parameters.fd = connection.Release();
     entrance_->HandleNewConnection(&parameters);
   }

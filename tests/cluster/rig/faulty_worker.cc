@@ -126,7 +126,7 @@ class FaultyStream final : public Stream {
 
   void Send(Bytes message) override {
     proto::Reports reports;
-    reports.ParseFromString(*message);
+    if (!reports.ParseFromString(*message)) std::abort();
     for (proto::Report& report : *reports.mutable_reports()) {
       if (fault == "short" && report.has_result()) {
         report.mutable_result()->mutable_data()->pop_back();
