@@ -115,6 +115,12 @@ bool IsHidden(const std::string& path) {
   return fs::path(path).filename().native().starts_with('.');
 }
 
+bool IsInSightOf(const std::string& folder, const std::string& path) {
+  const fs::path root = BothSpellings(folder).back();
+  const fs::path real = BothSpellings(path).back();
+  return Contains(root, real) && !IsHiddenFrom(root, real);
+}
+
 absl::Status CheckMayRead(const std::string& path, const FileRights& rights) {
   auto [spelled, real] = BothSpellings(path);
   // An editor may have moved it aside since an earlier frame read it.

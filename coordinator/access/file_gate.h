@@ -37,6 +37,10 @@ absl::StatusOr<std::string> ResolveWritable(std::string_view name,
 // of file through a link.
 absl::Status CheckMayWritePicture(const std::string& path);
 
+// Whether `path` is under `folder`, and nothing between is hidden, once links
+// are followed.
+bool IsInSightOf(const std::string& folder, const std::string& path);
+
 // Whether the last part of `path` starts with a dot.
 bool IsHidden(const std::string& path);
 

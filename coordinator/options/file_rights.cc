@@ -29,7 +29,8 @@ fs::path PictureFolder(const RunOptions& run, const RenderOptions& options) {
   return is_file ? beside.parent_path() : "";
 }
 
-// An INI file could call any file the scene, to gain its folder.
+// An INI file could call any file the scene, to gain its folder. So it gains
+// only one that came with it.
 absl::Status GrantSceneFolder(RenderOptions& options) {
   FileRights& rights = options.parse.rights;
   fs::path scene = FindScene(options.parse);
@@ -41,6 +42,13 @@ absl::Status GrantSceneFolder(RenderOptions& options) {
       return CheckMayRead(scene, rights);
     }
     if (fs::is_symlink(scene, error)) scene = real;
+    const auto came_with = [&](const std::string& folder) {
+      return IsInSightOf(folder, real.parent_path());
+    };
+    if (std::ranges::none_of(options.sources.ini_folders, came_with)) {
+      rights.include_folders.push_back(scene.parent_path());
+      return absl::OkStatus();
+    }
   }
   rights.readable_folders.push_back(scene.parent_path());
   rights.writable_folders.push_back(scene.parent_path());

@@ -139,6 +139,9 @@ class IniReader {
       return refuse("not plain text; if it is UTF-16, save it as UTF-8");
     }
     folders_.push_back(path.parent_path());
+    if (source_ == Source::kUser && author == Source::kIniFile) {
+      options_.sources.ini_folders.push_back(path.parent_path());
+    }
     const Source includer = std::exchange(source_, author);
     absl::Status status = ReadLines(path.string(), text, section);
     source_ = includer;

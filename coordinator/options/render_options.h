@@ -29,6 +29,8 @@ struct NameSources {
   Source output = Source::kUser;
   Source create_ini = Source::kUser;
   Source radiosity = Source::kUser;
+  // Of the INI files that the user named, and not those that they include.
+  std::vector<std::string> ini_folders;
 };
 
 enum class Stream { kDebug, kFatal, kRender, kStatistic, kWarning, kAll };

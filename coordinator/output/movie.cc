@@ -118,7 +118,10 @@ absl::Status RunFfmpeg(std::vector<std::string> arguments,
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, log.descriptor(), STDERR_FILENO);
+  // What it says is shown only through the console, which makes it safe.
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_adddup2(&actions, log.descriptor(), stream);
+  }
   pid_t child = 0;
   const int error = posix_spawnp(&child, "ffmpeg", &actions, nullptr,
                                  pointers.data(), environ);

@@ -64,6 +64,31 @@ class WritingTest(DownloadTest):
         self.with_ini("Input_File_Name=../bin/none.pov Fatal_File=tool", status=1)
         self.assert_home_is_untouched()
 
+    def test_an_ini_file_gains_no_folder_by_naming_a_real_scene_there(self) -> None:
+        self.private |= {"bin/own.pov": SAY, "bin/own.ini": "Input_File_Name=own.pov", "bin/.env": "7"}
+        for name, text in self.private.items():
+            self.write(f"../{name}", text)
+        self.write("write.inc", '#fopen F "../bin/tool" write')
+        self.write("read.inc", '#fopen F "../bin/.env" read')
+        (self.folder / "link.pov").symlink_to("../bin/own.pov")
+        (self.folder / "linked").symlink_to("../bin")
+        for naming in ("Input_File_Name=../bin/own.pov", "Input_File_Name=link.pov", "Input_File_Name=linked/own.pov",
+                       "Include_Ini=../bin/own.ini", "Library_Path=../bin Input_File_Name=own"):
+            self.with_ini(naming)
+            for option in ("Debug_File=../bin/tool", "Create_Ini=../bin/tool", "Include_Header=write.inc",
+                           "Output_File_Name=../bin/ Debug_File=tool"):
+                self.assertIn("cannot write", self.with_ini(f"{naming}\n{option}", status=1))
+            self.assertIn("hidden", self.with_ini(f"{naming}\nInclude_Header=read.inc", status=1))
+        self.assert_home_is_untouched()
+
+    def test_an_ini_file_brings_the_folder_of_a_scene_that_came_with_it(self) -> None:
+        for scene in (self.home / ".cache/job/a.pov", self.home / ".cache/job/scenes/a.pov"):
+            self.write(str(scene), SAY + f'#fopen F "{scene}.txt" write #write (F, "mine")')
+            self.write("../.cache/job/job.ini", f"Input_File_Name={scene} Debug_File=said.txt")
+            self.povray("../.cache/job/job.ini")
+            self.assertEqual(self.read(f"{scene}.txt"), b"mine")
+            self.assertEqual(scene.with_name("said.txt").read_text(), "chosen")
+
     def test_the_picture_may_go_anywhere_as_a_picture(self) -> None:
         self.with_ini("Output_File_Name=../bin/tool")
         self.assertTrue(self.read("../bin/tool.png").startswith(b"\x89PNG"))
@@ -167,6 +192,14 @@ class TerminalTest(ProgramTest):
             shown = output.decode() + errors
             self.assertIn("é€?[2J??", shown)
             self.assertTrue(shown.replace("\n", "").isprintable(), repr(shown))
+
+    def test_control_characters_from_ffmpeg_are_not_shown(self) -> None:
+        self.write("ffmpeg", "#!/bin/sh\nprintf 'out\\033[2J'\nprintf 'err\\033[2J' >&2\nexit 1\n")
+        (self.folder / "ffmpeg").chmod(0o755)
+        self.environment["PATH"] = str(self.folder)
+        output, errors = self.tileray("scene.pov", "2", "2", "--output=a.mp4", status=1)
+        self.assertEqual(output, b"")
+        self.assertIn("out?[2Jerr?[2J", errors)
 
 
 if __name__ == "__main__":
