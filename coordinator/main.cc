@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,6 +14,7 @@
 #include "common/terminal/terminal.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/options/command_line.h"
+#include "coordinator/options/completions.h"
 #include "coordinator/run/run.h"
 
 namespace tileray {
@@ -40,6 +42,13 @@ int MakeKey(const FarmOptions& options) {
   return EXIT_SUCCESS;
 }
 
+int ShowCompletions(const std::string& shell) {
+  const absl::StatusOr<std::string> script = CompletionScript(shell);
+  if (!script.ok()) return Fail(script.status());
+  absl::PrintF("%s", *script);
+  return EXIT_SUCCESS;
+}
+
 int Main(const std::vector<std::string>& arguments) {
   ReserveStandardStreams();
   LimitThreadOverheads();
@@ -47,16 +56,19 @@ int Main(const std::vector<std::string>& arguments) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  const absl::StatusOr<RunOptions> options = ParseCommandLine(arguments);
+  absl::StatusOr<RunOptions> options = ParseCommandLine(arguments);
   if (!options.ok())
     return RefuseCall(options.status(), IsPovRayCall(arguments));
   switch (options->action) {
     case RunOptions::Action::kRender:
-      return RenderAndExit(*options);
+    case RunOptions::Action::kCheck:
+      return RenderAndExit(*std::move(options));
     case RunOptions::Action::kStatus:
       return ShowStatus(options->farm);
     case RunOptions::Action::kKeygen:
       return MakeKey(options->farm);
+    case RunOptions::Action::kCompletions:
+      return ShowCompletions(options->shell);
     case RunOptions::Action::kHelp:
       absl::PrintF("%s", HelpText(options->as_povray));
       return EXIT_SUCCESS;

@@ -41,6 +41,23 @@ endforeach()
 add_custom_target(man_pages ALL DEPENDS ${man_pages})
 install(FILES ${man_pages} DESTINATION share/man/man1)
 
+# tileray writes them itself, from its table of flags.
+function(tileray_install_completions shell folder name)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/completions.${shell})
+  add_custom_command(OUTPUT ${script} DEPENDS tileray
+                     COMMAND tileray completions ${shell} > ${script})
+  add_custom_target(${shell}_completions DEPENDS ${script})
+  add_dependencies(man_pages ${shell}_completions)
+  install(FILES ${script} DESTINATION ${folder} RENAME ${name})
+endfunction()
+if(NOT CMAKE_CROSSCOMPILING)
+  tileray_install_completions(bash share/bash-completion/completions tileray)
+  # Debian's zsh searches the first under /usr, and the second under /usr/local.
+  tileray_install_completions(zsh share/zsh/vendor-completions _tileray)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/completions.zsh
+          DESTINATION share/zsh/site-functions RENAME _tileray)
+endif()
+
 add_custom_target(tarball VERBATIM
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tarball/make-tarball ${PROJECT_BINARY_DIR}
           tileray-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})

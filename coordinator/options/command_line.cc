@@ -7,13 +7,14 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "coordinator/options/file_rights.h"
 #include "coordinator/options/flags.h"
-#include "coordinator/options/ini_options.h"
 #include "coordinator/options/ini_reader.h"
 #include "coordinator/options/numeric_order.h"
+#include "coordinator/options/picture_size.h"
+#include "coordinator/options/standard_input.h"
 
 namespace tileray {
 namespace {
@@ -25,16 +26,21 @@ constexpr char kOwnHelp[] =
     R"(tileray renders POV-Ray scenes, on this machine or on a cluster.
 
 Usage:
-  tileray SCENE... [WIDTH HEIGHT] [FLAGS]   .pov or .ini files; 800 by 600
+  tileray SCENE... [SIZE] [FLAGS]           .pov or .ini files, or - for a pipe
   tileray povray SWITCHES...                POV-Ray's command line
   tileray status [--workers=LIST]           how each worker is
   tileray keygen [--key=FILE]               make the cluster's key
+  tileray completions bash|zsh              print a script for the shell
+
+SIZE is WIDTH HEIGHT or WIDTHxHEIGHT, 800 by 600 unless given. WIDTH or xHEIGHT
+alone keeps the shape of the INI file's picture, or else of the camera.
 
 Examples:
   tileray room.pov                          writes room.ppm beside it
-  tileray room.pov 1920 1080 --antialias --output=room.png
+  tileray room.pov 1920x1080 --antialias -o room.png
   tileray room.pov --workers=ssh://node1,ssh://me@node2,local --view
   tileray spin.pov --frames=100 --output=spin.mp4
+  tileray spin.pov --frames=100 --subset=3,7,11 -o spin_%04d.png
   tileray frames/*.ini
 
 An interrupted render carries on when the same command is run again.
@@ -92,22 +98,9 @@ absl::Status ReadPovRayArguments(Arguments arguments, RunOptions& run) {
   return status;
 }
 
-// Takes WIDTH HEIGHT from the end of `names`.
-absl::StatusOr<std::vector<std::string>> TakeSize(
-    std::vector<std::string>& names) {
-  std::vector<std::string> size;
-  for (double number = 0;
-       names.size() > 1 && absl::SimpleAtod(names.back(), &number);
-       names.pop_back()) {
-    size.insert(size.begin(), names.back());
-  }
-  if (size.empty() || size.size() == 2) return size;
-  return absl::InvalidArgumentError("the size is two numbers: WIDTH HEIGHT");
-}
-
-absl::StatusOr<RenderOptions> OptionsOfFile(
-    const std::string& name, const std::vector<std::string>& size,
-    const Flags& flags) {
+absl::StatusOr<RenderOptions> OptionsOfFile(const std::string& name,
+                                            const GivenSize& size,
+                                            const Flags& flags) {
   RenderOptions options;
   options.parse.default_max_trace_level = 6;
   if (absl::EndsWithIgnoreCase(name, ".ini") || absl::EndsWith(name, "]")) {
@@ -123,17 +116,9 @@ absl::StatusOr<RenderOptions> OptionsOfFile(
     options.parse.scene_path = name;
     options.format.type = FileType::kPpm;
   }
-  for (size_t i = 0; i < size.size(); ++i) {
-    const char* side = i == 0 ? "Width" : "Height";
-    if (absl::Status status = SetIniOption(side, size[i], options);
-        !status.ok()) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          absl::AsciiStrToLower(side), " ", size[i], ": ", status.message()));
-    }
-  }
-  if (absl::Status status = ApplyFlags(flags, options); !status.ok()) {
-    return status;
-  }
+  absl::Status status = ApplySize(size, options);
+  if (status.ok()) status = ApplyFlags(flags, options);
+  if (!status.ok()) return status;
   return options;
 }
 
@@ -160,8 +145,14 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
     if (names.size() == 1) return absl::OkStatus();
     return absl::InvalidArgumentError(names[0] + " takes only flags");
   }
-  const absl::StatusOr<std::vector<std::string>> size = TakeSize(names);
+  if (names[0] == "completions") {
+    run.action = RunOptions::Action::kCompletions;
+    run.shell = absl::StrJoin(names.begin() + 1, names.end(), " ");
+    return absl::OkStatus();
+  }
+  const absl::StatusOr<GivenSize> size = TakeSize(names);
   if (!size.ok()) return size.status();
+  if (names.empty()) return absl::InvalidArgumentError("no scene was named");
   PutInNumericOrder(names);
 
   for (auto& [name, value] : flags->given) {
@@ -206,6 +197,7 @@ absl::StatusOr<RunOptions> ParseCommandLine(Arguments arguments) {
     status = run.as_povray ? ReadPovRayArguments(arguments, run)
                            : ReadOwnArguments(arguments, run);
   }
+  if (status.ok()) status = ReadStandardInput(run.renders);
   for (RenderOptions& options : run.renders) {
     if (status.ok()) status = GrantFileRights(run, options);
   }

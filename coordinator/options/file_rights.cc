@@ -88,6 +88,7 @@ absl::Status PlaceStreamFiles(const fs::path& picture_folder,
 }  // namespace
 
 std::string FindScene(const ParseOptions& options) {
+  if (options.scene_text) return options.scene_path;
   std::vector<fs::path> folders = {""};
   folders.insert(folders.end(), options.library_paths.begin(),
                  options.library_paths.end());

@@ -15,9 +15,10 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "coordinator/options/ini_options.h"
+#include "coordinator/options/ini_reader.h"
 
 ABSL_FLAG(std::string, output, "",
-          "a picture, a folder, a movie (.mp4), or - for standard output");
+          "or -o: a picture, a folder, a movie, or - for standard output");
 ABSL_FLAG(std::string, format, "", "png, ppm, tga, bmp, jpg, exr or hdr");
 ABSL_FLAG(int, bits, 8, "5 to 16 for each channel, in PNG and PPM");
 ABSL_FLAG(bool, alpha, false, "let the background be transparent");
@@ -33,9 +34,11 @@ ABSL_FLAG(std::string, region, "", "render only LEFT,TOP,WIDTH,HEIGHT");
 ABSL_FLAG(std::string, library_path, "", "a folder of includes; repeatable");
 ABSL_FLAG(std::string, declare, "", "NAME=NUMBER, for the scene; repeatable");
 ABSL_FLAG(double, clock, 0, "the clock of a still");
+ABSL_FLAG(bool, check, false, "only parse, and show errors and warnings");
 ABSL_FLAG(std::string, frames, "", "animate: COUNT, or FIRST..LAST");
 ABSL_FLAG(std::string, clocks, "", "the clock runs FROM..TO (0..1)");
-ABSL_FLAG(std::string, subset, "", "render only frame N, or FIRST..LAST");
+ABSL_FLAG(std::string, subset, "",
+          "render only these frames, as in 3,7,11..20");
 ABSL_FLAG(int, step, 1, "render every Nth frame");
 ABSL_FLAG(bool, cyclic, false, "stop one frame short of the last clock");
 ABSL_FLAG(double, fps, 25, "a movie's frames for each second (25)");
@@ -54,21 +57,27 @@ namespace tileray {
 namespace {
 
 using Text = absl::string_view;
+using Value = FlagDescription::Value;
 
 struct FlagMeaning {
   Text name;
   Text ini_option;  // Empty if there is more to it than that.
   bool from_environment = false;
+  // For a shell to offer.
+  Value value = Value::kText;
+  Text choices;
 };
 
 // In the order of the help.
 constexpr FlagMeaning kFlags[] = {
-    {"output"},
-    {"format"},
+    {.name = "output", .value = Value::kFile},
+    {.name = "format", .choices = "png ppm tga bmp jpg exr hdr"},
     {"bits", "Bits_Per_Color"},
     {"alpha", "Output_Alpha"},
     {"grey", "Grayscale_Output"},
-    {"dither", "Dither_Method"},
+    {.name = "dither",
+     .ini_option = "Dither_Method",
+     .choices = "fs d1 d2 b2 b3 b4"},
     {"gamma", "File_Gamma"},
     {"jpeg_quality", "Compression"},
     {"antialias", "Antialias"},
@@ -76,9 +85,10 @@ constexpr FlagMeaning kFlags[] = {
     {"antialias_depth", "Antialias_Depth"},
     {"quality", "Quality"},
     {"region"},
-    {"library_path", "Library_Path"},
+    {"library_path", "Library_Path", false, Value::kFolder},
     {"declare", "Declare"},
     {"clock", "Clock"},
+    {"check"},
     {"frames"},
     {"clocks"},
     {"subset"},
@@ -88,10 +98,11 @@ constexpr FlagMeaning kFlags[] = {
     {"workers", "", true},
     {"threads", "", true},
     {"tile", "", true},
-    {"key"},  // The farm reads TILERAY_KEY, as workers do.
+    // The farm reads TILERAY_KEY, as workers do.
+    {"key", "", false, Value::kFile},
     {"wait", "", true},
-    {"report", "", true},
-    {"tile_map", "", true},
+    {"report", "", true, Value::kFile},
+    {"tile_map", "", true, Value::kFile},
     {"view", "", true},
     {"view_port", "", true},
 };
@@ -158,6 +169,7 @@ absl::Status CopyToRun(RunOptions& run) {
   run.farm.threads = absl::GetFlag(FLAGS_threads);
   run.farm.tile_size = absl::GetFlag(FLAGS_tile);
   run.farm.key_file = absl::GetFlag(FLAGS_key);
+  if (absl::GetFlag(FLAGS_check)) run.action = RunOptions::Action::kCheck;
   run.report = absl::GetFlag(FLAGS_report);
   run.tile_map = absl::GetFlag(FLAGS_tile_map);
   run.view_port = absl::GetFlag(FLAGS_view_port);
@@ -199,6 +211,17 @@ absl::Status SetRange(Text value, Text first_option, Text last_option,
   return status.ok() ? status
                      : absl::InvalidArgumentError(
                            "expected a number, or two as in 1..24");
+}
+
+absl::Status SetSubset(Text value, RenderOptions& options) {
+  absl::Status status;
+  options.animation.subset.clear();
+  for (const Text range : absl::StrSplit(value, ',')) {
+    options.animation.subset.emplace_back();
+    status.Update(
+        SetRange(range, "Subset_Start_Frame", "Subset_End_Frame", "", options));
+  }
+  return status;
 }
 
 absl::Status SetRegion(Text value, RenderOptions& options) {
@@ -255,10 +278,7 @@ absl::Status ApplyFlag(const std::string& name, const std::string& value,
   if (name == "clocks") {
     return SetRange(value, "Initial_Clock", "Final_Clock", "0", options);
   }
-  if (name == "subset") {
-    return SetRange(value, "Subset_Start_Frame", "Subset_End_Frame", "",
-                    options);
-  }
+  if (name == "subset") return SetSubset(value, options);
   if (name == "dither") options.format.dithered = true;
   const FlagMeaning* flag = FindFlag(name);
   const Text option = flag == nullptr ? name : flag->ini_option;
@@ -270,6 +290,24 @@ absl::Status ApplyFlag(const std::string& name, const std::string& value,
     std::ranges::rotate(declarations, declarations.end() - 1);
   }
   return status;
+}
+
+// Without a point, or above the largest threshold, it is the picture's width.
+bool IsThreshold(Text word) {
+  constexpr double kLargest = 3;
+  double number = 0;
+  return absl::StrContains(word, '.') && absl::SimpleAtod(word, &number) &&
+         number >= 0 && number <= kLargest;
+}
+
+bool IsMeantForPovRay(const std::string& argument) {
+  std::error_code error;
+  return !std::filesystem::exists(argument, error) && IsPovRayOption(argument);
+}
+
+absl::Status PointToPovRay(Text argument) {
+  return Wrong(argument,
+               "POV-Ray's switches and options go after `tileray povray`");
 }
 
 }  // namespace
@@ -284,6 +322,9 @@ absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
     const std::string& argument = arguments[i];
     Text call = argument;
     if (flags_ended || call.size() < 2 || !absl::ConsumePrefix(&call, "-")) {
+      if (!flags_ended && IsMeantForPovRay(argument)) {
+        status = PointToPovRay(argument);
+      }
       flags.other_arguments.push_back(argument);
       continue;
     }
@@ -292,10 +333,16 @@ absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
         absl::StrSplit(call, absl::MaxSplits('=', 1));
     auto& [name, value] = flag;
     std::ranges::replace(name, '-', '_');
+    if (name == "o") name = "output";
     if (call.empty()) {
       flags_ended = true;
     } else if (absl::StrContains(call, '=')) {
       status = SetFlag(argument, name, value, flags);
+    } else if (name == "antialias" && i + 1 < arguments.size() &&
+               IsThreshold(arguments[i + 1])) {
+      status = SetFlag(argument, name, arguments[++i], flags);
+    } else if (FindFlag(name) == nullptr && IsPovRayOption(argument)) {
+      status = PointToPovRay(argument);
     } else if (IsBoolean(name) || FindFlag(name) == nullptr) {
       const Text negated = absl::StripPrefix(name, "no");
       status = IsBoolean(negated) && negated != name
@@ -321,13 +368,23 @@ absl::Status ApplyFlags(const Flags& flags, RenderOptions& options) {
   return absl::OkStatus();
 }
 
+std::vector<FlagDescription> ListFlags() {
+  std::vector<FlagDescription> list;
+  for (const FlagMeaning& flag : kFlags) {
+    list.push_back({.name = std::string(flag.name),
+                    .help = absl::FindCommandLineFlag(flag.name)->Help(),
+                    .value = IsBoolean(flag.name) ? Value::kNone : flag.value,
+                    .choices = std::string(flag.choices)});
+  }
+  return list;
+}
+
 std::string DescribeFlags() {
   std::string text;
-  for (const FlagMeaning& flag : kFlags) {
-    absl::StrAppendFormat(
-        &text, "  --%-17s %s\n",
-        absl::StrCat(flag.name, IsBoolean(flag.name) ? "" : "="),
-        absl::FindCommandLineFlag(flag.name)->Help());
+  for (const FlagDescription& flag : ListFlags()) {
+    absl::StrAppendFormat(&text, "  --%-17s %s\n",
+                          flag.name + (flag.value == Value::kNone ? "" : "="),
+                          flag.help);
   }
   return text;
 }

@@ -28,6 +28,18 @@ absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
 // Applies the flags that concern a scene and its picture.
 absl::Status ApplyFlags(const Flags& flags, RenderOptions& options);
 
+struct FlagDescription {
+  enum class Value { kNone, kText, kFile, kFolder };
+
+  std::string name;
+  std::string help;
+  Value value = Value::kText;
+  std::string choices;  // The usual values, with spaces between.
+};
+
+// In the order of the help.
+std::vector<FlagDescription> ListFlags();
+
 // Two columns, for the help.
 std::string DescribeFlags();
 

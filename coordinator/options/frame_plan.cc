@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <optional>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
@@ -60,12 +62,44 @@ RenderSettings SettingsOf(const RenderOptions& options) {
   return settings;
 }
 
-std::string Padded(int64_t number, int64_t largest) {
-  return absl::StrFormat("%0*d", absl::StrCat(largest).size(), number);
+// Where a name holds the frame's number.
+struct Placeholder {
+  size_t start = 0;
+  size_t length = 0;
+  int digits = 0;
+};
+
+// The first ##..., %d or %0Nd. Names such as take#2 and 100%done have none.
+std::optional<Placeholder> FindPlaceholder(const std::string& name) {
+  for (size_t at = 0; at + 1 < name.size(); ++at) {
+    if (name[at] == '#' && name[at + 1] == '#') {
+      const size_t count =
+          std::min(name.find_first_not_of('#', at), name.size()) - at;
+      return Placeholder{at, count, static_cast<int>(count)};
+    }
+    const size_t end = name.find_first_not_of("0123456789", at + 1);
+    if (name[at] != '%' || end == std::string::npos || name[end] != 'd' ||
+        absl::ascii_isalpha(name[end + 1])) {
+      continue;
+    }
+    const std::string width = name.substr(at + 1, end - at - 1);
+    int digits = 0;
+    if (width.empty() || (width[0] == '0' && width.size() <= 3 &&
+                          absl::SimpleAtoi(width, &digits))) {
+      return Placeholder{at, end + 1 - at, digits};
+    }
+  }
+  return std::nullopt;
 }
 
+struct FrameNumber {
+  int64_t value = 0;
+  int64_t largest = 0;  // Of all frames, which are padded alike.
+};
+
+// A still has no `number`.
 std::string OutputName(const RenderOptions& options,
-                       const std::string& number) {
+                       std::optional<FrameNumber> number) {
   if (!options.write_picture) return "";
   if (options.output == kStandardOutput) return options.output;
   std::string extension = ExtensionOf(options.format.type);
@@ -79,29 +113,62 @@ std::string OutputName(const RenderOptions& options,
     extension = stem.extension();
     stem.replace_extension();
   }
-  return absl::StrCat(stem.string(), number, extension);
+  if (!number) return stem.string() + extension;
+  std::string name = stem.filename();
+  Placeholder place = {
+      .start = name.size(),
+      .digits = static_cast<int>(absl::StrCat(number->largest).size())};
+  // POV-Ray takes every name as it stands, and a scene's name is no pattern.
+  if (options.output_has_extension) {
+    place = FindPlaceholder(name).value_or(place);
+  }
+  name.replace(place.start, place.length,
+               absl::StrFormat("%0*d", place.digits, number->value));
+  return stem.replace_filename(name + extension);
 }
 
 // The first and last frame to render, of those from `initial` to `last`. A
 // fraction is one of `count`.
-absl::StatusOr<std::pair<int64_t, int64_t>> SubsetOf(
-    const AnimationOptions& animation, int initial, int last, double count) {
+absl::StatusOr<std::pair<int64_t, int64_t>> EndsOf(const FrameRange& range,
+                                                   int initial, int last,
+                                                   double count) {
   const auto frame_at = [&](double value) {
     const bool fraction = value > 0 && value < 1;
     return std::trunc(fraction ? count * value : value);
   };
-  const double start = frame_at(animation.subset_start.value_or(initial));
-  const double end = frame_at(animation.subset_end.value_or(last));
+  const double start = frame_at(range.start.value_or(initial));
+  const double end = frame_at(range.end.value_or(last));
   // POV-Ray leaves the initial frame out of a fraction, which may fall short.
-  const bool ends_before = end < initial && end == animation.subset_end;
+  const bool ends_before = end < initial && end == range.end;
   if (start > last || ends_before) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("the subset has none of the frames, which are %d to %d",
-                        initial, last));
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "the subset at %d has none of the frames, which are %d to %d",
+        static_cast<int64_t>(start), initial, last));
   }
   const double first = std::max<double>(start, initial);
   return std::pair<int64_t, int64_t>(first,
                                      std::clamp<double>(end, first, last));
+}
+
+// In order, and each once. The step counts from the start of each range.
+absl::StatusOr<std::set<int64_t>> FramesOf(const AnimationOptions& animation,
+                                           int initial, int last,
+                                           double count) {
+  std::set<int64_t> frames;
+  for (const FrameRange& range : animation.subset) {
+    const auto ends = EndsOf(range, initial, last, count);
+    if (!ends.ok()) return ends.status();
+    const auto [start, end] = *ends;
+    if ((end - start) / animation.step >= static_cast<int64_t>(kMaxFrames) ||
+        frames.size() > kMaxFrames) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "an animation can have at most ", kMaxFrames, " frames"));
+    }
+    for (int64_t frame = start; frame <= end; frame += animation.step) {
+      frames.insert(frames.end(), frame);
+    }
+  }
+  return frames;
 }
 
 absl::StatusOr<std::vector<FrameClock>> ClocksOf(
@@ -109,19 +176,14 @@ absl::StatusOr<std::vector<FrameClock>> ClocksOf(
   const int initial = animation.initial_frame.value_or(1);
   const int last = std::max(animation.final_frame, initial);
   const int final = last + (animation.cyclic ? 1 : 0);
-  const auto subset = SubsetOf(animation, initial, last, final - initial + 1.0);
-  if (!subset.ok()) return subset.status();
-  const auto [start, end] = *subset;
-  if ((end - start) / animation.step >= static_cast<int64_t>(kMaxFrames)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("an animation can have at most ", kMaxFrames, " frames"));
-  }
+  const auto frames = FramesOf(animation, initial, last, final - initial + 1.0);
+  if (!frames.ok()) return frames.status();
   const double delta = final == initial
                            ? 0
                            : (animation.final_clock - animation.initial_clock) /
                                  (1.0 * final - initial);
   std::vector<FrameClock> clocks;
-  for (int64_t frame = start; frame <= end; frame += animation.step) {
+  for (const int64_t frame : *frames) {
     const double clock = animation.initial_clock + delta * (frame - initial);
     clocks.push_back({.clock_on = true,
                       .clock = static_cast<float>(clock),
@@ -157,7 +219,7 @@ absl::Status AddFrames(const RenderOptions& options,
   if (!plan.animated) {
     plan.clock = {.clock_on = animation.clock.has_value(),
                   .clock = static_cast<float>(animation.clock.value_or(0))};
-    plan.output = OutputName(options, "");
+    plan.output = OutputName(options, std::nullopt);
     plans.push_back(plan);
     return absl::OkStatus();
   }
@@ -166,7 +228,7 @@ absl::Status AddFrames(const RenderOptions& options,
   for (const FrameClock& clock : *clocks) {
     plan.clock = clock;
     plan.output =
-        OutputName(options, Padded(clock.frame_number, clock.final_frame));
+        OutputName(options, FrameNumber{clock.frame_number, clock.final_frame});
     plans.push_back(plan);
   }
   return absl::OkStatus();
@@ -177,12 +239,11 @@ absl::Status KeepSubsetOfStills(const RunOptions& run,
                                 std::vector<FramePlan>& plans) {
   if (std::ranges::all_of(plans, &FramePlan::animated)) return absl::OkStatus();
   const auto count = static_cast<int>(run.renders.size());
-  const auto subset = SubsetOf(run.sequence, 1, count, count);
-  if (!subset.ok()) return subset.status();
+  const auto places = FramesOf(run.sequence, 1, count, count);
+  if (!places.ok()) return places.status();
   std::erase_if(plans, [&](const FramePlan& plan) {
-    const int64_t place = plan.options - run.renders.data() + 1;
-    return !plan.animated && (place < subset->first || place > subset->second ||
-                              (place - subset->first) % run.sequence.step != 0);
+    return !plan.animated &&
+           !places->contains(plan.options - run.renders.data() + 1);
   });
   return absl::OkStatus();
 }
@@ -207,6 +268,17 @@ std::string FramePlan::Name() const {
   return animated ? absl::StrCat(scene, ", frame ", clock.frame_number) : scene;
 }
 
+ParseOptions FramePlan::ForParser() const {
+  ParseOptions parse = options->parse;
+  parse.frame = clock;
+  parse.width = settings.width;
+  parse.height = settings.height;
+  parse.quality = settings.quality;
+  parse.alpha = settings.alpha != 0;
+  parse.scene_path = FindScene(parse);
+  return parse;
+}
+
 absl::StatusOr<std::vector<FramePlan>> PlanFrames(const RunOptions& run) {
   std::vector<FramePlan> plans;
   for (const RenderOptions& options : run.renders) {
@@ -221,7 +293,8 @@ absl::StatusOr<std::vector<FramePlan>> PlanFrames(const RunOptions& run) {
   if (run.number_outputs) {
     const auto count = static_cast<int64_t>(plans.size());
     for (int64_t i = 0; i < count; ++i) {
-      plans[i].output = OutputName(*plans[i].options, Padded(i + 1, count));
+      plans[i].output =
+          OutputName(*plans[i].options, FrameNumber{i + 1, count});
     }
   }
   absl::Status status = CheckOutputsDiffer(plans);

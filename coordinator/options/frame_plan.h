@@ -25,6 +25,8 @@ struct FramePlan {
 
   // For messages.
   std::string Name() const;
+  // Less the files that it sees, and where its messages go.
+  ParseOptions ForParser() const;
 };
 
 // In order. The plans point into `run`.

@@ -58,6 +58,11 @@ class Value {
     Expected(absl::StrCat("a number from ", least, " to ", most));
     return least;
   }
+  // A side of the picture, with a note that it was given.
+  int Pixels(bool& is_given) {
+    is_given = true;
+    return Integer(1, kMaxPictureSide);
+  }
   GammaCurve Gamma() {
     if (IsOneOf(text_, "srgb")) return GammaCurve::Srgb();
     const double exponent = Number();
@@ -113,6 +118,11 @@ void SetFileType(Value& value, RenderOptions& options) {
   const std::optional<FileType> type = FileTypeOfLetter(value.String()[0]);
   if (!type) return value.Expected("one of the file types B C E H J N P S T");
   options.format.type = *type;
+}
+
+void SetOutputName(Value& value, RenderOptions& options) {
+  options.output = value.Name(options.sources.output);
+  if (options.output == "stdout") options.output = kStandardOutput;
 }
 
 void SetDitherMethod(Value& value, RenderOptions& options) {
@@ -192,8 +202,8 @@ struct IniOption {
 constexpr ValueKind kPath = ValueKind::kPath;
 
 constexpr IniOption kIniOptions[] = {
-    {"Width", TILERAY_SET(settings.width, value.Integer(1, kMaxPictureSide))},
-    {"Height", TILERAY_SET(settings.height, value.Integer(1, kMaxPictureSide))},
+    {"Width", TILERAY_SET(settings.width, value.Pixels(options.has_width))},
+    {"Height", TILERAY_SET(settings.height, value.Pixels(options.has_height))},
     {"Quality", TILERAY_SET(settings.quality, value.Clamped(0, 9))},
     {"Start_Column", TILERAY_SET(columns.start, value.Number())},
     {"End_Column", TILERAY_SET(columns.end, value.Number())},
@@ -229,15 +239,14 @@ constexpr IniOption kIniOptions[] = {
     {"Initial_Clock", TILERAY_SET(animation.initial_clock, value.Number())},
     {"Final_Clock", TILERAY_SET(animation.final_clock, value.Number())},
     {"Subset_Start_Frame",
-     TILERAY_SET(animation.subset_start, value.Clamped(-1e9, 1e9))},
+     TILERAY_SET(animation.subset.back().start, value.Clamped(-1e9, 1e9))},
     {"Subset_End_Frame",
-     TILERAY_SET(animation.subset_end, value.Clamped(-1e9, 1e9))},
+     TILERAY_SET(animation.subset.back().end, value.Clamped(-1e9, 1e9))},
     {"Frame_Step", TILERAY_SET(animation.step, value.Integer(1))},
     {"Cyclic_Animation", TILERAY_SET(animation.cyclic, value.IsOn())},
 
     {"Output_To_File", TILERAY_SET(write_picture, value.IsOn())},
-    {"Output_File_Name",
-     TILERAY_SET(output, value.Name(options.sources.output)), kPath},
+    {"Output_File_Name", SetOutputName, kPath},
     {"Output_File_Type", SetFileType},
     {"Output_Alpha", TILERAY_SET(format.alpha, value.IsOn())},
     {"Bits_Per_Color Bits_Per_Colour",
@@ -306,6 +315,8 @@ const IniOption* FindOption(Text name) {
 }
 
 }  // namespace
+
+bool IsIniOption(Text name) { return FindOption(name) != nullptr; }
 
 ValueKind ValueKindOf(Text name) {
   const IniOption* option = FindOption(name);

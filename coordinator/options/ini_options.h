@@ -15,6 +15,8 @@ enum class ValueKind {
   kCommand,  // Runs to the end of its line.
 };
 
+bool IsIniOption(absl::string_view name);
+
 // Names ignore case. An unknown name takes a word.
 ValueKind ValueKindOf(absl::string_view name);
 

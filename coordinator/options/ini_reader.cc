@@ -258,6 +258,14 @@ void PreferSceneInCurrentFolder(const IniReader& reader,
 
 }  // namespace
 
+bool IsPovRayOption(const std::string& argument) {
+  if (!IsSwitch(argument)) return IsIniOption(AssignedName(argument));
+  RenderOptions unused;
+  return argument[0] == '+' ||
+         (!absl::StrContains(argument, '=') &&
+          ApplySwitch(argument, unused, Source::kUser).ok());
+}
+
 absl::Status ApplyPovRayArgument(const std::string& argument,
                                  RenderOptions& options) {
   IniReader reader(options);

@@ -10,6 +10,9 @@
 
 namespace tileray {
 
+// Whether `argument` is one of POV-Ray's switches, or Option=value.
+bool IsPovRayOption(const std::string& argument);
+
 // One argument: a switch, Name=value, a scene, or an INI file, which may lack
 // its extension and may end in [section]. A scene that an INI file names is
 // looked for in the current folder, and then beside that file.

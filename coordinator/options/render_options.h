@@ -18,6 +18,8 @@ namespace tileray {
 
 // The output name that stands for standard output.
 inline constexpr char kStandardOutput[] = "-";
+// The scene's name that stands for standard input.
+inline constexpr char kStandardInput[] = "-";
 
 // Who gave a name. The user's are trusted: those of the command line, and of
 // the INI files in the user's and the system's settings.
@@ -53,15 +55,19 @@ struct StreamOptions {
   }
 };
 
+// Frame numbers, or fractions of the whole.
+struct FrameRange {
+  std::optional<double> start;
+  std::optional<double> end;
+};
+
 struct AnimationOptions {
   std::optional<double> clock;
   std::optional<int> initial_frame;  // 1 unless given.
   int final_frame = -1;
   double initial_clock = 0;
   double final_clock = 1;
-  // Frame numbers, or fractions of the whole.
-  std::optional<double> subset_start;
-  std::optional<double> subset_end;
+  std::vector<FrameRange> subset = {{}};  // Never empty.
   int step = 1;
   bool cyclic = false;
 };
@@ -78,11 +84,17 @@ struct RadiosityCacheOptions {
   bool save = false;
 };
 
+enum class Side { kWidth, kHeight };
+
 // One scene, as a still or as an animation.
 struct RenderOptions {
   ParseOptions parse;  // Less what comes from the other members.
   // Its antialiasing is the method to use if `antialias` is on.
   RenderSettings settings = {.antialiasing = Antialiasing::kMethod1};
+  bool has_width = false;  // Whether an option gave it.
+  bool has_height = false;
+  // If set, this side of `settings` is yet to be taken from the camera.
+  std::optional<Side> side_from_camera;
   bool antialias = false;
   bool jitter = true;
   PixelSpan columns;
@@ -108,7 +120,15 @@ struct RenderOptions {
 
 // All that one command does.
 struct RunOptions {
-  enum class Action { kRender, kStatus, kKeygen, kHelp, kVersion };
+  enum class Action {
+    kRender,
+    kCheck,
+    kStatus,
+    kKeygen,
+    kCompletions,
+    kHelp,
+    kVersion
+  };
   Action action = Action::kRender;
   bool as_povray = false;
 
@@ -120,6 +140,8 @@ struct RunOptions {
   AnimationOptions sequence;
   std::string movie;
   double frames_per_second = 25;
+
+  std::string shell;  // For completions.
 
   FarmOptions farm;
   std::string report;

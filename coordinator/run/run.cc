@@ -15,6 +15,8 @@
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/output/movie.h"
 #include "coordinator/run/alarm.h"
+#include "coordinator/run/camera_size.h"
+#include "coordinator/run/check.h"
 #include "coordinator/run/pipeline.h"
 
 namespace tileray {
@@ -49,6 +51,11 @@ uint64_t PixelsOf(const std::vector<FramePlan>& plans) {
   uint64_t pixels = 0;
   for (const FramePlan& plan : plans) pixels += plan.region.Area();
   return pixels;
+}
+
+int ThreadsOf(const RunOptions& options) {
+  return options.farm.threads != 0 ? options.farm.threads
+                                   : DefaultThreadCount();
 }
 
 Movie MovieOf(const RunOptions& options, const std::vector<FramePlan>& plans) {
@@ -89,16 +96,14 @@ class Run {
     if (!options_.tile_map.empty()) tile_map_.emplace(plans_.back().settings);
 
     CatchInterruptions();
-    Pipeline pipeline(
-        {.plans = plans_,
-         .farm = *farm_,
-         .console = console_,
-         .progress = progress_,
-         .view = view_.get(),
-         .tile_map = tile_map_ ? &*tile_map_ : nullptr,
-         .threads = options_.farm.threads != 0 ? options_.farm.threads
-                                               : DefaultThreadCount()},
-        RingAlarm);
+    Pipeline pipeline({.plans = plans_,
+                       .farm = *farm_,
+                       .console = console_,
+                       .progress = progress_,
+                       .view = view_.get(),
+                       .tile_map = tile_map_ ? &*tile_map_ : nullptr,
+                       .threads = ThreadsOf(options_)},
+                      RingAlarm);
     while (!AwaitAlarm(kProgressInterval)) ShowProgress();
     if (Interruption() != 0) ExitInterrupted(pipeline);
     StopCatchingInterruptions();
@@ -245,10 +250,18 @@ int RefuseCall(const absl::Status& status, bool as_povray) {
   return as_povray ? kFailed : kWrongCall;
 }
 
-int RenderAndExit(const RunOptions& options) {
+int RenderAndExit(RunOptions options) {
   const double start = SteadySeconds();
+  if (const absl::Status status = FitSizesToCameras(options); !status.ok()) {
+    Console({}, false).Say(Stream::kFatal, std::string(status.message()));
+    return kFailed;
+  }
   absl::StatusOr<std::vector<FramePlan>> plans = PlanFrames(options);
   if (!plans.ok()) return RefuseCall(plans.status(), options.as_povray);
+  if (options.action == RunOptions::Action::kCheck) {
+    return CheckFrames(*std::move(plans), ThreadsOf(options)) ? EXIT_SUCCESS
+                                                              : kFailed;
+  }
   return Run(options, *std::move(plans), start).RenderAndExit();
 }
 

@@ -13,7 +13,7 @@ int RefuseCall(const absl::Status& status, bool as_povray);
 
 // Returns only if the render could not begin. Otherwise it ends the process,
 // without the time that tearing down a large scene or a cluster would take.
-int RenderAndExit(const RunOptions& options);
+int RenderAndExit(RunOptions options);
 
 }  // namespace tileray
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "common/crew/machine.h"
-#include "coordinator/options/file_rights.h"
 #include "coordinator/run/frame_files.h"
 #include "coordinator/run/light_files.h"
 #include "coordinator/statements/parse_scene.h"
@@ -64,13 +63,7 @@ absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
 
 ParseOptions SceneQueue::OptionsFor(size_t index) {
   const FramePlan& plan = plans_[index];
-  ParseOptions options = plan.options->parse;
-  options.frame = plan.clock;
-  options.width = plan.settings.width;
-  options.height = plan.settings.height;
-  options.quality = plan.settings.quality;
-  options.alpha = plan.settings.alpha != 0;
-  options.scene_path = FindScene(options);
+  ParseOptions options = plan.ForParser();
   if (plan.animated) {
     const std::lock_guard lock(mutex_);
     options.scene_path =

@@ -61,6 +61,10 @@ std::string StampedOptions(const FramePlan& plan) {
 SourceFacts FactsOfSources(const FramePlan& plan, const ParsedScene& parsed) {
   SourceFacts sources;
   std::string all = StampedOptions(plan);
+  if (const auto& piped = plan.options->parse.scene_text) {
+    all += Digest(*piped);
+    sources.last_change = fs::file_time_type::max();
+  }
   // The times of these files say nothing: an upgrade installs the standard ones
   // anew, and the scene writes its own at every parse.
   const std::vector<std::string> standard = StandardIncludeFolders();

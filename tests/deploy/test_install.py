@@ -39,6 +39,13 @@ def test_the_man_page_has_every_flag_and_variable(product: Product, program: str
     assert in_help and in_help <= set(names.findall(page.stdout))
 
 
+@pytest.mark.parametrize("shell, script", [("bash", "bash-completion/completions/tileray"),
+                                           ("zsh", "zsh/vendor-completions/_tileray"), ("zsh", "zsh/site-functions/_tileray")])
+def test_completions_are_installed(product: Product, shell: str, script: str) -> None:
+    printed = run(product.prefix / "bin/tileray", "completions", shell)
+    assert (product.prefix / "share" / script).read_text().strip() == printed.strip()
+
+
 @pytest.fixture(scope="module")
 def unpacked(product: Product, scratch: Path) -> Path:
     top = scratch / "some where"

@@ -121,7 +121,7 @@ TEST_F(OptionsTest, FlagsRepeatAndOverrideTheEnvironment) {
 TEST_F(OptionsTest, WrongCallsNameTheirCause) {
   const std::pair<Words, const char*> calls[] = {
       {{"tileray"}, "no scene"},
-      {{"tileray", "a.pov", "800"}, "WIDTH HEIGHT"},
+      {{"tileray", "a.pov", "800", "600", "3"}, "WIDTH HEIGHT"},
       {{"tileray", "a.pov", "0", "600"}, "width 0: expected a number from 1"},
       {{"tileray", "a.pov", "--wrkers=a"}, "--wrkers=a: unknown flag"},
       {{"tileray", "a.pov", "--tile=-1"}, "--tile"},

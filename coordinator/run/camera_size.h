@@ -1,0 +1,18 @@
+// The side of the picture that the user left to the camera.
+
+#ifndef COORDINATOR_RUN_CAMERA_SIZE_H_
+#define COORDINATOR_RUN_CAMERA_SIZE_H_
+
+#include "absl/status/status.h"
+#include "coordinator/options/render_options.h"
+
+namespace tileray {
+
+// Parses the first frame of each scene that has a `side_from_camera`, quietly
+// and with no leave to write. Pictures that are numbered as one sequence all
+// take the first one's size.
+absl::Status FitSizesToCameras(RunOptions& run);
+
+}  // namespace tileray
+
+#endif  // COORDINATOR_RUN_CAMERA_SIZE_H_
