@@ -61,6 +61,14 @@ std::vector<uint16_t> HeightsOf(const ImageSource& source,
              std::lround(255 * level(p[1]));
     });
   }
+  if (has_color && (raster.format == ImageFormat::kHdr ||
+                    raster.format == ImageFormat::kExr)) {
+    // As if they were bytes: what is brighter than white wraps round.
+    return map([&](const Sample* p) {
+      const double height = (256 * level(p[0]) + level(p[1])) * 255;
+      return height > 0 ? static_cast<int32_t>(Min(height, 1e9)) : 0;
+    });
+  }
   if (has_color) {
     return map([&](const Sample* p) {
       return ToHeight(Grey(Vec3d{level(p[0]), level(p[1]), level(p[2])}));

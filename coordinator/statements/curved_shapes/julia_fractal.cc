@@ -92,7 +92,10 @@ ParsedShape ParseJuliaFractal(Context& context) {
                           ? Formula::kQuaternionCube
                           : Formula::kQuaternionSquare;
     // Its whole bounding sphere is inside, so no ray finds a change.
-    if (fractal.iterations == 1) return {EmptyDraft::Solid(fractal.Box())};
+    if (fractal.iterations == 1 && fractal.slice == Vec3d{0, 0, 0} &&
+        fractal.slice_offset == 0) {
+      return {EmptyDraft::Solid(fractal.Box())};
+    }
   } else if (fractal.formula == Formula::kCube) {
     fractal.formula = Formula::kSquare;  // As POV-Ray draws it.
   }

@@ -66,6 +66,16 @@ TEST(CurvedShapesTest, HeightsAreSixteenBits) {
             "0.30000000,0.49998474,0.40000000 0.00,1.00,0.00");
 }
 
+TEST(CurvedShapesTest, HeightsOfARealValuedImageAreItsRedAndThenItsGreen) {
+  std::string image = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n";
+  for (int pixel = 0; pixel < 4; ++pixel) image += "\x40\xC0\x80\x80";
+  const ScratchFolder folder;
+  EXPECT_EQ(
+      Traced("height_field { hdr \"" + folder.Write("a.hdr", image) + "\" }",
+             "<0.3, 5, 0.4>, -y"),
+      "0.300,0.254,0.400 0.00,1.00,0.00");
+}
+
 TEST(CurvedShapesTest, AFunctionImageMayBeAPattern) {
   EXPECT_EQ(Traced("height_field { function 5, 5 { pattern { gradient x } } }",
                    "<0.25, 5, 0.4>, -y")
