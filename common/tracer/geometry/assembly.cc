@@ -51,15 +51,6 @@ void Geometry::Assembly::Include(const Extent& member) {
   extent.*narrowing = (extent.*narrowing).Overlap(member.*narrowing);
 }
 
-absl::InlinedVector<std::pair<uint32_t, Mask>, 8> Geometry::Assembly::PastGates(
-    BoxRays& rays, Mask lanes) const {
-  absl::InlinedVector<std::pair<uint32_t, Mask>, 8> past;
-  gates.Traverse</*kNearFirst=*/false>(
-      rays, {0, kMissDistance}, lanes,
-      [&](uint32_t gate, Mask near) { past.emplace_back(gated[gate], near); });
-  return past;
-}
-
 std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
     const Group& group) const {
   auto assembly = std::make_unique<Assembly>();

@@ -2,10 +2,8 @@
 #define COMMON_TRACER_GEOMETRY_ASSEMBLY_H_
 
 #include <cstdint>
-#include <utility>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "common/scene/objects.h"
 #include "common/tracer/accel/bvh.h"
 #include "common/tracer/geometry/capsule.h"
@@ -35,23 +33,25 @@ struct Geometry::Assembly {
                                       const Mask& lanes,
                                       const Visit& visit) const {
     tree.Traverse<kNearFirst>(
-        rays, stretch, lanes, [&](uint32_t member, Mask near) {
+        rays, stretch, lanes,
+        [&](uint32_t member, Mask near) __attribute__((always_inline)) {
           if (!capsules.empty() && capsules[member].exists()) {
             near &= capsules[member].Meets(rays, Float(stretch.after));
             if (None(near)) return;
           }
           visit(member, near);
         });
-    if (gated.empty()) [[likely]]
-      return;
-    for (const auto& [member, near] : PastGates(rays, lanes)) {
-      if (Any(near & lanes)) visit(member, near & lanes);
-    }
+    if (!gated.empty()) [[unlikely]]
+      PastGates(rays, lanes, visit);
   }
-
-  // The gated members that the rays may hit, however far away.
-  absl::InlinedVector<std::pair<uint32_t, Mask>, 8> PastGates(BoxRays& rays,
-                                                              Mask lanes) const;
+  // A hit may lie before its gate, so no distance rules a gate out.
+  template <typename Visit>
+  [[gnu::noinline]] void PastGates(BoxRays& rays, const Mask& lanes,
+                                   const Visit& visit) const {
+    gates.Traverse</*kNearFirst=*/false>(
+        rays, {0, kMissDistance}, lanes,
+        [&](uint32_t gate, Mask near) { visit(gated[gate], near); });
+  }
 
   // Calls visit(member, lanes) for the members that may decide whether a point
   // is in the group: that may hold it, or in an intersection may not.

@@ -29,8 +29,7 @@ struct Geometry::Search {
     if (Any(close)) [[unlikely]] {
       lanes ^= Loses(found.distance, object, close);
     }
-    stretch.before = Select(
-        lanes, Min(found.distance * kTouching, stretch.before), stretch.before);
+    stretch.before = Select(lanes, found.distance * kTouching, stretch.before);
     best->Take(found, lanes);
     best->object = Select(lanes, object, best->object);
   }
