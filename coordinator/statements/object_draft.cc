@@ -80,6 +80,7 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
       kind < Kind::kIntersection && group->box.IsFinite();
   group->reach = is_plain_union ? Reach::kFinite : GroupReach(kind, members);
   group->is_shareable = kind != Kind::kLightGroup;
+  group->bulk.leaves = 0;
   group->spill = GroupSpill(kind, members);
   for (const ObjectDraft& member : members) {
     group->bulk.Include(member.GetBulk());
@@ -158,7 +159,8 @@ Bulk ObjectDraft::GetBulk() const {
     for (const auto* list : {&limits->clipped_by, &limits->bounded_by}) {
       for (const Limiters& limiters : *list) {
         const Bulk& all = limiters.objects->bulk;
-        bulk.Include({all.count, /*unshared=*/all.count, all.depth});
+        bulk.Include(
+            {all.count, /*unshared=*/all.count, all.depth, all.leaves});
       }
     }
   }

@@ -34,6 +34,7 @@ struct Bulk {
   // Counts `part` as one level down.
   void Include(const Bulk& part) {
     count += part.count;
+    leaves += part.leaves;
     unshared += part.unshared;
     depth = Max(depth, part.depth + 1);
   }
@@ -41,6 +42,7 @@ struct Bulk {
   uint64_t count = 1;
   uint64_t unshared = 1;  // With each shareable group as one.
   uint32_t depth = 1;
+  uint64_t leaves = 1;
 };
 
 // One transform modifier, or several.

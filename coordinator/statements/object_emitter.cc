@@ -230,14 +230,15 @@ class ObjectEmitter {
         own.cutaway_textures || own.dress->NeedsUv()) {
       return false;
     }
-    const Id<Prototype> prototype = world_->prototypes.Of(object, [&] {
-      Dress dress = own.dress->ForPrototype();
-      std::vector<Member> members;
-      const Heritage bare = {&dress};
-      EmitGroup({.body = object.body, .kind = object.kind}, bare, bare,
-                {&members, Operation::kUnion, /*obeyed_flags=*/0});
-      return builder_.Add(Prototype{Unite(members, dress)});
-    });
+    const Id<Prototype> prototype = world_->prototypes.Of(
+        object, builder_.scene().All<Object>().size(), [&] {
+          Dress dress = own.dress->ForPrototype();
+          std::vector<Member> members;
+          const Heritage bare = {&dress};
+          EmitGroup({.body = object.body, .kind = object.kind}, bare, bare,
+                    {&members, Operation::kUnion, /*obeyed_flags=*/0});
+          return builder_.Add(Prototype{Unite(members, dress)});
+        });
     if (!prototype) return false;
 
     const Object record = {

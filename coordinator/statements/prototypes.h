@@ -16,14 +16,14 @@ namespace tileray {
 // filled an allowance.
 class Prototypes {
  public:
-  // Leaves that may be written out a second time or more: some 20 MB.
-  static constexpr uint64_t kAllowance = 1 << 17;
+  // Leaves that may be written out a second time or more: some 45 MB.
+  static constexpr uint64_t kAllowance = 1 << 18;
   // An instance takes as much memory as a few leaves.
   static constexpr uint64_t kLeastLeaves = 8;
 
   // None if this copy of the group is to be written out. Otherwise its
-  // prototype, which `emit` is asked for once.
-  Id<Prototype> Of(const ObjectDraft& group,
+  // prototype, which `emit` is asked for once. The Scene has `objects` so far.
+  Id<Prototype> Of(const ObjectDraft& group, uint64_t objects,
                    absl::FunctionRef<Id<Prototype>()> emit);
 
  private:
@@ -34,6 +34,9 @@ class Prototypes {
 
   absl::flat_hash_map<const void*, Seen> seen_;
   uint64_t copied_ = 0;
+  // Where the last copy ends among the Scene's objects. The groups within it
+  // have been counted with it.
+  uint64_t copy_end_ = 0;
 };
 
 }  // namespace tileray

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
@@ -179,6 +180,8 @@ class Geometry {
   // Where hits on `leaves` are seen in place of equally far ones on `rivals`.
   Mask WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
                Mask lanes) const;
+  // Of a top-level object, as POV-Ray rounds it.
+  Bounds TieBox(Id<Object> whole) const;
   // The top-level object that a leaf is part of, if any.
   Id<Object> WholeOf(uint32_t leaf) const;
   // Where `hits`, all on one leaf, and `others` are to be crossed in turn,
@@ -221,6 +224,9 @@ class Geometry {
   std::unique_ptr<Assembly> world_;
   // The top-level objects that do not join the one before, if any does.
   std::vector<uint32_t> union_starts_;
+  // By top-level object, once there has been a tie.
+  mutable std::once_flag has_tie_boxes_;
+  mutable std::vector<std::array<Vec3f, 2>> tie_boxes_;
   std::vector<Fence> fences_;
   // For each object, the outermost solid that it is part of. Empty unless the
   // scene has cut faces with no texture.

@@ -19,15 +19,14 @@
 namespace tileray {
 namespace {
 
-// Negative for a ray that starts in the box. In floats, sides that only
-// rounding sets apart are level.
+// Negative for a ray that starts in the box.
 Double EntryInto(const Bounds& box, const Rays& rays) {
   Double entry = -kInfinity;
   if (!box.IsFinite()) return entry;
   for (int axis = 0; axis < 3; ++axis) {
     const Double& speed = rays.direction[axis];
-    const double low = static_cast<float>(box.low[axis]);
-    const double high = static_cast<float>(box.high[axis]);
+    const double low = box.low[axis];
+    const double high = box.high[axis];
     const Double gap = Select(speed > 0, Double(low), high) - rays.origin[axis];
     entry = Select(speed != 0, Max(gap / speed, entry), entry);
   }
@@ -93,6 +92,22 @@ Id<Object> Geometry::WholeOf(uint32_t leaf) const {
   return whole == world_->members.end() ? Id<Object>() : *whole;
 }
 
+// In floats, sides that only rounding sets apart are level.
+Bounds Geometry::TieBox(Id<Object> whole) const {
+  const std::vector<Id<Object>>& members = world_->members;
+  std::call_once(has_tie_boxes_, [&] {
+    tie_boxes_.reserve(members.size());
+    for (const Id<Object> member : members) {
+      const Bounds box = SurfaceBounds(member);
+      tie_boxes_.push_back({Convert<float>(box.low), Convert<float>(box.high)});
+    }
+  });
+  const auto place =
+      std::ranges::lower_bound(members, whole.index, {}, &Id<Object>::index);
+  const auto [low, high] = tie_boxes_[place - members.begin()];
+  return {Convert<double>(low), Convert<double>(high)};
+}
+
 Mask Geometry::WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
                        Mask lanes) const {
   Mask wins = lanes & (leaves < rivals);
@@ -113,8 +128,8 @@ Mask Geometry::WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
         wins ^= same;
         return;
       }
-      const Double own = EntryInto(SurfaceBounds(whole), rays);
-      const Double theirs = EntryInto(SurfaceBounds(other), rays);
+      const Double own = EntryInto(TieBox(whole), rays);
+      const Double theirs = EntryInto(TieBox(other), rays);
       wins = (wins & !(same & (own > theirs))) | (same & (own < theirs));
     });
   });
