@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
-#include "common/crew/thread.h"
 #include "common/identity/identity.h"
+#include "common/system/thread.h"
 #include "common/terminal/terminal.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/options/command_line.h"

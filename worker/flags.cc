@@ -11,7 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "common/wire/messages.h"
 
 ABSL_FLAG(std::string, listen, "",

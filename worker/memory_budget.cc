@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "worker/log.h"
 
 namespace tileray {

@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/machine.h"
-#include "common/crew/thread.h"
 #include "common/module/loader.h"
 #include "common/net/describe.h"
 #include "common/net/listener.h"
+#include "common/system/machine.h"
+#include "common/system/thread.h"
 #include "common/terminal/terminal.h"
 #include "common/wire/messages.h"
 #include "worker/attach.h"

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "common/crew/machine.h"
-#include "common/crew/thread.h"
 #include "common/module/tracer_module.h"
+#include "common/system/machine.h"
+#include "common/system/thread.h"
 #include "worker/session.h"
 
 namespace tileray {

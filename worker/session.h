@@ -9,9 +9,9 @@
 #include <string>
 
 #include "common/crew/crew.h"
-#include "common/crew/thread.h"
 #include "common/net/stream.h"
 #include "common/scene/shared_passes.h"
+#include "common/system/thread.h"
 #include "common/wire/chunk_cache.h"
 #include "proto/render.pb.h"
 #include "worker/memory_budget.h"

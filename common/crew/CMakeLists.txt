@@ -1,1 +1,1 @@
-tileray_room(crew scene absl::status absl::strings Threads::Threads)
+tileray_room(crew scene system absl::status absl::strings Threads::Threads)

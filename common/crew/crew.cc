@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 
 namespace tileray {
 namespace {

@@ -14,9 +14,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "common/crew/thread.h"
 #include "common/crew/work.h"
 #include "common/module/tracer_module.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

@@ -1,2 +1,2 @@
-tileray_room(module crew scene absl::statusor ${CMAKE_DL_LIBS})
+tileray_room(module scene system absl::statusor ${CMAKE_DL_LIBS})
 add_dependencies(module tracer_modules)

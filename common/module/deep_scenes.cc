@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/crew/thread.h"
 #include "common/scene/objects.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 namespace {

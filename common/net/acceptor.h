@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/crew/thread.h"
 #include "common/net/address.h"
 #include "common/net/descriptor.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

@@ -19,8 +19,8 @@
 #include <utility>
 #include <vector>
 
-#include "common/crew/thread.h"
 #include "common/net/stream.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

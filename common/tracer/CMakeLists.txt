@@ -1,9 +1,13 @@
 # Everything that works on lanes is built once for each CPU level, as a module
 # that exports one function.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc ../function/*.cc ../math/lane*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc ../math/lane*.cc)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 option(TILERAY_LTO "Optimise each tracer module as a whole" ON)
+option(TILERAY_COUNT_LANES "Print how full each stage's packets were" OFF)
+if(TILERAY_COUNT_LANES)
+  add_compile_definitions(TILERAY_COUNT_LANES)
+endif()
 
 add_custom_target(tracer_modules)
 foreach(level IN LISTS TILERAY_CPU_LEVELS)

@@ -1,11 +1,11 @@
 #ifndef COMMON_TRACER_BUILT_STAGE_H_
 #define COMMON_TRACER_BUILT_STAGE_H_
 
-#include "common/function/functions.h"
 #include "common/scene/scene.h"
+#include "common/tracer/core/stage.h"
+#include "common/tracer/functions/functions.h"
 #include "common/tracer/geometry/geometry.h"
 #include "common/tracer/patterns/textures.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 
@@ -13,8 +13,8 @@ namespace tileray {
 class BuiltStage : public Stage {
  public:
   explicit BuiltStage(const Scene& scene, int quality = 9, int threads = 1)
-      : Stage{scene,      WorldOf(scene), quality,   threads,
-              &textures_, &functions_,    &geometry_},
+      : Stage{scene,       WorldOf(scene), quality,    threads,   &textures_,
+              &functions_, &geometry_,     &textures_, &geometry_},
         textures_(*this),
         functions_(*this),
         geometry_(*this) {

@@ -5,7 +5,7 @@
 
 #include "common/module/tracer_module.h"
 #include "common/tracer/built_stage.h"
-#include "common/tracer/indirect/shared_light.h"
+#include "common/tracer/caches/shared_light.h"
 #include "common/tracer/tile_painter.h"
 
 namespace tileray {

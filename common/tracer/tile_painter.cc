@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "common/tracer/cameras/view.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/indirect/indirect_light.h"
 #include "common/tracer/indirect/shared_units.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "common/tracer/sampling/adaptive_antialiaser.h"
@@ -22,7 +23,7 @@ class TilePainter final : public Painter {
  public:
   TilePainter(const Stage& stage, const RenderSettings& settings)
       : settings_(settings),
-        tracer_(stage, settings.alpha != 0),
+        tracer_(stage, settings.alpha != 0, IndirectLight::Make),
         view_(stage, settings, tracer_),
         sampler_(stage, settings, view_),
         grid_(settings, sampler_),

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "common/module/tracer_module.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/core/stage.h"
 
 namespace tileray {
 

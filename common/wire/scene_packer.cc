@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

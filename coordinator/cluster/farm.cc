@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/machine.h"
 #include "common/module/loader.h"
 #include "common/module/on_demand.h"
+#include "common/system/machine.h"
 #include "coordinator/cluster/foreman.h"
 #include "coordinator/cluster/local_link.h"
 #include "coordinator/cluster/remote_module.h"

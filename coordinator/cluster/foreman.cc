@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 
 namespace tileray {
 namespace {

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 #include "coordinator/cluster/active_frame.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/cluster/link.h"

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/crew/thread.h"
 #include "common/scene/world.h"
+#include "common/system/thread.h"
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/options/picture_size.h"
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 #include "coordinator/run/scene_queue.h"
 #include "coordinator/watch/progress.h"
 

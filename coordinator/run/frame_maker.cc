@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "common/crew/machine.h"
 #include "common/scene/world.h"
+#include "common/system/machine.h"
 #include "coordinator/watch/view_picture.h"
 
 namespace tileray {

@@ -13,7 +13,7 @@
 #include <set>
 
 #include "absl/status/status.h"
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 #include "coordinator/run/frame_maker.h"
 #include "coordinator/run/scene_queue.h"
 #include "coordinator/watch/json.h"

@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/output/movie.h"
 #include "coordinator/run/alarm.h"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "coordinator/run/frame_files.h"
 #include "coordinator/run/light_files.h"
 #include "coordinator/statements/parse_scene.h"

@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
-#include "common/crew/machine.h"
 #include "common/module/on_demand.h"
+#include "common/system/machine.h"
 
 namespace tileray {
 namespace {

@@ -13,7 +13,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/output_modules/web_server.h"
 #include "coordinator/watch/progress.h"

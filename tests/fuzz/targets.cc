@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "common/crew/thread.h"
 #include "common/module/loader.h"
 #include "common/scene/checker.h"
 #include "common/scene/shared_passes.h"
+#include "common/system/thread.h"
 #include "common/wire/scene_assembler.h"
 #include "common/wire/scene_packer.h"
 #include "common/wire/validation.h"

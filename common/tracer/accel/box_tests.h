@@ -11,7 +11,7 @@
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
 #include "common/tracer/accel/bvh_node.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 
 namespace tileray {
 

@@ -13,7 +13,7 @@
 #include "common/math/lanes.h"
 #include "common/tracer/accel/box_tests.h"
 #include "common/tracer/accel/bvh_node.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 
 namespace tileray {
 

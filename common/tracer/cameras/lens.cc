@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/tracer/core/random.h"
+#include "common/tracer/core/stopping_rule.h"
 #include "common/tracer/patterns/textures.h"
-#include "common/tracer/sampling/random.h"
-#include "common/tracer/sampling/stopping_rule.h"
 
 namespace tileray {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/world.h"
-#include "common/tracer/rays.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/core/rays.h"
+#include "common/tracer/core/stage.h"
 
 namespace tileray {
 

@@ -3,7 +3,7 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/world.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 
 namespace tileray {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "common/tracer/cameras/projection.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/random.h"
 #include "common/tracer/patterns/textures.h"
-#include "common/tracer/sampling/random.h"
 
 namespace tileray {
 namespace {

@@ -9,8 +9,8 @@
 #include "common/scene/render_settings.h"
 #include "common/tracer/cameras/lens.h"
 #include "common/tracer/cameras/mesh_projection.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/paths/path_tracer.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

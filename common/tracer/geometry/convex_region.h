@@ -7,7 +7,7 @@
 #include "common/math/lanes.h"
 #include "common/scene/objects.h"
 #include "common/scene/scene.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 #include "common/tracer/shapes/shapes.h"
 
 namespace tileray {

@@ -16,9 +16,10 @@
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
 #include "common/scene/objects.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
+#include "common/tracer/core/stage.h"
+#include "common/tracer/core/upward_calls.h"
 #include "common/tracer/shapes/shapes.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 
@@ -45,10 +46,10 @@ struct Occlusion {
   Hits first_veil;
 };
 
-class Geometry {
+class Geometry final : public InsideTest {
  public:
   explicit Geometry(const Stage& stage);
-  ~Geometry();
+  ~Geometry() override;
 
   // Separate from construction, since shapes may ask about earlier objects.
   void Build();
@@ -85,7 +86,8 @@ class Geometry {
   // The same of one object.
   Mask MayBlock(Id<Object> object, const Shaft& shaft, Mask lanes) const;
 
-  Mask Inside(Id<Object> object, const Vec3<Double>& points, Mask lanes) const;
+  Mask Inside(Id<Object> object, const Vec3<Double>& points,
+              Mask lanes) const override;
 
   struct Holder {
     Id<Object> object;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
 
 namespace tileray {
 namespace {

@@ -1,6 +1,7 @@
 // Where rays meet objects.
 
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/lane_counts.h"
 #include "common/tracer/geometry/assembly.h"
 #include "common/tracer/geometry/geometry.h"
 
@@ -107,6 +108,7 @@ TILERAY_INLINE bool Geometry::IsHidden(Id<Object> id,
 }
 
 void Geometry::SearchLeaf(Id<Object> id, Search& search, Mask lanes) const {
+  CountLanes(LaneStage::kShapeTest, lanes);
   const Object& object = objects_[id.index];
   Rays local;
   const Rays* rays = &search.rays;
@@ -126,6 +128,7 @@ void Geometry::SearchLeaf(Id<Object> id, Search& search, Mask lanes) const {
 
 void Geometry::SearchLeafWhere(Id<Object> id, Search& search, Mask lanes,
                                HitFilter keep) const {
+  CountLanes(LaneStage::kShapeTest, lanes);
   const Object& object = objects_[id.index];
   ShapeHits hits;
   lanes = shapes(object).IntersectKept(
@@ -268,6 +271,7 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
 
 Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                          HiddenFlags hidden, Hits& hits) const {
+  CountLanes(LaneStage::kNearestHit, lanes);
   hits.object = hits.twin = kNoIndex;
   hits.distance = stretch.before;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
@@ -356,6 +360,7 @@ Mask Geometry::IntersectOwners(const UInt& interior_identities,
 
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
+  CountLanes(LaneStage::kShadow, lanes);
   occlusion.first_veil.object = occlusion.first_veil.twin = kNoIndex;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search blocker = {stretch,           lanes, rays, boxes, nullptr,

@@ -4,9 +4,9 @@
 #include <tuple>
 #include <utility>
 
+#include "common/tracer/caches/shared_light.h"
+#include "common/tracer/core/random.h"
 #include "common/tracer/indirect/indirect_light.h"
-#include "common/tracer/indirect/shared_light.h"
-#include "common/tracer/sampling/random.h"
 
 namespace tileray {
 namespace {
@@ -27,7 +27,7 @@ BouncedLight::BouncedLight(const Stage& stage, const Radiosity& radiosity,
       gatherer_(stage, radiosity, bounce + 1) {}
 
 BouncedLight* BouncedLight::next() {
-  return gatherer_.tracer().indirect()->bounced();
+  return IndirectLight::BouncedLightOf(gatherer_.tracer());
 }
 
 void BouncedLight::SetTask(Task task, float wanted_coverage) {

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "common/scene/indirect.h"
-#include "common/tracer/indirect/gather_cache.h"
+#include "common/tracer/caches/gather_cache.h"
+#include "common/tracer/caches/irradiance_cache.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/indirect/gatherer.h"
-#include "common/tracer/indirect/irradiance_cache.h"
-#include "common/tracer/indirect/shaded_hits.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/shading/indirect_shading.h"
 
 namespace tileray {
 

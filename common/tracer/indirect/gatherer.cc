@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "common/math/lane_rows.h"
-#include "common/tracer/cancellation.h"
-#include "common/tracer/indirect/hemisphere.h"
-#include "common/tracer/indirect/shared_light.h"
+#include "common/tracer/caches/shared_light.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/hemisphere.h"
+#include "common/tracer/indirect/indirect_light.h"
 
 namespace tileray {
 namespace {
@@ -81,7 +82,7 @@ Gatherer::Gatherer(const Stage& stage, const Radiosity& radiosity,
       weight_(Min(radiosity.WeightOfBounce(bounce) * stage.world.adc_bailout /
                       radiosity.adc_bailout,
                   1.0F)),
-      tracer_(stage, /*alpha=*/false, bounce) {}
+      tracer_(stage, /*alpha=*/false, IndirectLight::Make, bounce) {}
 
 RayPacket Gatherer::Launch(const Rays& rays, const UInt& seed,
                            Mask lanes) const {

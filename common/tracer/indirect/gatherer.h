@@ -7,9 +7,9 @@
 
 #include "absl/functional/function_ref.h"
 #include "common/scene/indirect.h"
-#include "common/tracer/indirect/bright_spots.h"
+#include "common/tracer/caches/bright_spots.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/paths/path_tracer.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

@@ -1,15 +1,15 @@
 #include "common/tracer/indirect/indirect_light.h"
 
 #include "common/scene/indirect.h"
+#include "common/tracer/caches/shared_light.h"
 #include "common/tracer/indirect/bounced_light.h"
-#include "common/tracer/indirect/shared_light.h"
 #include "common/tracer/indirect/subsurface_light.h"
 
 namespace tileray {
 
-std::unique_ptr<IndirectLight> IndirectLight::Make(const Stage& stage,
-                                                   Lighting& lighting,
-                                                   uint32_t bounce) {
+std::unique_ptr<IndirectShading> IndirectLight::Make(const Stage& stage,
+                                                     Lighting& lighting,
+                                                     uint32_t bounce) {
   if (stage.shared == nullptr && SettingsOf<Subsurface>(stage) == nullptr) {
     return nullptr;
   }

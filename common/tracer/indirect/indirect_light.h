@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <memory>
 
-#include "common/tracer/indirect/shaded_hits.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/lights/lighting.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/paths/path_tracer.h"
+#include "common/tracer/shading/indirect_shading.h"
 
 namespace tileray {
 
@@ -15,28 +16,28 @@ class SubsurfaceLight;
 
 // What radiosity, photons and subsurface scattering do to the hits of one
 // PathTracer.
-class IndirectLight {
+class IndirectLight final : public IndirectShading {
  public:
-  // Null if the scene has none of them. `bounce` is the PathTracer's.
-  static std::unique_ptr<IndirectLight> Make(const Stage& stage,
-                                             Lighting& lighting,
-                                             uint32_t bounce);
+  // A PathTracer::MakeIndirect. Null if the scene has none of them.
+  static std::unique_ptr<IndirectShading> Make(const Stage& stage,
+                                               Lighting& lighting,
+                                               uint32_t bounce);
   IndirectLight(const Stage& stage, Lighting& lighting, uint32_t bounce);
-  ~IndirectLight();
+  ~IndirectLight() override;
 
-  // What they add to the hits' colours. It clears the `matte` of layers whose
-  // diffuse light it has found itself.
-  Vec3<Float> Shade(const ShadedHits& shaded);
-  // Whether that is all, so that the lights need not be looked at.
-  bool includes_lights() const { return bounce_ > 0 || is_surveying(); }
-  // The last hits that get the light of refracting targets as photons.
-  Mask takes_photons() const { return takes_photons_; }
+  // Of a tracer that was given Make, in a scene with radiosity. Null if the
+  // rays of its hits gather no more.
+  static BouncedLight* BouncedLightOf(PathTracer& tracer) {
+    return static_cast<IndirectLight*>(tracer.indirect())->bounced_.get();
+  }
 
-  bool is_surveying() const;
-  // Null if the rays of these hits gather no more.
-  BouncedLight* bounced() { return bounced_.get(); }
-
-  uint64_t rays() const;
+  Vec3<Float> Shade(const ShadedHits& shaded) override;
+  bool includes_lights() const override {
+    return bounce_ > 0 || is_surveying();
+  }
+  Mask takes_photons() const override { return takes_photons_; }
+  bool is_surveying() const override;
+  uint64_t rays() const override;
 
  private:
   Vec3<Float> ShadePhotons(const ShadedHits& shaded);

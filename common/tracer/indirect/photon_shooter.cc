@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "common/tracer/cancellation.h"
-#include "common/tracer/indirect/shared_light.h"
+#include "common/tracer/caches/shared_light.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/random.h"
 #include "common/tracer/paths/path_tracer.h"
-#include "common/tracer/sampling/random.h"
 #include "common/tracer/volumes/fog.h"
 
 namespace tileray {

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "common/scene/indirect.h"
-#include "common/tracer/indirect/photon_beams.h"
-#include "common/tracer/indirect/photon_bins.h"
+#include "common/tracer/caches/photon_beams.h"
+#include "common/tracer/caches/photon_bins.h"
+#include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/lighting.h"
-#include "common/tracer/paths/interior_lists.h"
-#include "common/tracer/surfaces/shader.h"
+#include "common/tracer/shading/shader.h"
 #include "common/tracer/volumes/mixture.h"
 
 namespace tileray {

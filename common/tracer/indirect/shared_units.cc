@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "common/tracer/caches/shared_light.h"
 #include "common/tracer/indirect/indirect_light.h"
 #include "common/tracer/indirect/photon_shooter.h"
-#include "common/tracer/indirect/shared_light.h"
 #include "common/tracer/indirect/surveyor.h"
 
 namespace tileray {
@@ -46,7 +46,7 @@ std::string SharedUnits::Run(uint32_t pass, uint32_t unit) {
 }
 
 Surveyor SharedUnits::MakeSurveyor() {
-  return {stage_, settings_, view_, *tracer_.indirect()->bounced()};
+  return {stage_, settings_, view_, *IndirectLight::BouncedLightOf(tracer_)};
 }
 
 }  // namespace tileray

@@ -7,8 +7,8 @@
 
 #include "common/scene/render_settings.h"
 #include "common/tracer/cameras/view.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/paths/path_tracer.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/hemisphere.h"
 #include "common/tracer/indirect/gatherer.h"
-#include "common/tracer/indirect/hemisphere.h"
 #include "common/tracer/surfaces/optics.h"
 #include "common/tracer/volumes/mixture.h"
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 
 #include "common/scene/indirect.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/indirect/dipole.h"
-#include "common/tracer/indirect/shaded_hits.h"
 #include "common/tracer/lights/lighting.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/shading/indirect_shading.h"
 
 namespace tileray {
 

@@ -4,11 +4,11 @@
 #include <limits>
 #include <utility>
 
-#include "common/tracer/indirect/ball_tree.h"
-#include "common/tracer/indirect/hemisphere.h"
-#include "common/tracer/indirect/shared_light.h"
-#include "common/tracer/indirect/walls.h"
-#include "common/tracer/sampling/random.h"
+#include "common/tracer/accel/ball_tree.h"
+#include "common/tracer/caches/shared_light.h"
+#include "common/tracer/caches/walls.h"
+#include "common/tracer/core/hemisphere.h"
+#include "common/tracer/core/random.h"
 
 namespace tileray {
 namespace {

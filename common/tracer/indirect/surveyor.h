@@ -7,10 +7,10 @@
 #include "common/scene/indirect.h"
 #include "common/scene/render_settings.h"
 #include "common/scene/shared_passes.h"
+#include "common/tracer/caches/bright_spots.h"
 #include "common/tracer/cameras/view.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/indirect/bounced_light.h"
-#include "common/tracer/indirect/bright_spots.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "common/math/lanes.h"
+#include "common/tracer/core/random.h"
 #include "common/tracer/lights/incidence.h"
-#include "common/tracer/sampling/random.h"
 
 namespace tileray {
 

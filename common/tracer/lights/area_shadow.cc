@@ -1,8 +1,8 @@
 #include "common/tracer/lights/area_shadow.h"
 
 #include "common/tracer/accel/shaft.h"
-#include "common/tracer/cancellation.h"
-#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/ray_packet.h"
 
 namespace tileray {
 

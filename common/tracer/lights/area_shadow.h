@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "common/tracer/core/stage.h"
 #include "common/tracer/lights/area_light.h"
 #include "common/tracer/lights/incidence.h"
 #include "common/tracer/lights/shadow_rays.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/tracer/core/stage.h"
+#include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/area_shadow.h"
 #include "common/tracer/lights/incidence.h"
 #include "common/tracer/lights/shadow_rays.h"
-#include "common/tracer/paths/interior_lists.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

@@ -4,10 +4,10 @@
 
 #include "common/math/lane_math.h"
 #include "common/scene/indirect.h"
-#include "common/tracer/cancellation.h"
-#include "common/tracer/paths/ray_packet.h"
-#include "common/tracer/sampling/random.h"
-#include "common/tracer/unseen.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/random.h"
+#include "common/tracer/core/ray_packet.h"
+#include "common/tracer/core/unseen.h"
 #include "common/tracer/volumes/fog.h"
 #include "common/tracer/volumes/mixture.h"
 

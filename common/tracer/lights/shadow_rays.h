@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
+#include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/geometry.h"
+#include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/incidence.h"
-#include "common/tracer/paths/interior_lists.h"
-#include "common/tracer/stage.h"
 #include "common/tracer/surfaces/surface_sampler.h"
 
 namespace tileray {

@@ -1,10 +1,9 @@
 #include "common/tracer/paths/path_tracer.h"
 
 #include "common/scene/indirect.h"
-#include "common/tracer/cancellation.h"
-#include "common/tracer/indirect/indirect_light.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/shading/media.h"
 #include "common/tracer/volumes/fog.h"
-#include "common/tracer/volumes/media.h"
 #include "common/tracer/volumes/rainbow.h"
 #include "common/tracer/volumes/sky.h"
 
@@ -25,7 +24,8 @@ bool SeesAtmosphere(const Stage& stage, uint32_t bounce) {
 
 }  // namespace
 
-PathTracer::PathTracer(const Stage& stage, bool alpha, uint32_t bounce)
+PathTracer::PathTracer(const Stage& stage, bool alpha,
+                       MakeIndirect make_indirect, uint32_t bounce)
     : stage_(stage),
       alpha_(alpha),
       has_atmosphere_(SeesAtmosphere(stage, bounce)),
@@ -39,7 +39,7 @@ PathTracer::PathTracer(const Stage& stage, bool alpha, uint32_t bounce)
       media_(has_atmosphere_ && HasMedia(stage)
                  ? std::make_unique<Media>(stage, interiors_, lighting_)
                  : nullptr),
-      indirect_(IndirectLight::Make(stage, lighting_, bounce)),
+      indirect_(make_indirect(stage, lighting_, bounce)),
       shader_(stage, interiors_, lighting_, indirect_.get()) {}
 
 PathTracer::~PathTracer() = default;

@@ -6,16 +6,16 @@
 #include <span>
 #include <vector>
 
+#include "common/tracer/core/ray_packet.h"
+#include "common/tracer/core/stage.h"
+#include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/lighting.h"
-#include "common/tracer/paths/interior_lists.h"
-#include "common/tracer/paths/ray_packet.h"
-#include "common/tracer/paths/ray_queue.h"
-#include "common/tracer/stage.h"
-#include "common/tracer/surfaces/shader.h"
+#include "common/tracer/shading/indirect_shading.h"
+#include "common/tracer/shading/ray_queue.h"
+#include "common/tracer/shading/shader.h"
 
 namespace tileray {
 
-class IndirectLight;
 class Media;
 
 // Finds what batches of rays see, through all their reflections. One thread's.
@@ -25,9 +25,15 @@ class PathTracer {
   // all of it stays in the cache.
   static constexpr size_t kBatchPackets = 256 / kLanes;
 
+  // It may give null.
+  using MakeIndirect = std::unique_ptr<IndirectShading> (*)(const Stage& stage,
+                                                            Lighting& lighting,
+                                                            uint32_t bounce);
+
   // `alpha` is whether the picture has that channel. `bounce` is how many
   // diffuse bounces lie behind the rays: those of radiosity have some.
-  PathTracer(const Stage& stage, bool alpha, uint32_t bounce = 0);
+  PathTracer(const Stage& stage, bool alpha, MakeIndirect make_indirect,
+             uint32_t bounce = 0);
   ~PathTracer();
 
   // The rays given to Trace, but not their children, miss what is further.
@@ -39,7 +45,7 @@ class PathTracer {
   }
 
   InteriorLists& interiors() { return interiors_; }
-  IndirectLight* indirect() { return indirect_.get(); }  // May be null.
+  IndirectShading* indirect() { return indirect_.get(); }  // May be null.
   // How far the rays of the last call went. Only for those of radiosity.
   std::span<const Double> lengths() const {
     return generations_.front()->lengths;
@@ -71,7 +77,7 @@ class PathTracer {
   InteriorLists interiors_;
   Lighting lighting_;
   std::unique_ptr<Media> media_;
-  std::unique_ptr<IndirectLight> indirect_;
+  std::unique_ptr<IndirectShading> indirect_;
   Shader shader_;
   std::vector<std::unique_ptr<Generation>> generations_;
   uint64_t rays_ = 0;

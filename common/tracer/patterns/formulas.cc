@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "common/function/functions.h"
 #include "common/math/lane_math.h"
 #include "common/math/lane_noise.h"
 #include "common/math/noise_tables.h"
-#include "common/tracer/geometry/geometry.h"
+#include "common/tracer/core/upward_calls.h"
+#include "common/tracer/functions/functions.h"
 #include "common/tracer/patterns/arithmetic.h"
 #include "common/tracer/patterns/crackle.h"
 #include "common/tracer/patterns/fractals.h"
@@ -221,7 +221,7 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
       return point.x + TurbulentTerm<T>(site, formula, formula.turbulence.x,
                                         point, lanes);
     case Kind::kObject:
-      return Select(stage.geometry->Inside(formula.object, point, lanes),
+      return Select(stage.solids->Inside(formula.object, point, lanes),
                     Double(1), 0);
     case Kind::kOnion:
       return Fraction(Length(point));

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "common/math/lane_math.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
 
 namespace tileray {
 namespace {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "common/math/lane_rows.h"
+#include "common/tracer/core/lane_counts.h"
 #include "common/tracer/patterns/formulas.h"
 #include "common/tracer/patterns/images.h"
 #include "common/tracer/patterns/maps.h"
@@ -60,6 +61,7 @@ Rgbft<Float> PigmentColor(const Site& site, const Pigment& pigment,
     return PigmentColor(site, scene[entries[0].value], site.UvPoint(), lanes);
   }
 
+  CountLanes(LaneStage::kPattern, lanes);
   const Vec3<Double> at = Warped<float>(scene, pigment.pattern, point, lanes);
   if (formula.kind == Formula::Kind::kImageMap) {
     return ImageColor(scene, scene[formula.image], at, lanes);

@@ -10,8 +10,8 @@
 #include "common/math/vec.h"
 #include "common/scene/patterns.h"
 #include "common/scene/scene.h"
-#include "common/tracer/stage.h"
-#include "common/tracer/surfaces/layers.h"
+#include "common/tracer/core/stage.h"
+#include "common/tracer/patterns/layers.h"
 
 namespace tileray {
 

@@ -12,8 +12,9 @@
 #include "common/math/vec.h"
 #include "common/scene/record.h"
 #include "common/scene/textures.h"
-#include "common/tracer/stage.h"
-#include "common/tracer/surfaces/layers.h"
+#include "common/tracer/core/stage.h"
+#include "common/tracer/core/upward_calls.h"
+#include "common/tracer/patterns/layers.h"
 
 namespace tileray {
 
@@ -27,10 +28,10 @@ struct TextureTraits {
 
 // Obeys the Stage's quality: quick colours up to 5, and no normals below 8.
 // Lanes outside `lanes` hold anything on the way in and on the way out.
-class Textures {
+class Textures final : public PigmentField {
  public:
   explicit Textures(const Stage& stage);
-  ~Textures();
+  ~Textures() override;
 
   // Appends the stacks of each lane's texture, down to the layer where the
   // adc rule ends them. `local` is the point in the texture's frame, and
@@ -49,18 +50,15 @@ class Textures {
             .uses_uv = (flags & Texture::kUsesUv) != 0};
   }
 
-  // Away from any surface: for skies, media and functions.
   Rgbft<Float> PigmentAt(Id<Pigment> pigment, const Vec3<Double>& point,
-                         Mask lanes) const;
+                         Mask lanes) const override;
 
   // `normal` and the result have unit length.
   Vec3<Double> PerturbNormal(Id<Normal> id, const Vec3<Double>& point,
                              const Vec3<Double>& normal, Mask lanes) const;
 
-  // What function { pattern { ... } } gives: the value, in double precision,
-  // that the pigment would look up in its map.
   Double PatternAt(Id<Pigment> pigment, const Vec3<Double>& point,
-                   Mask lanes) const;
+                   Mask lanes) const override;
 
  private:
   const Scene& scene_;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
 
 namespace tileray {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "common/math/lanes.h"
-#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/core/ray_packet.h"
 
 namespace tileray {
 

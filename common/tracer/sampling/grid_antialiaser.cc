@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
 
 namespace tileray {
 namespace {

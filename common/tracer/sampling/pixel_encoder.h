@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "common/scene/render_settings.h"
-#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/core/ray_packet.h"
 #include "common/tracer/sampling/lane_gamma.h"
 
 namespace tileray {

@@ -15,8 +15,8 @@
 #include "common/math/transform.h"
 #include "common/math/vec.h"
 #include "common/scene/record.h"
-#include "common/tracer/rays.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/core/rays.h"
+#include "common/tracer/core/stage.h"
 
 namespace tileray {
 

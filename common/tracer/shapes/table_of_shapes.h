@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "common/tracer/core/stage.h"
 #include "common/tracer/shapes/shapes.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

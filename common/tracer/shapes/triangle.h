@@ -6,7 +6,7 @@
 #include "common/math/lanes.h"
 #include "common/math/scalar_math.h"
 #include "common/math/vec.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 
 namespace tileray {
 

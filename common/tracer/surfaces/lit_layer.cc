@@ -1,10 +1,10 @@
 #include "common/tracer/surfaces/lit_layer.h"
 
 #include "common/math/lane_math.h"
-#include "common/tracer/paths/ray_packet.h"
-#include "common/tracer/sampling/random.h"
+#include "common/tracer/core/random.h"
+#include "common/tracer/core/ray_packet.h"
+#include "common/tracer/core/unseen.h"
 #include "common/tracer/surfaces/optics.h"
-#include "common/tracer/unseen.h"
 
 namespace tileray {
 namespace {

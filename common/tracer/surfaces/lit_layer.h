@@ -6,7 +6,7 @@
 #include "common/math/color.h"
 #include "common/math/lanes.h"
 #include "common/scene/objects.h"
-#include "common/tracer/surfaces/layers.h"
+#include "common/tracer/patterns/layers.h"
 
 namespace tileray {
 

@@ -6,9 +6,9 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/objects.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/geometry.h"
-#include "common/tracer/stage.h"
-#include "common/tracer/surfaces/layers.h"
+#include "common/tracer/patterns/layers.h"
 
 namespace tileray {
 

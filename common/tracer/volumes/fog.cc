@@ -2,7 +2,7 @@
 
 #include "common/math/lane_math.h"
 #include "common/math/lane_noise.h"
-#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/core/ray_packet.h"
 
 namespace tileray {
 namespace {

@@ -2,8 +2,8 @@
 #define COMMON_TRACER_VOLUMES_FOG_H_
 
 #include "common/math/lanes.h"
-#include "common/tracer/rays.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/core/rays.h"
+#include "common/tracer/core/stage.h"
 
 namespace tileray {
 

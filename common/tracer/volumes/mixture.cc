@@ -1,9 +1,9 @@
 #include "common/tracer/volumes/mixture.h"
 
-#include "common/tracer/cancellation.h"
-#include "common/tracer/paths/ray_packet.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/random.h"
+#include "common/tracer/core/ray_packet.h"
 #include "common/tracer/patterns/textures.h"
-#include "common/tracer/sampling/random.h"
 
 namespace tileray {
 namespace {

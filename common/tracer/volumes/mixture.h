@@ -7,10 +7,10 @@
 #include "common/math/lane_math.h"
 #include "common/math/lanes.h"
 #include "common/scene/media.h"
-#include "common/tracer/paths/interior_lists.h"
-#include "common/tracer/rays.h"
-#include "common/tracer/stage.h"
-#include "common/tracer/unseen.h"
+#include "common/tracer/core/rays.h"
+#include "common/tracer/core/stage.h"
+#include "common/tracer/core/unseen.h"
+#include "common/tracer/geometry/interior_lists.h"
 
 namespace tileray {
 

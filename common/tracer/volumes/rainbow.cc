@@ -1,8 +1,8 @@
 #include "common/tracer/volumes/rainbow.h"
 
 #include "common/math/lane_math.h"
+#include "common/tracer/core/random.h"
 #include "common/tracer/patterns/textures.h"
-#include "common/tracer/sampling/random.h"
 
 namespace tileray {
 

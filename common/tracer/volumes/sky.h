@@ -2,8 +2,8 @@
 #define COMMON_TRACER_VOLUMES_SKY_H_
 
 #include "common/math/lanes.h"
-#include "common/tracer/paths/ray_packet.h"
-#include "common/tracer/stage.h"
+#include "common/tracer/core/ray_packet.h"
+#include "common/tracer/core/stage.h"
 
 namespace tileray {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

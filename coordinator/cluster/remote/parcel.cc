@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "proto/render.pb.h"
 
 namespace tileray {

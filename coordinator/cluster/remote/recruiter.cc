@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "coordinator/cluster/worker_list.h"
 
 namespace tileray {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "common/crew/thread.h"
 #include "common/net/dialer.h"
+#include "common/system/thread.h"
 #include "coordinator/cluster/link.h"
 #include "coordinator/cluster/remote/lookup.h"
 #include "coordinator/cluster/remote/remote_link.h"

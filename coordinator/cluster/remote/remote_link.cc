@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "common/wire/messages.h"
 
 namespace tileray {

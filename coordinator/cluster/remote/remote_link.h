@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "common/crew/thread.h"
 #include "common/net/dialer.h"
 #include "common/net/stream.h"
+#include "common/system/thread.h"
 #include "coordinator/cluster/link.h"
 #include "coordinator/cluster/remote/parcel.h"
 #include "coordinator/cluster/remote/roster.h"

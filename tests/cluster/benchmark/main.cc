@@ -17,7 +17,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "tests/cluster/benchmark/recording.h"
 #include "tests/cluster/benchmark/stand_ins.h"
 #include "tests/cluster/rig/relay.h"

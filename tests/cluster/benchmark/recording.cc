@@ -5,9 +5,9 @@
 #include <ctime>
 #include <deque>
 
-#include "common/crew/machine.h"
-#include "common/crew/thread.h"
 #include "common/module/loader.h"
+#include "common/system/machine.h"
+#include "common/system/thread.h"
 #include "common/wire/scene_assembler.h"
 #include "common/wire/scene_packer.h"
 #include "coordinator/statements/parse_scene.h"

@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "common/wire/messages.h"
 
 namespace tileray {

@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "common/crew/thread.h"
 #include "common/net/listener.h"
 #include "common/scene/render_settings.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

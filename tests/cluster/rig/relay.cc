@@ -14,8 +14,8 @@
 #include <list>
 #include <vector>
 
-#include "common/crew/machine.h"
 #include "common/net/address.h"
+#include "common/system/machine.h"
 
 namespace tileray {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "common/crew/thread.h"
+#include "common/system/thread.h"
 
 namespace tileray {
 

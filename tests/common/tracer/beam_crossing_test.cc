@@ -1,4 +1,4 @@
-#include "common/tracer/volumes/beam_crossing.h"
+#include "common/tracer/shading/beam_crossing.h"
 
 #include <random>
 

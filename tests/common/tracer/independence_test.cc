@@ -12,6 +12,7 @@
 #include "common/module/loader.h"
 #include "common/tracer/accel/bvh.h"
 #include "common/tracer/built_stage.h"
+#include "common/tracer/indirect/indirect_light.h"
 #include "common/tracer/paths/path_tracer.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
@@ -87,7 +88,7 @@ std::vector<ColorBits> TraceInOrder(PathTracer& tracer,
 TEST(IndependenceTest, ARayGivesTheSameBitsAloneAndAmongShuffledOthers) {
   const auto scene = ParseText(kCrowd);
   const BuiltStage stage(*scene);
-  PathTracer tracer(stage, /*alpha=*/false);
+  PathTracer tracer(stage, /*alpha=*/false, IndirectLight::Make);
 
   std::mt19937 random(1);
   std::vector<Ray> rays;

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <random>
 
-#include "common/crew/thread.h"
 #include "common/identity/identity.h"
 #include "common/scene/basic_shapes.h"
 #include "common/scene/world.h"
+#include "common/system/thread.h"
 #include "common/wire/scene_assembler.h"
 #include "common/wire/scene_packer.h"
 #include "common/wire/validation.h"

@@ -4,7 +4,7 @@
 #include <future>
 #include <latch>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "coordinator/cluster/foreman.h"
 #include "coordinator/cluster/local_link.h"
 #include "coordinator/cluster/worker_list.h"

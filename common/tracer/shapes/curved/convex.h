@@ -5,7 +5,7 @@
 
 #include "common/math/lane_roots.h"
 #include "common/math/lanes.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 #include "common/tracer/shapes/curved/spans.h"
 
 namespace tileray {

@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "common/scene/curved_shapes.h"
+#include "common/tracer/core/stage.h"
 #include "common/tracer/shapes/shapes.h"
-#include "common/tracer/stage.h"
 
 namespace tileray {
 

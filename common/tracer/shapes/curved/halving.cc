@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "common/math/scalar_math.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
 
 namespace tileray {
 namespace {

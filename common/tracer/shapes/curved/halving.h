@@ -9,10 +9,10 @@
 #ifndef COMMON_TRACER_SHAPES_CURVED_HALVING_H_
 #define COMMON_TRACER_SHAPES_CURVED_HALVING_H_
 
-#include "common/function/functions.h"
 #include "common/math/lanes.h"
 #include "common/scene/curved_shapes.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
+#include "common/tracer/functions/functions.h"
 #include "common/tracer/shapes/curved/spans.h"
 
 namespace tileray {

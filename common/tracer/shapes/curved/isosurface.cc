@@ -1,8 +1,8 @@
 #include <mutex>
 #include <vector>
 
-#include "common/function/functions.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/functions/functions.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/halving.h"
 #include "common/tracer/shapes/curved/spans.h"

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/math/lane_math.h"
-#include "common/tracer/cancellation.h"
+#include "common/tracer/core/cancellation.h"
 #include "common/tracer/shapes/curved/complex_functions.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/spans.h"

@@ -7,7 +7,7 @@
 #include "common/math/bounds.h"
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
-#include "common/tracer/rays.h"
+#include "common/tracer/core/rays.h"
 #include "common/tracer/shapes/shapes.h"
 
 namespace tileray {

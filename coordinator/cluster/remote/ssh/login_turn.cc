@@ -6,7 +6,7 @@
 #include <mutex>
 #include <set>
 
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 
 namespace tileray {
 namespace {

@@ -15,7 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "common/crew/machine.h"
+#include "common/system/machine.h"
 #include "common/wire/messages.h"
 #include "coordinator/cluster/remote/ssh/bundle.h"
 #include "coordinator/cluster/remote/ssh/login_turn.h"

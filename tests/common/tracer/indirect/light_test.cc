@@ -9,7 +9,7 @@
 #include "common/module/tracer_module.h"
 #include "common/scene/indirect.h"
 #include "common/scene/shared_passes.h"
-#include "common/tracer/indirect/bright_spots.h"
+#include "common/tracer/caches/bright_spots.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/tracer/indirect/photon_bins.h"
+#include "common/tracer/caches/photon_bins.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
 

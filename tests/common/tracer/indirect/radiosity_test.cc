@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/tracer/indirect/disc_tree.h"
-#include "common/tracer/indirect/hemisphere.h"
+#include "common/tracer/accel/disc_tree.h"
+#include "common/tracer/core/hemisphere.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
 

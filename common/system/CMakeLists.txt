@@ -1,0 +1,1 @@
+tileray_room(system absl::status absl::strings Threads::Threads)

@@ -1,0 +1,16 @@
+#ifndef COMMON_TRACER_CORE_STOPPING_RULE_H_
+#define COMMON_TRACER_CORE_STOPPING_RULE_H_
+
+#include <cstdint>
+#include <vector>
+
+namespace tileray {
+
+// POV-Ray's `variance` and `confidence`, for focal blur and media. Entry n - 1
+// is the variance of n samples below which no more are taken.
+std::vector<float> SettledVariances(uint32_t max_samples, double variance,
+                                    double confidence);
+
+}  // namespace tileray
+
+#endif  // COMMON_TRACER_CORE_STOPPING_RULE_H_

@@ -1,0 +1,185 @@
+// The colour of the surface itself.
+
+#include "common/tracer/shading/shader.h"
+
+#include <algorithm>
+
+#include "common/math/lane_noise.h"
+#include "common/scene/indirect.h"
+#include "common/scene/shared_passes.h"
+#include "common/tracer/core/cancellation.h"
+#include "common/tracer/core/lane_counts.h"
+
+namespace tileray {
+
+Shader::Shader(const Stage& stage, InteriorLists& interiors, Lighting& lighting,
+               IndirectShading* indirect)
+    : stage_(stage),
+      interiors_(interiors),
+      lighting_(lighting),
+      indirect_(indirect),
+      // Since version 3.7, radiosity takes its place.
+      ambient_light_(
+          stage.world.is_legacy == 0 &&
+                  SettingsOf<Radiosity>(stage.scene, stage.quality) != nullptr
+              ? kBlack
+              : stage.world.ambient_light),
+      surface_(stage) {}
+
+const SurfacePoints& Shader::Branch(const RayPacket& packet, const Hits& hits,
+                                    Mask lanes, Mask may_reflect,
+                                    Mask may_transmit, RayQueue& children) {
+  surface_.Sample(packet.rays, hits, lanes, /*want_bumps=*/true);
+  packet_ = &packet;
+  hits_ = &hits;
+  children_ = &children;
+  lanes_ = lanes;
+  may_reflect_ = may_reflect;
+  may_transmit_ = may_transmit;
+  view_ = {Convert<Float>(packet.rays.direction), packet.path,
+           surface_.double_illuminated(), stage_.world.irid_wavelengths};
+  color_ = kBlack;
+  children_sent_ = 0;
+  lit_layers_.clear();
+  crossing_.reset();
+  shared_reflection_ = shared_refraction_ = Outgoing();
+
+  const std::span<const LayerSample> layers = surface_.layers();
+  for (size_t top = 0, end = 0; top < layers.size(); top = end) {
+    for (++end; end < layers.size() && !layers[end].is_top;) ++end;
+    ShadeStack(layers.subspan(top, end - top));
+  }
+  SendShared();
+
+  return surface_.points();
+}
+
+Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
+                          RayQueue& children) {
+  CountLanes(LaneStage::kShading, lanes);
+  const Mask may_branch = packet.ChildLevel() < stage_.world.max_trace_level;
+  const SurfacePoints& at =
+      Branch(packet, hits, lanes, may_branch, may_branch, children);
+  if (stage_.quality < 2) return color_;
+  if (indirect_ != nullptr) {
+    color_ += indirect_->Shade(
+        {packet, hits, at, view_, lit_layers_, lanes, children});
+    if (indirect_->includes_lights()) return color_;
+    takes_photons_ = indirect_->takes_photons();
+  }
+  lighting_.ForEachReaching(hits.object, lanes, [&](uint32_t number, Mask lit) {
+    AddLight(stage_.scene[Id<Light>{number}], number, lit);
+  });
+  return color_;
+}
+
+void Shader::ShadeStack(std::span<const LayerSample> stack) {
+  const LayerSample& top = stack.front();
+  const size_t first_lit = lit_layers_.size();
+  Vec3<Float> through = kWhite;
+  Float reach = 1;
+  Mask open = top.lanes;
+  Vec3<Float> lowest_color = kBlack;
+  for (const LayerSample& sample : stack) {
+    const Mask reached = open & sample.lanes;
+    Vec3<Float> pass = PassColor(sample.color);
+    ForEachDistinct(sample.finish, reached, [&](uint32_t index, Mask same) {
+      const Finish& finish = stage_.scene[Id<Finish>{index}];
+      AddLitLayer(sample, finish, same, through * top.share, top.share, reach);
+      if (finish.conserve_energy != 0) {
+        const Vec3<Float> left = 1 - lit_layers_.back().reflectance;
+        pass = Select(same, pass * Min(left, Vec3<Float>(kWhite)), pass);
+      }
+    });
+    if (stage_.quality < 2) {
+      lowest_color =
+          Select(reached, sample.color.rgb * top.share, lowest_color);
+    }
+    through = Select(reached, through * pass, through);
+    reach = Min(Abs(Grey(through)), 1);
+    open &= reach > stage_.world.adc_bailout;
+  }
+  color_ += lowest_color;
+
+  Mask total(false);
+  open &= may_transmit_;
+  if (stage_.quality >= 6 && Any(open)) {
+    total = Transmit(top, through, reach, open);
+  }
+  if (stage_.quality < 8) return;
+  for (const LitLayer& layer : std::span(lit_layers_).subspan(first_lit)) {
+    Mask reflects = layer.lanes & may_reflect_ & (layer.reflection_weight > 0);
+    // Total reflection stands in for that of layers with the same normal.
+    if (layer.sample == &top || !(layer.sample->is_bumpy || top.is_bumpy)) {
+      reflects &= !total;
+    }
+    if (Any(reflects)) Reflect(layer, reflects);
+  }
+}
+
+void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
+                         Mask lanes, const Vec3<Float>& through, Float share,
+                         Float reach) {
+  const Rgbft<Float>& color = sample.color;
+  const Float filter = stage_.world.is_legacy != 0
+                           ? color.filter * MaxComponent(color.rgb)
+                           : color.filter;
+  const Vec3<Float> normal = Convert<Float>(NormalOf(sample));
+  LitLayer& layer = lit_layers_.emplace_back(
+      &sample, &finish, lanes, normal, -Dot(normal, view_.direction), through,
+      through * color.rgb * (1 - filter - color.transmit), share, reach,
+      finish.irid_thickness);
+  if (finish.irid > 0 && finish.irid_turbulence != 0) {
+    const Float noise =
+        ScalarTurbulence<float>(surface_.points().point, {.count = 5},
+                                stage_.world.noise_generator, lanes);
+    layer.film *= 1 + finish.irid_turbulence * (2 * noise - 1);
+  }
+  if (finish.reflection_max != kBlack || finish.reflection_min != kBlack) {
+    FindReflectance(layer);
+  }
+  if (stage_.quality >= 2) {
+    const Rgb glow = finish.ambient * ambient_light_ + finish.emission;
+    color_ += Select(lanes, layer.matte * glow, kBlack);
+  }
+}
+
+void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
+  const LightQuery query = {
+      light,         number,        surface_.points().point, packet_->interiors,
+      packet_->path, takes_photons_};
+  const bool highlights = light.kind != Light::Kind::kShadowless;
+  const Incidence incidence = Illuminate(light, light.position, query.points);
+  Vec3<Float> unshadowed = kBlack;
+  Vec3<Float> brightness = incidence.color;
+
+  if (lighting_.IsSampled(light) &&
+      (light.flags & Light::kAreaIllumination) != 0) {
+    const AreaLight area(query, incidence, Purpose::kAreaIllumination);
+    for (uint32_t v = 0; v < light.area_size2 && !Cancelled(); ++v) {
+      for (uint32_t u = 0; u < light.area_size1; ++u) {
+        const Incidence part =
+            Illuminate(light, area.Point(u, v), query.points);
+        unshadowed += part.color * Respond(lit_layers_, view_,
+                                           Convert<Float>(part.direction),
+                                           lanes, highlights, number);
+      }
+    }
+    unshadowed /=
+        Float(static_cast<float>(light.area_size1 * light.area_size2));
+    brightness = light.color;
+  } else {
+    lanes &= MaxComponent(Abs(incidence.color)) > 0;
+    unshadowed = incidence.color * Respond(lit_layers_, view_,
+                                           Convert<Float>(incidence.direction),
+                                           lanes, highlights, number);
+  }
+
+  lanes &= MaxComponent(Abs(unshadowed)) > 0;
+  if (None(lanes)) return;
+  const Vec3<Float> passed =
+      lighting_.Shadow(query, incidence, brightness, lanes);
+  color_ += Select(lanes, unshadowed * passed, kBlack);
+}
+
+}  // namespace tileray
