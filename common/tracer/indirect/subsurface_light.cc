@@ -89,10 +89,15 @@ Vec3<Float> SubsurfaceLight::Shade(const ShadedHits& shaded,
   const Exits far_side = FindFarSide(inward, lanes);
   SendThrough(inward, far_side, visible);
   visible *= 1 - Fresnel(Abs(Float(Dot(at.direction, at.normal))), ior_);
-  return Select(
-      lanes,
-      visible * (Diffused(lanes) + ScatteredOnce(inward, far_side, lanes)),
-      kBlack);
+  // POV-Ray leaves a channel of no translucency black, and diffuses no other.
+  for (int channel = 0; channel < 3; ++channel) {
+    visible[channel] = Select(translucency[channel] != 0, visible[channel], 0);
+  }
+  const Vec3<Float> diffused =
+      Diffused(lanes & (MinComponent(Abs(translucency)) > 0));
+  return Select(lanes,
+                visible * (diffused + ScatteredOnce(inward, far_side, lanes)),
+                kBlack);
 }
 
 Stretch SubsurfaceLight::Within(const Double& before) const {

@@ -48,6 +48,13 @@ TEST(SubsurfaceTest, WhatIsBehindShowsThroughUnlessSomethingIsWithin) {
   EXPECT_EQ(FromAbove("0, 0", leaf + "sphere { -0.25 * y, 0.1 }"), 0);
 }
 
+TEST(SubsurfaceTest, NoTranslucencyIsBlack) {
+  EXPECT_EQ(FromAbove("20, 4", StrCat(kOverhead,
+                                      "sphere { 0, 1 pigment { rgb 1 } "
+                                      "finish { ambient 0 subsurface { } } }")),
+            0);
+}
+
 TEST(SubsurfaceTest, GlassThatSendsPhotonsStillCastsItsShadow) {
   const TestPicture picture = RenderText(R"(
     global_settings {
