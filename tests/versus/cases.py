@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -21,6 +22,14 @@ ROOTS = {
 CPU_LIMIT_S = 240
 WALL_LIMIT_S = 480
 _staging = threading.Lock()
+
+
+def real_povray(command: list[str]) -> list[str]:
+    """The command, unless it is tileray's stand-in, which would agree with tileray on everything."""
+    answer = subprocess.run([*command, "--version"], stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    if answer.stdout.startswith("tileray"):
+        sys.exit(f"{shutil.which(command[0])} is tileray, and so cannot judge it: put the real POV-Ray first on the PATH")
+    return command
 
 
 @dataclass(frozen=True)
