@@ -168,7 +168,13 @@ struct Lanes {
 
   TILERAY_INLINE friend Lanes Select(Mask mask, const Lanes& yes,
                                      const Lanes& no) {
+#if __clang_major__ >= 22
     return Lanes(Mask::Truths(mask.raw) ? yes.raw : no.raw);
+#else  // The condition must be as wide as the choices.
+    using Wide = decltype(yes.raw == no.raw);
+    const Wide truths = __builtin_convertvector(Mask::Truths(mask.raw), Wide);
+    return Lanes(truths != 0 ? yes.raw : no.raw);
+#endif
   }
   // Min and Max give `b` if either is NaN, on every CPU.
   TILERAY_INLINE friend Lanes Min(const Lanes& a, const Lanes& b) {
