@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+# The newest Clang, unless a compiler or a toolchain that names one is given.
+find_program(CMAKE_C_COMPILER NAMES clang-22 clang-21 clang-20 clang-19 clang cc)
+find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++-21 clang++-20 clang++-19 clang++ c++)
 project(tileray VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A distributed ray tracer for POV-Ray scenes")
 
@@ -15,6 +18,7 @@ add_subdirectory(common)
 add_subdirectory(coordinator)
 add_subdirectory(worker)
 add_subdirectory(deploy)
+include(scripts/cmake/precompile.cmake)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

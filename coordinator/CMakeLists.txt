@@ -11,3 +11,10 @@ tileray_link_abseil_statically(tileray *)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tileray/bin)
 file(CREATE_LINK ../../../bin/tileray
      ${PROJECT_BINARY_DIR}/lib/tileray/bin/povray SYMBOLIC)
+
+# POV-Ray's standard includes, where the program looks first.
+if(TILERAY_CONDA)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tileray)
+  file(CREATE_LINK ${TILERAY_CONDA}/share/povray-3.7/include
+       ${PROJECT_BINARY_DIR}/share/tileray/include SYMBOLIC)
+endif()

@@ -18,6 +18,10 @@ foreach(level IN LISTS TILERAY_CPU_LEVELS)
   # Clang keeps lanes in zmm16 and up across __tls_get_addr, which overwrites
   # them when a thread first comes by. This model never calls it.
   target_compile_options(tracer_${level} PRIVATE -ftls-model=initial-exec)
+  # Its hash tables would include <bmi2intrin.h> by itself, which Clang forbids.
+  if(absl_VERSION VERSION_GREATER_EQUAL 20260000)
+    target_compile_options(tracer_${level} PUBLIC -U__BMI2__)
+  endif()
   if(NOT TILERAY_SANITIZE)
     target_compile_options(tracer_${level} PRIVATE -O3)
   endif()

@@ -1,7 +1,9 @@
 # Compiler settings for the whole tree.
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  message(FATAL_ERROR "The lanes are Clang vectors: use `cmake --preset release`")
+# The lanes are Clang's vectors. The space keeps CMake from wrapping the line.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+  message(FATAL_ERROR " tileray needs Clang 19 or later, not ${CMAKE_CXX_COMPILER_ID} "
+          "${CMAKE_CXX_COMPILER_VERSION}: scripts/render installs one")
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -16,7 +18,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 # A fused multiply-add would give other bits than a CPU without one.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
+# Only with the tools of .ci/run, since others bring warnings of their own.
+cmake_host_system_information(RESULT release QUERY DISTRIB_VERSION_CODENAME)
+if(release STREQUAL bookworm AND NOT TILERAY_CONDA AND CMAKE_CXX_COMPILER_VERSION MATCHES "^22")
+  set(strictness -Werror)
+endif()
+add_compile_options(-Wall -Wextra ${strictness} -Wno-missing-field-initializers
                     -Wno-psabi)
 # libstdc++ 12 trips this one inside std::stable_sort.
 add_compile_options(-Wno-deprecated-declarations)

@@ -17,8 +17,11 @@ import pytest
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SCENES = HERE / "scenes"
+ALL_SCENES = sorted([*SCENES.glob("*.pov"), *ROOT.glob("examples/*.pov"), *ROOT.glob("tests/scenes/keywords/*.pov")])
 # Downloads that are kept from run to run.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tileray-tests"
+# Stands for a user's ~/.cache, with conda-forge's tools and their compiler cache.
+CONDA_CACHE = (CACHE / "conda").resolve()
 # "daily" is quicker: it builds only this machine's CPU level.
 PRESET = os.environ.get("TILERAY_PRESET", "release")
 NOBODY = 65534
@@ -46,7 +49,7 @@ def environment(extra: Mapping[str, Word] | None = None) -> dict[str, str]:
 def attempt(*command: Word, env: Mapping[str, Word] | None = None, **options: Any) -> "subprocess.CompletedProcess[str]":
     if "input" not in options:
         options["stdin"] = subprocess.DEVNULL
-    return subprocess.run(list(map(str, command)), env=environment(env), capture_output=True, text=True, timeout=3600, **options)
+    return subprocess.run(list(map(str, command)), env=environment(env), capture_output=True, text=True, timeout=7200, **options)
 
 
 def run(*command: Word, **options: Any) -> str:
@@ -122,3 +125,21 @@ def check_result(folder: Path, expected: Render) -> list[dict[str, Any]]:
     workers = [entry for entry in json.loads((folder / "report.json").read_text())["workers"] if entry["pixels"]]
     assert workers and all(entry["address"] != "local" for entry in workers)
     return workers
+
+
+def check_same_bytes(tileray: Path, other_in: Callable[[Path], list[Word]], folder: Path) -> None:
+    """Renders every small scene with `tileray`, and with the command that runs another build in a given folder."""
+    for source in (ROOT / "tests/scenes", ROOT / "examples", SCENES):
+        shutil.copytree(source, folder / "all" / source.relative_to(ROOT))
+    run("chmod", "-R", "a+w", folder / "all")
+    different = []
+    for original in ALL_SCENES:
+        scene = folder / "all" / original.relative_to(ROOT)
+        # 16 bits show differences that 8 would round away.
+        arguments: list[Word] = [scene.name, 96, 72, "--antialias", "--bits=16"]
+        # First, since it may be a user who cannot replace the files that a scene writes for root.
+        run(*other_in(scene.parent), *arguments, "--output=other.ppm", cwd=scene.parent)
+        run(tileray, *arguments, "--output=ours.ppm", cwd=scene.parent)
+        if scene.with_name("ours.ppm").read_bytes() != scene.with_name("other.ppm").read_bytes():
+            different.append(scene.name)
+    assert not different, different

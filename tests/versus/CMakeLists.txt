@@ -1,4 +1,5 @@
-if(NOT TILERAY_SANITIZE)
+# They judge by Debian's POV-Ray and its examples.
+if(NOT TILERAY_SANITIZE AND NOT TILERAY_CONDA)
   foreach(job match quality)
     add_test(NAME versus_${job}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus ${job}
@@ -12,4 +13,9 @@ if(NOT TILERAY_SANITIZE)
                    "--renderer=$<TARGET_FILE:tileray> povray")
   set_tests_properties(differential_parts differential_sample
                        PROPERTIES LABELS versus TIMEOUT 600)
+  add_test(NAME versus_refuses_tileray
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus speed "--renderer=$<TARGET_FILE:tileray> povray"
+                   "--peer=$<TARGET_FILE:tileray> povray")
+  set_tests_properties(versus_refuses_tileray PROPERTIES LABELS versus TIMEOUT 60
+                       PASS_REGULAR_EXPRESSION "is tileray, and so cannot judge it")
 endif()

@@ -65,7 +65,8 @@ class SshTest(ProgramTest):
         self.environment["TILERAY_SSH"] = f"ssh -F {self.home}/ssh_config"
         self.environment["TILERAY_WORKER_FLAGS"] = "--threads=1"
         if os.getuid() == 0:
-            os.makedirs("/run/sshd", exist_ok=True)
+            # The empty folder that root's sshd confines itself to.
+            os.makedirs("/run/sshd" if SSHD.startswith("/usr/") else "/var/empty", exist_ok=True)
         sshd = self.start(SSHD, "-D", "-e", "-f", self.home / "sshd_config")
         assert sshd.stderr
         self.assertIn(b"listening", sshd.stderr.readline())
