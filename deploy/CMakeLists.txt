@@ -1,7 +1,12 @@
-# What `cmake --install` installs, and the `package` and `tarball` targets.
+# What `cmake --install` installs, what the wheel holds, and the `package` and `tarball` targets.
 
 # Not GNUInstallDirs: the programs look for their modules in ../lib/tileray.
 set(modules lib/tileray)
+set(programs bin)
+if(SKBUILD)
+  set(programs tileray/native/${programs})
+  set(modules tileray/native/${modules})
+endif()
 set(docs share/doc/tileray)
 
 function(tileray_install_modules folder)
@@ -18,8 +23,17 @@ function(tileray_install_modules folder)
   endforeach()
 endfunction()
 
-install(TARGETS tileray tileray-worker DESTINATION bin)
+install(TARGETS tileray tileray-worker DESTINATION ${programs})
 tileray_install_modules(${PROJECT_SOURCE_DIR})
+if(SKBUILD)
+  install(FILES ../python/tileray_commands.py DESTINATION .)
+  if(TILERAY_CONDA)
+    install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
+        [[${Python_EXECUTABLE}]] [[${CMAKE_CURRENT_SOURCE_DIR}/wheel/add_runtime.py]]
+        \"\${CMAKE_INSTALL_PREFIX}/tileray/native\" [[${TILERAY_CONDA}]])")
+  endif()
+  return()
+endif()
 install(FILES ${PROJECT_BINARY_DIR}/${modules}/bin/povray DESTINATION ${modules}/bin)
 install(PROGRAMS slurm/tileray-slurm DESTINATION bin)
 install(FILES systemd/tileray-worker.service DESTINATION lib/systemd/system)

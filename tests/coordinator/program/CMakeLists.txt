@@ -1,8 +1,8 @@
 # These run the real programs. `scripts/test-callers` runs the other files here,
 # which need programs that the build does not install.
-foreach(name commands habits untrusted failures resume upgrade frames rerun histories movie disks light against_povray)
+foreach(name commands habits untrusted failures resume upgrade frames rerun histories movie disks light python against_povray)
   add_test(NAME program.${name}
-           COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+           COMMAND ${TILERAY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(program.${name} PROPERTIES
       LABELS program TIMEOUT 1200 ENVIRONMENT TILERAY_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
@@ -14,7 +14,7 @@ target_link_options(kill-switch PRIVATE -fno-sanitize=all)
 
 # Sanitizers are not made for a program that is started through its loader.
 if(NOT TILERAY_SANITIZE)
-  add_test(NAME program.ssh COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/ssh_test.py)
+  add_test(NAME program.ssh COMMAND ${TILERAY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/ssh_test.py)
   set_tests_properties(program.ssh PROPERTIES LABELS program TIMEOUT 1200
       SKIP_REGULAR_EXPRESSION "skipped=" ENVIRONMENT TILERAY_BUILD=${PROJECT_BINARY_DIR})
 endif()
