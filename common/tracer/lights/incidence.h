@@ -3,6 +3,7 @@
 #ifndef COMMON_TRACER_LIGHTS_INCIDENCE_H_
 #define COMMON_TRACER_LIGHTS_INCIDENCE_H_
 
+#include <cmath>
 #include <cstdint>
 
 #include "common/math/lane_math.h"
@@ -56,8 +57,14 @@ Float Beam(const Light& light, const Incidence& incidence,
 TILERAY_INLINE Float Fading(const Light& light, Float distance) {
   if (light.fade_power <= 0 || light.fade_distance == 0) return 1;
   const Float far = distance * (1 / light.fade_distance);
-  return 2 / (1 + (light.fade_power == 2 ? far * far
-                                         : FastPow(far, light.fade_power)));
+  if (light.fade_power == 2) return 2 / (1 + far * far);
+  const Float power = FastPow(Abs(far), light.fade_power);
+  const Mask behind = far < 0;
+  if (None(behind)) return 2 / (1 + power);
+  // Behind a parallel light: a negative number has only whole powers.
+  const float parity = std::fmod(light.fade_power, 2.0F);
+  if (parity != 0 && parity != 1) return Select(behind, 0, 2 / (1 + power));
+  return 2 / (1 + Select(behind & Mask(parity == 1), -power, power));
 }
 
 template <typename T>
