@@ -73,7 +73,7 @@ ObjectDraft ObjectDraft::OfLight(LightDraft light) {
 }
 
 ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
-  if (members.empty()) kind = Kind::kUnion;  // Else it would hold all space.
+  if (members.empty() && kind == Kind::kDifference) kind = Kind::kIntersection;
   auto group = std::make_shared<GroupDraft>();
   group->box = GroupExtent(kind, members);
   const bool is_plain_union =

@@ -147,8 +147,9 @@ void Geometry::OrderTouching(const Rays& rays, const Hits& others, Mask lanes,
     const bool refracts = Refracts(scene_, own) || Refracts(scene_, other);
     // Of two that look alike, POV-Ray's picture is clean whichever is lost.
     const bool look_alike =
-        !refracts && scene_[own.surface].outside.texture ==
-                         scene_[other.surface].outside.texture;
+        (!refracts || own.interior_identity == other.interior_identity) &&
+        scene_[own.surface].outside.texture ==
+            scene_[other.surface].outside.texture;
     if (look_alike || TieExactly(scene_, own, other)) return;
 
     // A sheet lies on what it touches, and nothing else covers what is opaque.

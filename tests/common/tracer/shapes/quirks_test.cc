@@ -279,6 +279,22 @@ TEST(QuirksTest, ALightGroupDoesNotLightWhatItsLightsLookLike) {
   });
 }
 
+TEST(QuirksTest, OfTwoTouchingPartsOfOneGlassOnlyOneIsCrossed) {
+  ExpectAsPovRay({
+      {"union { box { -1, <1, 0, 1> } cylinder { 0, y, 0.9 } pigment { rgbt "
+       "<1, 0, 0, 0.5> } finish { ambient 0.5 diffuse 0 } interior { ior 1.01 "
+       "} }",
+       385.1, 0.0},
+  });
+}
+
+TEST(QuirksTest, AnIntersectionOfNothingHoldsEverything) {
+  ExpectAsPovRay({
+      {"intersection { sphere { 0, 1 } intersection {} }", 302.5, 0.0},
+      {"intersection { sphere { 0, 1 } difference {} }", 302.5, 0.0},
+  });
+}
+
 TEST(QuirksTest, WhatMeansNothingIsAccepted) {
   ExpectAsPovRay({
       {"mesh2 { vertex_vectors { 3, -x, x, y } face_indices { 1, <0, 1, 2> } "
