@@ -186,6 +186,8 @@ class Geometry final : public InsideTest {
   Bounds TieBox(Id<Object> whole) const;
   // The top-level object that a leaf is part of, if any.
   Id<Object> WholeOf(uint32_t leaf) const;
+
+  // twins.cc
   // Where `hits`, all on one leaf, and `others` are to be crossed in turn,
   // leaves the first in `hits` and the second as its twin.
   void OrderTouching(const Rays& rays, const Hits& others, Mask lanes,
