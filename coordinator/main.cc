@@ -10,11 +10,14 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 #include "common/identity/identity.h"
+#include "common/system/machine.h"
 #include "common/system/thread.h"
 #include "common/terminal/terminal.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/options/command_line.h"
 #include "coordinator/options/completions.h"
+#include "coordinator/output/peek.h"
+#include "coordinator/output/workspace.h"
 #include "coordinator/run/run.h"
 
 namespace tileray {
@@ -42,6 +45,14 @@ int MakeKey(const FarmOptions& options) {
   return EXIT_SUCCESS;
 }
 
+int WritePictureSoFar(const PeekOptions& options) {
+  const absl::StatusOr<std::string> line = Peek(options, DefaultThreadCount());
+  if (!line.ok()) return Fail(line.status());
+  absl::FPrintF(IsReplaceable(options.output) ? stdout : stderr, "%s\n",
+                WithoutControls(*line));
+  return EXIT_SUCCESS;
+}
+
 int ShowCompletions(const std::string& shell) {
   const absl::StatusOr<std::string> script = CompletionScript(shell);
   if (!script.ok()) return Fail(script.status());
@@ -63,6 +74,8 @@ int Main(const std::vector<std::string>& arguments) {
     case RunOptions::Action::kRender:
     case RunOptions::Action::kCheck:
       return RenderAndExit(*std::move(options));
+    case RunOptions::Action::kPeek:
+      return WritePictureSoFar(options->peek);
     case RunOptions::Action::kStatus:
       return ShowStatus(options->farm);
     case RunOptions::Action::kKeygen:

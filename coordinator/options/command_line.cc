@@ -13,6 +13,7 @@
 #include "coordinator/options/flags.h"
 #include "coordinator/options/ini_reader.h"
 #include "coordinator/options/numeric_order.h"
+#include "coordinator/options/peek_command.h"
 #include "coordinator/options/picture_size.h"
 #include "coordinator/options/standard_input.h"
 
@@ -28,6 +29,7 @@ constexpr char kOwnHelp[] =
 Usage:
   tileray SCENE... [SIZE] [FLAGS]           .pov or .ini files, or - for a pipe
   tileray povray SWITCHES...                POV-Ray's command line
+  tileray peek PICTURE [-o FILE]            what its render has finished so far
   tileray status [--workers=LIST]           how each worker is
   tileray keygen [--key=FILE]               make the cluster's key
   tileray completions bash|zsh              print a script for the shell
@@ -145,10 +147,16 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
     if (names.size() == 1) return absl::OkStatus();
     return absl::InvalidArgumentError(names[0] + " takes only flags");
   }
+  if (names[0] == "peek") {
+    run.action = RunOptions::Action::kPeek;
+    const absl::StatusOr<PeekOptions> peek = ReadPeekCommand(*flags);
+    run.peek = peek.value_or(PeekOptions());
+    return peek.status();
+  }
   if (names[0] == "completions") {
     run.action = RunOptions::Action::kCompletions;
     run.shell = absl::StrJoin(names.begin() + 1, names.end(), " ");
-    return absl::OkStatus();
+    return RefuseOtherFlags(*flags, {});
   }
   const absl::StatusOr<GivenSize> size = TakeSize(names);
   if (!size.ok()) return size.status();

@@ -12,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "coordinator/options/ini_options.h"
@@ -317,6 +318,7 @@ absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
   RestoreDefaults();
   Flags flags;
   absl::Status status = ReadEnvironment(flags);
+  flags.given_by_environment = flags.given.size();
   bool flags_ended = false;
   for (size_t i = 0; i < arguments.size() && status.ok(); ++i) {
     const std::string& argument = arguments[i];
@@ -357,6 +359,19 @@ absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
   if (status.ok()) status = CopyToRun(run);
   if (!status.ok()) return status;
   return flags;
+}
+
+absl::Status RefuseOtherFlags(const Flags& flags,
+                              const std::vector<std::string>& taken) {
+  for (const auto& [name, value] :
+       std::span(flags.given).subspan(flags.given_by_environment)) {
+    if (std::ranges::count(taken, name) != 0) continue;
+    return Wrong("--" + name,
+                 absl::StrCat(flags.other_arguments[0], " takes ",
+                              taken.empty() ? "no flags" : "only --",
+                              absl::StrJoin(taken, ", --")));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status ApplyFlags(const Flags& flags, RenderOptions& options) {

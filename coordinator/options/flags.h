@@ -18,12 +18,18 @@ struct Flags {
   // By name and in order, so that a flag can be repeated, and only those that
   // were given override an INI file.
   std::vector<std::pair<std::string, std::string>> given;
+  size_t given_by_environment = 0;  // These come first.
   std::vector<std::string> other_arguments;
 };
 
 // Sets the members of `run` that flags or the environment decide.
 absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
                                 RunOptions& run);
+
+// No command may ignore a flag. `taken` has the names of those that it knows;
+// the command is the first of the other arguments.
+absl::Status RefuseOtherFlags(const Flags& flags,
+                              const std::vector<std::string>& taken);
 
 // Applies the flags that concern a scene and its picture.
 absl::Status ApplyFlags(const Flags& flags, RenderOptions& options);

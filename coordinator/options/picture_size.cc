@@ -41,7 +41,7 @@ std::optional<GivenSize> AsProduct(const std::string& word) {
 absl::Status SetSide(const char* side, const std::string& text,
                      RenderOptions& options) {
   if (text.empty()) return absl::OkStatus();
-  const absl::Status status = SetIniOption(side, text, options);
+  absl::Status status = SetIniOption(side, text, options);
   if (status.ok()) return status;
   return absl::InvalidArgumentError(
       absl::StrCat(side, " ", text, ": ", status.message()));

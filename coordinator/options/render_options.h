@@ -118,11 +118,18 @@ struct RenderOptions {
   std::vector<std::string> warnings;
 };
 
+struct PeekOptions {
+  std::string picture;  // That of the unfinished render.
+  std::string output;   // A path, or kStandardOutput.
+  FileType type = FileType::kPng;
+};
+
 // All that one command does.
 struct RunOptions {
   enum class Action {
     kRender,
     kCheck,
+    kPeek,
     kStatus,
     kKeygen,
     kCompletions,
@@ -141,6 +148,7 @@ struct RunOptions {
   std::string movie;
   double frames_per_second = 25;
 
+  PeekOptions peek;
   std::string shell;  // For completions.
 
   FarmOptions farm;

@@ -46,10 +46,10 @@ std::string CheckpointIdentity(const Scene& scene,
 }
 
 Checkpoint::Checkpoint(std::string output, std::optional<Workspace> workspace,
-                       Spool spool, const Origin& origin)
+                       Spool spool, std::string journal_start)
     : output_(std::move(output)),
       workspace_(std::move(workspace)),
-      journal_start_(StartJournal(origin)),
+      journal_start_(std::move(journal_start)),
       spool_(std::move(spool)),
       last_flush_(std::chrono::steady_clock::now()) {}
 
@@ -80,9 +80,13 @@ absl::StatusOr<std::unique_ptr<Checkpoint>> Checkpoint::Open(
     if (!file.ok()) return file.status();
   }
   const bool encodes_beside = workspace && !picture.SpoolIsPicture();
-  std::unique_ptr<Checkpoint> checkpoint(
-      new Checkpoint(output, std::move(workspace),
-                     Spool(*std::move(file), picture.settings), origin));
+  std::string journal_start = StartJournal(origin);
+  AppendRecord(Look{picture.region, picture.settings.file_gamma,
+                    picture.format.display_gamma, picture.working_gamma},
+               journal_start);
+  std::unique_ptr<Checkpoint> checkpoint(new Checkpoint(
+      output, std::move(workspace), Spool(*std::move(file), picture.settings),
+      std::move(journal_start)));
   checkpoint->has_work_ = journal.has_work();
   absl::Status status = checkpoint->spool_.Reserve(
       encodes_beside ? MostEncodedBytes(picture) : 0);

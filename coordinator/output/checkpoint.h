@@ -72,7 +72,7 @@ class Checkpoint {
 
  private:
   Checkpoint(std::string output, std::optional<Workspace> workspace,
-             Spool spool, const Origin& origin);
+             Spool spool, std::string journal_start);
 
   absl::Status Resume(Journal journal, Resumed& resumed);
   absl::Status FlushIfDue();

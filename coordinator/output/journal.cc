@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <bit>
+
 #include "absl/strings/str_cat.h"
 #include "common/identity/identity.h"
 #include "coordinator/output/file.h"
@@ -13,6 +15,7 @@ constexpr size_t kFramingBytes = 1 + 8 + 8;
 constexpr size_t kTileBytes = 4 * 4 + 8;
 constexpr size_t kUnitBytes = 2 * 4;
 constexpr size_t kStampBytes = 8;
+constexpr size_t kLookBytes = 4 * 4 + 3 * 8;
 
 uint64_t Take(int count, std::string_view& bytes) {
   uint64_t value = 0;
@@ -24,6 +27,23 @@ uint64_t Take(int count, std::string_view& bytes) {
 }
 
 uint32_t Take32(std::string_view& bytes) { return Take(4, bytes); }
+
+Rect TakeRect(std::string_view& bytes) {
+  return {Take32(bytes), Take32(bytes), Take32(bytes), Take32(bytes)};
+}
+
+GammaCurve TakeGamma(std::string_view& bytes) {
+  return {static_cast<GammaCurve::Kind>(Take32(bytes)),
+          std::bit_cast<float>(Take32(bytes))};
+}
+
+std::string BytesOf(const Rect& area) {
+  std::string bytes;
+  for (const uint32_t number : {area.left, area.top, area.width, area.height}) {
+    PutLittleEndian(number, 4, bytes);
+  }
+  return bytes;
+}
 
 void AppendFramed(char kind, std::string_view body, std::string& journal) {
   const size_t start = journal.size();
@@ -57,12 +77,18 @@ std::string StartJournal(const Origin& origin) {
   return journal;
 }
 
-void AppendRecord(const JournalTile& tile, std::string& journal) {
-  std::string body;
-  const Rect& area = tile.area;
-  for (const uint32_t number : {area.left, area.top, area.width, area.height}) {
-    PutLittleEndian(number, 4, body);
+void AppendRecord(const Look& look, std::string& journal) {
+  std::string body = BytesOf(look.region);
+  for (const GammaCurve& gamma :
+       {look.file_gamma, look.display_gamma, look.working_gamma}) {
+    PutLittleEndian(static_cast<uint32_t>(gamma.kind), 4, body);
+    PutLittleEndian(std::bit_cast<uint32_t>(gamma.exponent), 4, body);
   }
+  AppendFramed('L', body, journal);
+}
+
+void AppendRecord(const JournalTile& tile, std::string& journal) {
+  std::string body = BytesOf(tile.area);
   PutLittleEndian(tile.checksum, 8, body);
   AppendFramed('T', body, journal);
 }
@@ -94,9 +120,10 @@ std::optional<Journal> ParseJournal(std::string_view bytes) {
     bytes.remove_prefix(length);
     if (Take(8, bytes) != Checksum(record.substr(0, 1 + 8 + length))) break;
     if (kind == 'T' && length == kTileBytes) {
-      journal.tiles.push_back(
-          {{Take32(body), Take32(body), Take32(body), Take32(body)},
-           Take(8, body)});
+      journal.tiles.push_back({TakeRect(body), Take(8, body)});
+    } else if (kind == 'L' && length == kLookBytes) {
+      journal.look = {TakeRect(body), TakeGamma(body), TakeGamma(body),
+                      TakeGamma(body)};
     } else if (kind == 'U' && length >= kUnitBytes) {
       journal.units.push_back({Take32(body), Take32(body), std::string(body)});
     } else if (kind == 'O' && length >= kStampBytes) {

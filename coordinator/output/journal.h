@@ -8,6 +8,8 @@
 //        result.
 //   'O', the Origin, which comes first: 8 bytes of stamp, then what names the
 //        release. Release 0.1.0 wrote none.
+//   'L', the Look, in 4 bytes each: the region as in a tile, then the kind and
+//        the float exponent of each gamma. Releases to 0.2.0 wrote none.
 // Other kinds are passed over.
 
 #ifndef COORDINATOR_OUTPUT_JOURNAL_H_
@@ -45,16 +47,26 @@ struct Origin {
   std::string tracer;  // Empty if the journal does not say.
 };
 
+// What the spool's pixels mean, for a reader that has no scene or options.
+struct Look {
+  Rect region;
+  GammaCurve file_gamma;
+  GammaCurve display_gamma;
+  GammaCurve working_gamma;
+};
+
 struct Journal {
   bool has_work() const { return !tiles.empty() || !units.empty(); }
 
   Origin origin;
+  std::optional<Look> look;
   std::vector<JournalTile> tiles;
   std::vector<SharedUnit> units;
 };
 
 // The header, and the origin if it is known.
 std::string StartJournal(const Origin& origin);
+void AppendRecord(const Look& look, std::string& journal);
 void AppendRecord(const JournalTile& tile, std::string& journal);
 void AppendRecord(const SharedUnit& unit, std::string& journal);
 

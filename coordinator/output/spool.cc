@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <sstream>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -52,6 +53,33 @@ class JoinedWriter {
 std::string PpmHeader(uint32_t width, uint32_t height, int channels, int bits) {
   return absl::StrFormat("P%d\n%d %d\n%d\n", channels == 1 ? 5 : 6, width,
                          height, (1 << bits) - 1);
+}
+
+std::optional<RenderSettings> Spool::LayoutOf(const File& file) {
+  constexpr uint64_t kMostHeaderBytes = 32;
+  std::string start(std::min(file.Size(), kMostHeaderBytes), '\0');
+  if (!file.ReadAt(0, start).ok()) return std::nullopt;
+  RenderSettings settings;
+  std::string magic;
+  std::istringstream(start) >> magic >> settings.width >> settings.height;
+  if (std::min(settings.width, settings.height) == 0 ||
+      std::max(settings.width, settings.height) > kMaxPictureSide) {
+    return std::nullopt;
+  }
+  // No two layouts have pixels of one size.
+  for (const SampleType type :
+       {SampleType::k8Bit, SampleType::k16Bit, SampleType::kFloat}) {
+    for (const uint32_t alpha : {0, 1}) {
+      settings.sample_type = type;
+      settings.alpha = alpha;
+      const Spool spool(File(), settings);
+      if (start.starts_with(spool.header_) &&
+          file.Size() == spool.OffsetOf(0, settings.height)) {
+        return settings;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 Spool::Spool(File file, const RenderSettings& settings)

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,9 @@ std::string PpmHeader(uint32_t width, uint32_t height, int channels, int bits);
 // no alpha, that is the finished picture. Not thread-safe.
 class Spool {
  public:
+  // The size, sample type and alpha of the spool in `file`, if it is one.
+  static std::optional<RenderSettings> LayoutOf(const File& file);
+
   // Keeps what `file` already holds.
   Spool(File file, const RenderSettings& settings);
 

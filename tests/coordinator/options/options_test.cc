@@ -212,8 +212,8 @@ TEST_F(OptionsTest, IniFilesAsPeopleAndProgramsSaveThem) {
            "Input_File_Name=\"in/my room.pov\"\nWidth=32\nHeight=24\n",
            "\xEF\xBB\xBFinput_file_name = in/my room.pov\r\nWIDTH =32\r\n+h24",
            "; caf\xE9's\rInput_File_Name='in\\my room.pov'\r+W32\t+H24\r\x1A",
-           "Input_File_Name=“in/my "
-           "room.pov”\nWidth\u00A0=\u00A032\nHeight=24\u00A0",
+           ("Input_File_Name=“in/my room.pov”\n"
+            "Width\u00A0=\u00A032\nHeight=24\u00A0"),
            "#\nInput_File_Name=in/my room.pov  # ok\n+W32 +H24 #3",
            "Input_File_Name=in/my room.pov Width=32.0 Height=24.97 ; \"\n",
            "+I\"in/my room.pov\" Width=32;\nHeight=24\nPost_Frame_Command=\n",

@@ -198,7 +198,9 @@ TEST_F(CheckpointTest, JournalTornAnywhereLosesOnlyItsTail) {
   Leave({kLeft, kRight});
   const std::string journal = folder_.Read(kJournal);
   const std::string spool = folder_.Read(kSpool);
-  const size_t end_of_first = (journal.size() + kJournalHeader.size()) / 2;
+  std::string last_record;
+  AppendRecord(JournalTile{kRight}, last_record);
+  const size_t end_of_first = journal.size() - last_record.size();
   for (size_t length = 0; length < journal.size(); length += 7) {
     folder_.Write(kJournal, journal.substr(0, length));
     folder_.Write(kSpool, spool);

@@ -21,8 +21,8 @@ class SizeTest(ProgramTest):
     def test_a_size_may_be_one_word(self) -> None:
         for words in (("scene.pov", "12x5"), ("12X5", "scene.pov"), ("scene.pov", "12×5")):
             self.assertEqual(self.size(*words), (12, 5))
-        for words in (("scene.pov", "0x5"), ("scene.pov", "4x4", "4"), ("scene.pov", "4x4", "5x5"), ("4x4",)):
-            self.tileray(*words, status=2)
+        for call in ("scene.pov 0x5", "scene.pov 4x4 4", "scene.pov 4x4 5x5", "4x4"):
+            self.tileray(*call.split(), status=2)
 
     def test_a_scene_may_be_named_like_a_size(self) -> None:
         self.write("2x4.pov", SCENE)

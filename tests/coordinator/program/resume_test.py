@@ -68,8 +68,8 @@ class ResumeTest(ProgramTest):
     def test_power_cut_tears_the_journal_and_loses_a_tile(self) -> None:
         call, _ = self.stop_part_way(signal.SIGTERM, "a.ppm")
         [journal] = self.journals()
-        origin, framing, record = len("tileray checkpoint 1\n"), 17, 41
-        header = origin + framing + journal.read_bytes()[origin + 1]
+        origin, framing, look, record = len("tileray checkpoint 1\n"), 17, 57, 41
+        header = origin + framing + journal.read_bytes()[origin + 1] + look
         tiles = (journal.stat().st_size - header) // record
         os.truncate(journal, header + tiles * record - 5)
         left, top = (int.from_bytes(journal.read_bytes()[header + at:][:4], "little") for at in (9, 13))
