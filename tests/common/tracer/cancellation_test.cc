@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <thread>
@@ -17,7 +18,7 @@ namespace {
 
 // Returns once the thread has computed for long enough to be within the loop.
 void AwaitWork(std::jthread& thread) {
-  constexpr long kNanoseconds = 50'000'000;
+  constexpr int64_t kNanoseconds = 50'000'000;
   clockid_t clock = 0;
   ASSERT_EQ(pthread_getcpuclockid(thread.native_handle(), &clock), 0);
   timespec used = {};

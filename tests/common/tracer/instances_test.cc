@@ -41,9 +41,10 @@ constexpr char kParts[] = R"(
 // Out of sight, these are the first copies of the parts, and fill the
 // allowance.
 std::string EarlierCopies() {
-  return StrCat("#for (I, 0, ", Prototypes::kAllowance / 32,
-                ") union { object { Cluster } object { Beads } object { Block } "
-                "translate <3 * I, -99, 0> } #end ");
+  return StrCat(
+      "#for (I, 0, ", Prototypes::kAllowance / 32,
+      ") union { object { Cluster } object { Beads } object { Block } "
+      "translate <3 * I, -99, 0> } #end ");
 }
 
 class InstancesTest : public testing::TestWithParam<const char*> {};
