@@ -7,4 +7,4 @@ images:
   # Where you pushed the image. Workers and Job must run the same build.
   - name: tileray
     newName: registry.example.com/tileray
-    newTag: 0.2.0
+    newTag: 0.3.0
