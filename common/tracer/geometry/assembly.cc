@@ -107,6 +107,7 @@ void Geometry::PlantTree(Assembly& group) const {
   const Bounds within =
       group.intersects() ? group.extent.inside : Bounds::Everything();
   group.asked_by_box.resize(group.members.size());
+  std::vector<uint32_t> gated;
   const auto box_of = [&](uint32_t member) -> Bounds {
     const Id<Object> id = group.members[member];
     if (const Capsule capsule = CapsuleOf(scene_, scene_[id], center_);
@@ -125,14 +126,16 @@ void Geometry::PlantTree(Assembly& group) const {
     group.always_asked.push_back(member);
     const Bounds surface = extent.surface.Overlap(within);
     if (surface.IsFinite()) return From(center_, surface);
-    (GateOf(id).IsFinite() ? group.gated : group.unboxed).push_back(member);
+    (GateOf(id).IsFinite() ? gated : group.unboxed).push_back(member);
     return {};
   };
   group.tree = Bvh(group.members.size(), box_of, stage_.threads);
-  if (group.gated.empty()) return;
-  group.gates = Bvh(group.gated.size(), [&](uint32_t gate) {
-    return From(center_, GateOf(group.members[group.gated[gate]]));
+  if (gated.empty()) return;
+  Bvh gates(gated.size(), [&](uint32_t gate) {
+    return From(center_, GateOf(group.members[gated[gate]]));
   });
+  group.gated =
+      std::make_unique<Assembly::Gated>(std::move(gated), std::move(gates));
 }
 
 Geometry::Fence Geometry::MakeFence(const Limits& limits) const {

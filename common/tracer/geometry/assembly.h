@@ -2,6 +2,7 @@
 #define COMMON_TRACER_GEOMETRY_ASSEMBLY_H_
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "common/scene/objects.h"
@@ -16,6 +17,12 @@ namespace tileray {
 // Its tree and capsules, and what is tested against them, are measured from
 // Geometry::center_.
 struct Geometry::Assembly {
+  // Members with no end that only rays through a box, their gate, can hit.
+  struct Gated {
+    std::vector<uint32_t> members;
+    Bvh gates;
+  };
+
   // Calls visit(member, lanes) as Bvh::Traverse does, with a place in
   // `members`.
   template <bool kNearFirst = true, typename Visit>
@@ -41,16 +48,16 @@ struct Geometry::Assembly {
           }
           visit(member, near);
         });
-    if (!gated.empty()) [[unlikely]]
+    if (gated != nullptr) [[unlikely]]
       PastGates(rays, lanes, visit);
   }
   // A hit may lie before its gate, so no distance rules a gate out.
   template <typename Visit>
   [[gnu::noinline]] void PastGates(BoxRays& rays, const Mask& lanes,
                                    const Visit& visit) const {
-    gates.Traverse</*kNearFirst=*/false>(
+    gated->gates.Traverse</*kNearFirst=*/false>(
         rays, {0, kMissDistance}, lanes,
-        [&](uint32_t gate, Mask near) { visit(gated[gate], near); });
+        [&](uint32_t gate, Mask near) { visit(gated->members[gate], near); });
   }
 
   // Calls visit(member, lanes) for the members that may decide whether a point
@@ -87,9 +94,7 @@ struct Geometry::Assembly {
   Bvh tree;
   std::vector<Capsule> capsules;
   std::vector<uint32_t> unboxed;
-  // Members with no end that only rays through a box, their gate, can hit.
-  std::vector<uint32_t> gated;
-  Bvh gates;
+  std::unique_ptr<Gated> gated;  // Null in nearly all, which stay small.
   std::vector<uint32_t> always_asked;
   std::vector<uint8_t> asked_by_box;
 };

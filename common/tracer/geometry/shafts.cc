@@ -46,9 +46,11 @@ Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
     return centered.Meets(node, slot);
   };
   group.tree.VisitWhere(meets, clear, visit);
-  group.gates.VisitWhere(meets, clear, [&](uint32_t gate, Mask near) {
-    visit(group.gated[gate], near);
-  });
+  if (group.gated != nullptr) {
+    group.gated->gates.VisitWhere(meets, clear, [&](uint32_t gate, Mask near) {
+      visit(group.gated->members[gate], near);
+    });
+  }
   return lanes ^ clear;
 }
 
