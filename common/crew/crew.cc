@@ -43,7 +43,7 @@ struct Crew::Task {
   uint64_t id = 0;
   std::shared_ptr<Job> job;
   Work work;
-  std::atomic<bool> cancelled = false;
+  TaskControl control;
 };
 
 struct Crew::Account {
@@ -179,7 +179,7 @@ void Crew::CancelTasks(Account& account,
                        const std::function<bool(const Task&)>& chosen) {
   account.waiting.remove_if(chosen);
   for (Task& task : account.running) {
-    if (chosen(task)) task.cancelled = true;
+    if (chosen(task)) task.control.Cancel();
   }
 }
 
@@ -280,10 +280,10 @@ void Crew::Perform(Account& account, std::list<Task>::iterator task,
       result.bytes.resize(work.tile.Area() * job.settings.BytesPerPixel());
       painter->PaintTile(work.tile,
                          std::as_writable_bytes(std::span(result.bytes)),
-                         task->cancelled);
+                         task->control);
     } else {
       result.bytes =
-          painter->RunSharedUnit(work.pass, work.unit, task->cancelled);
+          painter->RunSharedUnit(work.pass, work.unit, task->control);
     }
     result.rays = painter->rays() - rays_before;
   } catch (const std::bad_alloc&) {
@@ -293,7 +293,7 @@ void Crew::Perform(Account& account, std::list<Task>::iterator task,
   result.seconds = SteadySeconds() - start;
 
   lock.lock();
-  const bool cancelled = task->cancelled;
+  const bool cancelled = task->control.Cancelled();
   const bool out_of_memory = !painter;
   if (painter) job.idle_painters.push_back(std::move(painter));
   job.failed |= out_of_memory;

@@ -97,13 +97,13 @@ class DeepPainter final : public Painter {
       : painter_(std::move(painter)), stack_(stack) {}
 
   void PaintTile(const Rect& tile, std::span<std::byte> pixels,
-                 const std::atomic<bool>& cancelled) override {
-    stack_.Run([&] { painter_->PaintTile(tile, pixels, cancelled); });
+                 const TaskControl& control) override {
+    stack_.Run([&] { painter_->PaintTile(tile, pixels, control); });
   }
   std::string RunSharedUnit(uint32_t pass, uint32_t unit,
-                            const std::atomic<bool>& cancelled) override {
+                            const TaskControl& control) override {
     return stack_.Run(
-        [&] { return painter_->RunSharedUnit(pass, unit, cancelled); });
+        [&] { return painter_->RunSharedUnit(pass, unit, control); });
   }
   uint64_t rays() const override { return painter_->rays(); }
 

@@ -3,7 +3,6 @@
 #ifndef COMMON_MODULE_TRACER_MODULE_H_
 #define COMMON_MODULE_TRACER_MODULE_H_
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -12,6 +11,7 @@
 #include <string>
 
 #include "common/math/vec.h"
+#include "common/module/task_control.h"
 #include "common/scene/record.h"
 #include "common/scene/render_settings.h"
 #include "common/scene/scene.h"
@@ -22,20 +22,20 @@ struct Function;
 struct Object;
 
 // One thread's means to draw one picture. It keeps its scratch memory from
-// call to call. A call that finds `cancelled` set returns soon, and its result
-// is then rubbish.
+// call to call. A call that is cancelled returns soon, and its result is then
+// rubbish.
 class Painter {
  public:
   virtual ~Painter() = default;
 
   // `pixels` has settings.BytesPerPixel() for each pixel of `tile`.
   virtual void PaintTile(const Rect& tile, std::span<std::byte> pixels,
-                         const std::atomic<bool>& cancelled) = 0;
+                         const TaskControl& control) = 0;
 
   // One unit of a pass of PlanSharedPasses(), all earlier passes being
   // accepted. The result is the same on every machine.
   virtual std::string RunSharedUnit(uint32_t pass, uint32_t unit,
-                                    const std::atomic<bool>& cancelled) = 0;
+                                    const TaskControl& control) = 0;
 
   // Rays of every kind that this painter has traced.
   virtual uint64_t rays() const = 0;

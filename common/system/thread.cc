@@ -77,7 +77,17 @@ Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
   }
 }
 
-Thread::~Thread() { pthread_join(handle_, nullptr); }
+std::unique_ptr<Thread> Thread::TryToStart(std::function<void()> body) {
+  std::unique_ptr<Thread> thread(new Thread);
+  thread->body_ = std::move(body);
+  thread->started_ =
+      StartThread(kStackBytes, thread->body_, thread->handle_) == 0;
+  return thread->started_ ? std::move(thread) : nullptr;
+}
+
+Thread::~Thread() {
+  if (started_) pthread_join(handle_, nullptr);
+}
 
 Executor::~Executor() {
   const std::lock_guard lock(mutex_);

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
 
 namespace tileray {
@@ -28,13 +29,18 @@ class Thread {
 #endif
 
   explicit Thread(std::function<void()> body);
+  // Null if the system has no room, where the constructor ends the program.
+  static std::unique_ptr<Thread> TryToStart(std::function<void()> body);
   Thread(const Thread&) = delete;
   Thread& operator=(const Thread&) = delete;
   ~Thread();  // Joins.
 
  private:
+  Thread() = default;
+
   std::function<void()> body_;
   pthread_t handle_ = {};
+  bool started_ = true;
 };
 
 // Starts chores in order, on threads that are made as they are needed.

@@ -32,8 +32,8 @@ class TilePainter final : public Painter {
         units_(stage, settings, tracer_, view_) {}
 
   void PaintTile(const Rect& tile, std::span<std::byte> pixels,
-                 const std::atomic<bool>& cancelled) override {
-    const CancellationScope scope(cancelled);
+                 const TaskControl& control) override {
+    const CancellationScope scope(control);
     const size_t pixel_size = settings_.BytesPerPixel();
     for (uint32_t top = 0; top < tile.height; top += kMaxPieceSide) {
       for (uint32_t left = 0; left < tile.width; left += kMaxPieceSide) {
@@ -56,8 +56,8 @@ class TilePainter final : public Painter {
   }
 
   std::string RunSharedUnit(uint32_t pass, uint32_t unit,
-                            const std::atomic<bool>& cancelled) override {
-    const CancellationScope scope(cancelled);
+                            const TaskControl& control) override {
+    const CancellationScope scope(control);
     return units_.Run(pass, unit);
   }
 

@@ -79,7 +79,8 @@ void LiveView::EndFrame(size_t index) {
 
 void LiveView::End() {
   std::unique_lock lock(mutex_);
-  if (ended_.exchange(true)) return;
+  if (std::exchange(ended_, true)) return;
+  coarse_painting_.Cancel();
   changed_.notify_all();
   if (SteadySeconds() - last_request_time_ < kWatchedSeconds) {
     changed_.wait_for(lock, kLongestFarewell, [&] { return end_was_sent_; });
@@ -115,7 +116,7 @@ std::string LiveView::Changes(uint64_t since) {
       changed_.notify_all();
     }
     if (since != 0) {
-      changed_.wait_for(lock, kUpdateInterval, [&] { return ended_.load(); });
+      changed_.wait_for(lock, kUpdateInterval, [&] { return ended_; });
     }
     state.ended = end_was_sent_ = ended_;
     if (state.ended) changed_.notify_all();
@@ -145,11 +146,11 @@ void LiveView::PaintCoarsePictures() {
     const std::shared_ptr<ViewPicture> picture = std::move(wants_coarse_);
     lock.unlock();
     const auto start = std::chrono::steady_clock::now();
-    picture->PaintCoarsely(ended_);
+    picture->PaintCoarsely(coarse_painting_);
     const auto spent = std::chrono::steady_clock::now() - start;
     lock.lock();
     changed_.wait_for(lock, kRestForEachCoarseSecond * spent,
-                      [&] { return ended_.load(); });
+                      [&] { return ended_; });
   }
 }
 

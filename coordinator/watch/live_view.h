@@ -61,7 +61,8 @@ class LiveView {
       0;  // The first that `last_sent_` was sent with.
   std::shared_ptr<ViewPicture> wants_coarse_;
   double last_request_time_ = -kInfinity;
-  std::atomic<bool> ended_ = false;
+  bool ended_ = false;
+  TaskControl coarse_painting_;
   bool end_was_sent_ = false;
 
   std::optional<Thread> coarse_painter_;

@@ -67,7 +67,7 @@ void ViewPicture::AddTile(const Rect& tile, std::string_view pixels,
   }
 }
 
-void ViewPicture::PaintCoarsely(const std::atomic<bool>& cancelled) {
+void ViewPicture::PaintCoarsely(const TaskControl& control) {
   if (coarse_started_.exchange(true)) return;
   const std::shared_ptr<const Scene> scene = scene_.lock();
   const absl::StatusOr<const TracerModule*>& module = LoadTracerModule();
@@ -87,8 +87,8 @@ void ViewPicture::PaintCoarsely(const std::atomic<bool>& cancelled) {
   for (uint32_t top = 0; top < coarse.height; top += kCoarseRowsAtOnce) {
     const uint32_t count = std::min(kCoarseRowsAtOnce, coarse.height - top);
     std::vector<std::byte> rgb(count * row_bytes);
-    painter->PaintTile({0, top, coarse.width, count}, rgb, cancelled);
-    if (cancelled) return;
+    painter->PaintTile({0, top, coarse.width, count}, rgb, control);
+    if (control.Cancelled()) return;
     for (uint32_t i = 0; i < count; ++i) {
       SpreadCoarseRow(coarse, top + i, AsText(rgb).substr(i * row_bytes));
     }

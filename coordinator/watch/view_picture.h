@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/module/task_control.h"
 #include "common/scene/scene.h"
 #include "coordinator/output/picture_rows.h"
 #include "coordinator/output/quantiser.h"
@@ -33,7 +34,7 @@ class ViewPicture {
 
   // Traces a few pixels here, whatever the workers are busy with, and spreads
   // them over what has not arrived. Only the first call does anything.
-  void PaintCoarsely(const std::atomic<bool>& cancelled);
+  void PaintCoarsely(const TaskControl& control);
   bool wants_coarse() const { return !coarse_started_; }
 
   // Fills in the picture's part of `state`, and returns the rows that changed

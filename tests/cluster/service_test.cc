@@ -40,7 +40,7 @@ TEST(SharedPassTest, LateJoinerGetsThePassesOfAWorkerThatLeftDuringOne) {
   std::atomic<bool> in_last_pass = false;
   std::latch gone(1);
   ToyModule leaving_tracer;
-  leaving_tracer.before = [&](uint32_t pass, const std::atomic<bool>&) {
+  leaving_tracer.before = [&](uint32_t pass, const TaskControl&) {
     if (pass != 2) return;
     in_last_pass = true;
     in_last_pass.notify_all();

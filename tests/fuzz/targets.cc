@@ -55,22 +55,22 @@ absl::StatusOr<ParsedScene> Parse(const std::string& name,
 void Draw(const Scene& scene) {
   const RenderSettings settings = {.width = 10, .height = 8};
   const auto tracer = LoadTracerModule().value()->NewTracer(scene, settings, 1);
-  std::atomic<bool> cancelled = false;
-  const Ticker patience(/*period_seconds=*/0.2, [&] { cancelled = true; });
+  TaskControl control;
+  const Ticker patience(/*period_seconds=*/0.2, [&] { control.Cancel(); });
   uint32_t pass_number = 0;
   for (const SharedPass& pass : PlanSharedPasses(scene, settings)) {
     std::vector<std::string> results;
     const auto painter = tracer->NewPainter();
-    while (results.size() < pass.units && !cancelled) {
+    while (results.size() < pass.units && !control.Cancelled()) {
       results.push_back(
-          painter->RunSharedUnit(pass_number, results.size(), cancelled));
+          painter->RunSharedUnit(pass_number, results.size(), control));
     }
-    if (cancelled || !tracer->AcceptSharedPass(results)) return;
+    if (control.Cancelled() || !tracer->AcceptSharedPass(results)) return;
     ++pass_number;
   }
   const Rect whole = {0, 0, settings.width, settings.height};
   std::vector<std::byte> pixels(whole.Area() * settings.BytesPerPixel());
-  tracer->NewPainter()->PaintTile(whole, pixels, cancelled);
+  tracer->NewPainter()->PaintTile(whole, pixels, control);
 }
 
 const Scene& SoundScene(uint8_t number) {

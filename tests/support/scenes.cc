@@ -43,7 +43,7 @@ std::string DebugOutput(std::string_view text, ParseOptions options) {
 
 TestPicture RenderScene(const Scene& scene, RenderSettings settings) {
   settings.sample_type = SampleType::kFloat;
-  const std::atomic<bool> never = false;
+  const TaskControl never;
   const std::unique_ptr<Tracer> tracer =
       LoadTracerModule().value()->NewTracer(scene, settings, /*threads=*/1);
   uint32_t pass_number = 0;

@@ -1,36 +1,36 @@
-// Lets any long loop of the tracer learn that its work is no longer wanted.
+// Lets any long loop of the tracer learn that its work is no longer wanted,
+// or wait there while other work has the CPU.
 
 #ifndef COMMON_TRACER_CORE_CANCELLATION_H_
 #define COMMON_TRACER_CORE_CANCELLATION_H_
 
-#include <atomic>
 #include <utility>
+
+#include "common/module/task_control.h"
 
 namespace tileray {
 
-// While one lives, Cancelled() on its thread reads its flag. Loops that the
+// While one lives, Cancelled() on its thread asks its control. Loops that the
 // scene can make long ask on each pass and leave with rubbish, so whatever
-// outlives the tile must be computed under a scope with no flag.
+// outlives the tile must be computed under a scope with no control.
 class CancellationScope {
  public:
-  explicit CancellationScope(const std::atomic<bool>& flag = kNever)
-      : outer_(std::exchange(flag_, &flag)) {}
+  explicit CancellationScope(const TaskControl& control = kNever)
+      : outer_(std::exchange(control_, &control)) {}
   CancellationScope(const CancellationScope&) = delete;
   CancellationScope& operator=(const CancellationScope&) = delete;
-  ~CancellationScope() { flag_ = outer_; }
+  ~CancellationScope() { control_ = outer_; }
 
   friend bool Cancelled();
 
  private:
-  static constexpr std::atomic<bool> kNever = false;
-  static inline thread_local const std::atomic<bool>* flag_ = &kNever;
+  static inline const TaskControl kNever;
+  static inline thread_local const TaskControl* control_ = &kNever;
 
-  const std::atomic<bool>* const outer_;
+  const TaskControl* const outer_;
 };
 
-inline bool Cancelled() {
-  return CancellationScope::flag_->load(std::memory_order_relaxed);
-}
+inline bool Cancelled() { return CancellationScope::control_->Cancelled(); }
 
 }  // namespace tileray
 

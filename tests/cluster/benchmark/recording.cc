@@ -76,7 +76,7 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
 
   std::atomic<uint32_t> next = 0;
   const auto record_cells = [&] {
-    const std::atomic<bool> cancelled = false;
+    const TaskControl control;
     const std::unique_ptr<Painter> painter = tracer->NewPainter();
     const std::unique_ptr<Painter> plain_painter = plain_tracer->NewPainter();
     std::string pixels(3 * kCell * kCell, '\0');
@@ -86,7 +86,7 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
       const auto time_per_pixel = [&](Painter& timed) {
         const double start = ThreadSeconds();
         timed.PaintTile(cell, std::as_writable_bytes(std::span(pixels)),
-                        cancelled);
+                        control);
         return (ThreadSeconds() - start) / cell.Area();
       };
       const double centre = time_per_pixel(*plain_painter);

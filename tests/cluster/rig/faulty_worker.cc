@@ -36,10 +36,10 @@ void Say(const char* line) {
   std::fflush(stdout);
 }
 
-// The tracer's flag is all that there is to wait on, so this polls.
+// The task's control is all that there is to wait on, so this polls.
 template <typename Condition>
-void Dawdle(const std::atomic<bool>& cancelled, Condition done) {
-  while (!cancelled && !done()) {
+void Dawdle(const TaskControl& control, Condition done) {
+  while (!control.Cancelled() && !done()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
@@ -50,33 +50,33 @@ class FaultyPainter final : public Painter {
       : real_(std::move(real)) {}
 
   void PaintTile(const Rect& tile, std::span<std::byte> pixels,
-                 const std::atomic<bool>& cancelled) override {
+                 const TaskControl& control) override {
     static std::atomic<int> tiles = 0;
     if (fault == "hold" && ++tiles > 3 && !released) {
       Say("holding");
-      Dawdle(cancelled, [] { return released.load(); });
-      if (cancelled) Say("let go");
+      Dawdle(control, [] { return released.load(); });
+      if (control.Cancelled()) Say("let go");
     }
     if (70 - tile.left < tile.width && 40 - tile.top < tile.height) {
       if (fault == "crash") std::raise(SIGSEGV);
       if (fault == "vanish") std::raise(SIGKILL);
     }
     const Clock::time_point start = Clock::now();
-    real_->PaintTile(tile, pixels, cancelled);
+    real_->PaintTile(tile, pixels, control);
     if (fault == "slow") {
       Say("dawdling");
       const auto end = start + 100 * (Clock::now() - start);
-      Dawdle(cancelled, [&] { return Clock::now() >= end; });
+      Dawdle(control, [&] { return Clock::now() >= end; });
     }
   }
   std::string RunSharedUnit(uint32_t pass, uint32_t unit,
-                            const std::atomic<bool>& cancelled) override {
+                            const TaskControl& control) override {
     static std::atomic<int> units = 0;
     if (fault == "hold" && ++units > 3 && !released) {
       Say("holding a unit");
-      Dawdle(cancelled, [] { return released.load(); });
+      Dawdle(control, [] { return released.load(); });
     }
-    return real_->RunSharedUnit(pass, unit, cancelled);
+    return real_->RunSharedUnit(pass, unit, control);
   }
   uint64_t rays() const override { return real_->rays(); }
 

@@ -38,15 +38,15 @@ TEST_P(CancellationTest, EndsATileThatWouldTakeHours) {
   const RenderSettings settings = {.width = 8, .height = 8};
   const std::unique_ptr<Tracer> tracer =
       TilerayTracerModule()->NewTracer(*scene, settings, 1);
-  std::atomic<bool> cancelled = false;
+  TaskControl control;
   std::atomic<bool> was_cut_short = false;
   std::jthread thread([&] {
     std::vector<std::byte> pixels(64 * settings.BytesPerPixel());
-    tracer->NewPainter()->PaintTile({0, 0, 8, 8}, pixels, cancelled);
-    was_cut_short = cancelled.load();
+    tracer->NewPainter()->PaintTile({0, 0, 8, 8}, pixels, control);
+    was_cut_short = control.Cancelled();
   });
   AwaitWork(thread);
-  cancelled = true;
+  control.Cancel();
   thread.join();
   EXPECT_TRUE(was_cut_short);
 }

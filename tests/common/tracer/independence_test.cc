@@ -117,13 +117,13 @@ std::vector<std::byte> PaintInTiles(const Scene& scene,
   const size_t pixel_size = settings.BytesPerPixel();
   std::vector<std::byte> picture(pixel_size * settings.width * settings.height);
   const auto paint_row = [&](uint32_t top) {
-    const std::atomic<bool> cancelled = false;
+    const TaskControl control;
     const auto painter = tracer->NewPainter();
     for (uint32_t left = 0; left < settings.width; left += side) {
       const Rect tile = {left, top, std::min(side, settings.width - left),
                          std::min(side, settings.height - top)};
       std::vector<std::byte> pixels(tile.Area() * pixel_size);
-      painter->PaintTile(tile, pixels, cancelled);
+      painter->PaintTile(tile, pixels, control);
       for (uint32_t y = 0; y < tile.height; ++y) {
         std::copy_n(&pixels[y * tile.width * pixel_size],
                     tile.width * pixel_size,

@@ -80,10 +80,10 @@ TEST_F(FarmTest, CancelReachesTheTracerAndItsRubbishIsDropped) {
   std::latch begun(1);
   std::latch cancelled(1);
   std::promise<bool> saw_it;
-  tracer_.before = [&](uint32_t, const std::atomic<bool>& flag) {
+  tracer_.before = [&](uint32_t, const TaskControl& control) {
     begun.count_down();
     cancelled.wait();
-    saw_it.set_value(flag);
+    saw_it.set_value(control.Cancelled());
   };
   MemorySink sink(kSettings);
   Farm& farm = Start(/*threads=*/1);
@@ -138,7 +138,7 @@ TEST_F(FarmTest, CrewServesANewcomerBeforeALongQueueIsDone) {
   std::latch both_busy(2);
   std::atomic<int> begun = 0;
   std::latch over(1);
-  tracer_.before = [&](uint32_t, const std::atomic<bool>&) {
+  tracer_.before = [&](uint32_t, const TaskControl&) {
     const int turn = begun++;
     if (turn < 2) both_busy.count_down();
     if (turn == 0) over.wait();

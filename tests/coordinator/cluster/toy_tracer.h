@@ -23,8 +23,8 @@ inline std::vector<SharedPass> PlanToyPasses(const Scene& /*scene*/,
 class ToyModule final : public TracerModule {
  public:
   // Runs before each unit and tile.
-  std::function<void(uint32_t pass, const std::atomic<bool>& cancelled)>
-      before = [](uint32_t, const std::atomic<bool>&) {};
+  std::function<void(uint32_t pass, const TaskControl& control)> before =
+      [](uint32_t, const TaskControl&) {};
 
   const char* cpu_level() const override { return "toy"; }
   std::unique_ptr<Probe> NewProbe(const Scene& /*scene*/) const override {
@@ -39,7 +39,7 @@ class ToyModule final : public TracerModule {
   // The picture of one thread with no farm.
   static std::vector<std::byte> Picture(const RenderSettings& settings) {
     const ToyModule module;
-    const std::atomic<bool> never = false;
+    const TaskControl never;
     ToyTracer tracer(module);
     for (const SharedPass& pass : PlanToyPasses({}, settings)) {
       std::vector<std::string> results(pass.units);
@@ -80,8 +80,8 @@ class ToyModule final : public TracerModule {
     explicit ToyPainter(const ToyTracer& tracer) : tracer(tracer) {}
 
     void PaintTile(const Rect& tile, std::span<std::byte> pixels,
-                   const std::atomic<bool>& cancelled) override {
-      tracer.module.before(tracer.passes, cancelled);
+                   const TaskControl& control) override {
+      tracer.module.before(tracer.passes, control);
       for (size_t i = 0; i < pixels.size(); ++i) {
         const size_t x = tile.left + i / 3 % tile.width;
         const size_t y = tile.top + i / 3 / tile.width;
@@ -90,9 +90,9 @@ class ToyModule final : public TracerModule {
       }
     }
     std::string RunSharedUnit(uint32_t pass, uint32_t unit,
-                              const std::atomic<bool>& cancelled) override {
+                              const TaskControl& control) override {
       EXPECT_EQ(pass, tracer.passes);
-      tracer.module.before(pass, cancelled);
+      tracer.module.before(pass, control);
       if (unit == 1) return "";
       // One is too large for a single message to a worker.
       return std::string(unit == 2 ? 5 << 20 : 10, 'a' + unit) +
