@@ -30,11 +30,21 @@ int Fail(const absl::Status& status) {
   return EXIT_FAILURE;
 }
 
-int ShowStatus(const FarmOptions& options) {
-  const absl::StatusOr<ClusterStatus> cluster = QueryClusterStatus(options);
+int ShowStatus(const RunOptions& options) {
+  const absl::StatusOr<ClusterStatus> cluster =
+      QueryClusterStatus(options.farm);
   if (!cluster.ok()) return Fail(cluster.status());
-  absl::PrintF("%s", WithoutControls(cluster->table));
+  absl::PrintF("%s", options.status_as_json ? cluster->json
+                                            : WithoutControls(cluster->table));
   return cluster->all_usable ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int Cancel(const RunOptions& options) {
+  const absl::StatusOr<std::string> line =
+      CancelClusterJob(options.farm, options.job_to_cancel, options.force);
+  if (!line.ok()) return Fail(line.status());
+  absl::PrintF("%s\n", *line);
+  return EXIT_SUCCESS;
 }
 
 int MakeKey(const FarmOptions& options) {
@@ -77,7 +87,9 @@ int Main(const std::vector<std::string>& arguments) {
     case RunOptions::Action::kPeek:
       return WritePictureSoFar(options->peek);
     case RunOptions::Action::kStatus:
-      return ShowStatus(options->farm);
+      return ShowStatus(*options);
+    case RunOptions::Action::kCancel:
+      return Cancel(*options);
     case RunOptions::Action::kKeygen:
       return MakeKey(options->farm);
     case RunOptions::Action::kCompletions:

@@ -61,15 +61,10 @@ Service::Options ServiceOptions(const WorkerFlags& flags) {
 // Returns why the worker should stop.
 std::string AwaitEnd(const WorkerFlags& flags, const sigset_t& stop_signals,
                      Service& service) {
-  // Over ssh nobody watches the worker, and the next render starts a new one.
-  constexpr double kLongestOrphanedTileSeconds = 3;
   constexpr timespec kTick = {.tv_nsec = 500'000'000};
   while (sigtimedwait(&stop_signals, nullptr, &kTick) < 0) {
-    const double alone = service.SecondsAlone();
-    if (alone >= flags.idle_seconds) return "no coordinator has come";
-    if (!flags.attach.empty() && alone >= kLongestOrphanedTileSeconds &&
-        service.IsTracing()) {
-      return "a tile has outlasted its coordinator";
+    if (service.SecondsAlone() >= flags.idle_seconds) {
+      return "no coordinator has come";
     }
   }
   return "unfinished tiles go back to their coordinators";
@@ -100,6 +95,10 @@ absl::Status Serve(const WorkerFlags& flags, Listener::Options entrance,
     return session && wrappers.session ? wrappers.session(session) : session;
   };
   entrance.describe = [&](proto::Description& d) { service.Describe(d); };
+  entrance.cancel = [&](const proto::CancelRequest& request,
+                        proto::Description& d) {
+    service.Describe(d, &request);
+  };
   entrance.complain = [](const std::string& line) { Log(line); };
   absl::StatusOr<std::unique_ptr<Listener>> listener =
       Listener::Start(std::move(entrance));

@@ -1,5 +1,8 @@
 #include "worker/service.h"
 
+#include <algorithm>
+#include <functional>
+#include <optional>
 #include <random>
 
 #include "common/wire/messages.h"
@@ -30,9 +33,7 @@ Service::Service(const TracerModule& tracer, const Options& options)
                 ChunkCache(options.cache_bytes),
                 Crew(tracer, options.threads, GiveThreadASignalStack),
                 Executor(kLoaders)},
-      heartbeat_(kHeartbeatSeconds, [this] {
-        for (const auto& session : Sessions()) session->SendHeartbeat();
-      }) {}
+      heartbeat_(kHeartbeatSeconds, [this] { SendHeartbeats(); }) {}
 
 std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
   const std::lock_guard lock(mutex_);
@@ -44,11 +45,12 @@ std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
   return session;
 }
 
-void Service::Describe(proto::Description& description) {
+void Service::Describe(proto::Description& description,
+                       const proto::CancelRequest* cancel) {
   *description.mutable_hello() = workshop_.hello;
   description.set_busy_threads(workshop_.crew.BusyThreads());
   description.set_cache_bytes(workshop_.cache.bytes());
-  for (const auto& session : Sessions()) session->Describe(description);
+  for (const auto& session : Sessions()) session->Describe(description, cancel);
 }
 
 double Service::SecondsAlone() {
@@ -71,6 +73,33 @@ void Service::SayGoodbye() {
     leaving_ = true;
   }
   for (const auto& session : Sessions()) session->SayGoodbye();
+}
+
+void Service::SendHeartbeats() {
+  struct Competitor {
+    double share;
+    std::shared_ptr<Session> session;
+  };
+  std::vector<Competitor> competitors;
+  for (const auto& session : Sessions()) {
+    const double share = workshop_.crew.StandingOf(session.get()).entitled;
+    if (share > 0) {
+      competitors.push_back({share, session});
+    } else {
+      session->SendHeartbeat(std::nullopt);
+    }
+  }
+  std::ranges::stable_sort(competitors, std::greater(), &Competitor::share);
+  for (size_t i = 0; i < competitors.size(); ++i) {
+    std::optional<proto::Crowding> crowding;
+    if (competitors.size() > 1) {
+      crowding.emplace().set_share(static_cast<float>(competitors[i].share));
+      crowding->set_rivals(competitors.size() - 1);
+      *crowding->mutable_chief_rival() =
+          competitors[i == 0 ? 1 : 0].session->requester();
+    }
+    competitors[i].session->SendHeartbeat(crowding);
+  }
 }
 
 std::vector<std::shared_ptr<Session>> Service::Sessions() {

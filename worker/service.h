@@ -29,16 +29,18 @@ class Service {
 
   // Null if it takes no more.
   std::shared_ptr<StreamHandler> Accept(const std::string& peer);
-  void Describe(proto::Description& description);
+  // Also cancels the render that `cancel` names.
+  void Describe(proto::Description& description,
+                const proto::CancelRequest* cancel = nullptr);
   // Since it last had a coordinator, if it is asked often.
   double SecondsAlone();
-  bool IsTracing() const { return workshop_.crew.BusyThreads() > 0; }
   void SayCrashing(const Crew::Activity& activity);
   // Hands back all tasks, and accepts nobody any more.
   void SayGoodbye();
 
  private:
   std::vector<std::shared_ptr<Session>> Sessions();
+  void SendHeartbeats();
 
   Workshop workshop_;
   std::mutex mutex_;

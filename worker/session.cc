@@ -48,7 +48,6 @@ struct Session::Job {
 void Session::OnOpened(std::shared_ptr<Stream> stream) {
   const std::lock_guard lock(mutex_);
   stream_ = std::move(stream);
-  workshop_.crew.Admit(shared_from_this());
   proto::Report report;
   *report.mutable_hello() = workshop_.hello;
   Send(std::move(report));
@@ -95,15 +94,35 @@ void Session::OnPrepared(uint64_t job, const absl::Status& status) {
   }
 }
 
-void Session::Describe(proto::Description& description) {
+void Session::Describe(proto::Description& description,
+                       const proto::CancelRequest* cancel) {
   const std::lock_guard lock(mutex_);
+  if (ended_ || !requester_) return;
   for (const auto& [id, job] : jobs_) {
     proto::Description::Job& described = *description.add_jobs();
-    described.set_coordinator(peer_);
+    described.set_user(requester_->user());
     described.set_width(job->settings.width);
     described.set_height(job->settings.height);
     described.set_loading(job->stage != Job::Stage::kLoaded);
   }
+  proto::Description::Render& render = *description.add_renders();
+  *render.mutable_requester() = *requester_;
+  render.set_progress(progress_);
+  render.set_share(static_cast<float>(workshop_.crew.StandingOf(this).used));
+  if (cancel == nullptr || cancel->id() != requester_->id()) return;
+
+  render.set_cancelled(true);
+  proto::Report report;
+  *report.mutable_cancelled_by() = Bounded(cancel->by());
+  Log(absl::StrCat(peer_, ": cancelled by ",
+                   UserAtMachine(report.cancelled_by())));
+  Send(std::move(report));
+  End(absl::OkStatus());
+}
+
+proto::Requester Session::requester() {
+  const std::lock_guard lock(mutex_);
+  return requester_.value_or(proto::Requester());
 }
 
 bool Session::HasEnded() {
@@ -111,9 +130,11 @@ bool Session::HasEnded() {
   return ended_;
 }
 
-void Session::SendHeartbeat() {
+void Session::SendHeartbeat(const std::optional<proto::Crowding>& crowding) {
+  proto::Reports reports;
+  if (crowding) *reports.add_reports()->mutable_crowding() = *crowding;
   const std::lock_guard lock(mutex_);
-  if (stream_) stream_->Send(Serialize(proto::Reports()));
+  if (stream_) stream_->Send(Serialize(reports));
 }
 
 void Session::SayGoodbye() {
@@ -137,8 +158,9 @@ absl::Status Session::Obey(proto::Order& order) {
   }
   switch (order.kind_case()) {
     case proto::Order::kHello:
-      return CheckCompatible(order.hello(), workshop_.hello);
+      return Greet(order.hello());
     case proto::Order::kPing: {
+      progress_ = order.progress() > 0 ? std::min(order.progress(), 1.0F) : 0;
       proto::Report report;
       report.set_pong(order.ping());
       Send(std::move(report));
@@ -173,6 +195,18 @@ absl::Status Session::Obey(proto::Order& order) {
     default:
       return Breach("an order is of an unknown kind");
   }
+}
+
+absl::Status Session::Greet(const proto::Hello& hello) {
+  const proto::Requester requester = Bounded(hello.requester());
+  peer_ = absl::StrCat(requester.scene(), " of ", UserAtMachine(requester),
+                       " (", peer_, ")");
+  absl::Status status = CheckCompatible(hello, workshop_.hello);
+  if (!status.ok()) return status;
+  requester_ = requester;
+  workshop_.crew.Admit(shared_from_this(), requester.user(),
+                       static_cast<Priority>(requester.priority()));
+  return absl::OkStatus();
 }
 
 absl::Status Session::Open(uint64_t id, const proto::OpenJob& order) {

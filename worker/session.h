@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "common/crew/crew.h"
@@ -45,9 +46,12 @@ class Session final : public StreamHandler,
   void OnPrepared(uint64_t job, const absl::Status& status) override;
 
   // These are thread-safe.
-  void Describe(proto::Description& description);
+  // Also cancels the render, if `cancel` names it.
+  void Describe(proto::Description& description,
+                const proto::CancelRequest* cancel);
+  proto::Requester requester();
   bool HasEnded();
-  void SendHeartbeat();
+  void SendHeartbeat(const std::optional<proto::Crowding>& crowding);
   void SayGoodbye();
   void SayCrashing(uint64_t task);
 
@@ -57,6 +61,7 @@ class Session final : public StreamHandler,
 
   // These need the lock. An error is a breach of the protocol.
   absl::Status Obey(proto::Order& order);
+  absl::Status Greet(const proto::Hello& hello);
   absl::Status Open(uint64_t id, const proto::OpenJob& order);
   absl::Status TakeManifest(const JobPtr& job,
                             const proto::SceneManifest& manifest);
@@ -78,11 +83,13 @@ class Session final : public StreamHandler,
   void LogJob(const Job& job, const std::string& news) const;
 
   Workshop& workshop_;
-  const std::string peer_;
   std::shared_ptr<Stream> stream_;
   std::atomic<uint64_t> results_ = 0;
 
   std::mutex mutex_;
+  std::string peer_;  // With its user and scene, once it has greeted.
+  std::optional<proto::Requester> requester_;
+  float progress_ = 0;
   bool greeted_ = false;
   bool ended_ = false;
   bool had_jobs_ = false;

@@ -1,13 +1,13 @@
 #include "common/crew/crew.h"
 
 #include <algorithm>
-#include <atomic>
+#include <chrono>
 #include <map>
 #include <new>
 #include <span>
-#include <tuple>
 #include <utility>
 
+#include "common/crew/fair_share.h"
 #include "common/system/machine.h"
 
 namespace tileray {
@@ -43,25 +43,50 @@ struct Crew::Task {
   uint64_t id = 0;
   std::shared_ptr<Job> job;
   Work work;
+  // It stands for making the job ready, which goes on even without a CPU.
+  bool prepares = false;
+
   TaskControl control;
+  bool cancelled = false;
+  bool has_cpu = false;
+  double seconds = 0;  // With a CPU, before it last got one.
+  double got_cpu_at = 0;
+
+  bool IsPaused() const { return !has_cpu && !cancelled; }
+  bool MayStart() const { return job->Workable(); }
 };
 
-struct Crew::Account {
+struct Crew::Account : Share {
   std::shared_ptr<CrewClient> client;
   std::map<uint64_t, std::shared_ptr<Job>> jobs;
   std::list<Task> waiting;
-  std::list<Task> running;
-  double served_seconds = 0;
+  std::list<Task> begun;   // Oldest first. Each has a thread.
+  bool dismissed = false;  // It stays until its tasks have ended.
+
+  bool HasPausedTask() const {
+    return std::cmp_greater(begun.size(), cpus) &&
+           std::ranges::any_of(begun, &Task::IsPaused);
+  }
+
+  void CancelTasks(const std::function<bool(const Task&)>& chosen) {
+    waiting.remove_if(chosen);
+    for (Task& task : begun) {
+      if (!chosen(task)) continue;
+      task.cancelled = true;
+      task.control.Cancel();
+    }
+  }
 };
 
 Crew::Crew(const TracerModule& module, int threads,
-           const std::function<void()>& on_thread_start)
-    : module_(module), thread_count_(threads) {
+           std::function<void()> on_thread_start)
+    : module_(module),
+      cpus_(threads),
+      on_thread_start_(std::move(on_thread_start)),
+      free_cpus_(threads),
+      idle_threads_(threads) {
   for (int i = 0; i < threads; ++i) {
-    threads_.emplace_back([this, on_thread_start] {
-      if (on_thread_start) on_thread_start();
-      Run();
-    });
+    threads_.push_back(std::make_unique<Thread>([this] { Run(); }));
   }
 }
 
@@ -69,25 +94,32 @@ Crew::~Crew() {
   const std::lock_guard lock(mutex_);
   stopping_ = true;
   for (const auto& account : accounts_) {
-    CancelTasks(*account, [](const Task&) { return true; });
+    account->CancelTasks([](const Task&) { return true; });
   }
-  changed_.notify_all();
+  task_is_starting_.notify_all();
+  contention_began_.notify_all();
 }
 
-void Crew::Admit(std::shared_ptr<CrewClient> client) {
+void Crew::Admit(std::shared_ptr<CrewClient> client, std::string user,
+                 Priority priority) {
   const std::lock_guard lock(mutex_);
-  accounts_.push_back(std::make_shared<Account>(std::move(client)));
+  accounts_.push_back(std::make_unique<Account>(
+      Share{.user = std::move(user), .priority = priority}, std::move(client)));
+  shares_.push_back(accounts_.back().get());
+  if (accounts_.size() > 1 && !timekeeper_) {
+    timekeeper_.emplace([this] { KeepTime(); });
+  }
 }
 
 void Crew::Dismiss(const CrewClient* client) {
-  std::shared_ptr<Account> dismissed;  // Freed after the lock is.
+  std::unique_ptr<Account> closed;  // Freed after the lock is.
   const std::lock_guard lock(mutex_);
-  std::erase_if(accounts_, [&](const std::shared_ptr<Account>& account) {
-    if (account->client.get() != client) return false;
-    dismissed = account;
-    return true;
-  });
-  if (dismissed) CancelTasks(*dismissed, [](const Task&) { return true; });
+  Account* account = FindAccount(client);
+  if (account == nullptr) return;
+  account->dismissed = true;
+  account->CancelTasks([](const Task&) { return true; });
+  closed = RemoveIfOver(*account);
+  Deal();
 }
 
 void Crew::OpenJob(const CrewClient* client, uint64_t job,
@@ -102,16 +134,17 @@ void Crew::SetScene(const CrewClient* client, uint64_t job,
                     std::shared_ptr<const Scene> scene) {
   const std::lock_guard lock(mutex_);
   if (const auto found = FindJob(client, job)) found->scene = std::move(scene);
-  changed_.notify_one();
+  Deal();
 }
 
 void Crew::AddPass(const CrewClient* client, uint64_t job,
                    PassResults results) {
   const std::lock_guard lock(mutex_);
   if (const auto found = FindJob(client, job)) {
-    CancelTasks(*FindAccount(client),
-                [&](const Task& task) { return task.job == found; });
+    FindAccount(client)->CancelTasks(
+        [&](const Task& task) { return task.job == found; });
     found->passes_to_accept.push_back(std::move(results));
+    Deal();
   }
 }
 
@@ -121,8 +154,9 @@ void Crew::CloseJob(const CrewClient* client, uint64_t job) {
   closed = FindJob(client, job);
   if (!closed) return;
   Account& account = *FindAccount(client);
-  CancelTasks(account, [&](const Task& task) { return task.job == closed; });
+  account.CancelTasks([&](const Task& task) { return task.job == closed; });
   account.jobs.erase(job);
+  Deal();
 }
 
 void Crew::AddTask(const CrewClient* client, uint64_t job, uint64_t task,
@@ -131,25 +165,21 @@ void Crew::AddTask(const CrewClient* client, uint64_t job, uint64_t task,
   std::shared_ptr<Job> found = FindJob(client, job);
   if (!found) return;
   Account& account = *FindAccount(client);
-  if (account.waiting.empty() && account.running.empty()) {
-    // Idle time earns no credit.
-    account.served_seconds =
-        std::max(account.served_seconds, last_served_seconds_);
-  }
   account.waiting.emplace_back(task, std::move(found), work);
-  changed_.notify_one();
+  Deal();
 }
 
 void Crew::CancelTask(const CrewClient* client, uint64_t task) {
   const std::lock_guard lock(mutex_);
   if (Account* account = FindAccount(client)) {
-    CancelTasks(*account, [&](const Task& other) { return other.id == task; });
+    account->CancelTasks([&](const Task& other) { return other.id == task; });
+    Deal();
   }
 }
 
 int Crew::BusyThreads() const {
   const std::lock_guard lock(mutex_);
-  return busy_threads_;
+  return cpus_ - free_cpus_;
 }
 
 size_t Crew::WaitingTasks(const CrewClient* client) const {
@@ -158,11 +188,20 @@ size_t Crew::WaitingTasks(const CrewClient* client) const {
   return account == nullptr ? 0 : account->waiting.size();
 }
 
+Crew::Standing Crew::StandingOf(const CrewClient* client) {
+  const std::lock_guard lock(mutex_);
+  const Account* account = FindAccount(client);
+  if (account == nullptr) return {};
+  ChargeUntilNow();
+  return {account->part, account->recent_cpus / cpus_};
+}
+
 Crew::Activity Crew::ActivityOfThisThread() { return activity; }
 
 Crew::Account* Crew::FindAccount(const CrewClient* client) const {
   for (const auto& account : accounts_) {
-    if (account->client.get() == client) return account.get();
+    if (account->client.get() == client && !account->dismissed)
+      return account.get();
   }
   return nullptr;
 }
@@ -175,68 +214,135 @@ std::shared_ptr<Crew::Job> Crew::FindJob(const CrewClient* client,
   return found == account->jobs.end() ? nullptr : found->second;
 }
 
-void Crew::CancelTasks(Account& account,
-                       const std::function<bool(const Task&)>& chosen) {
-  account.waiting.remove_if(chosen);
-  for (Task& task : account.running) {
-    if (chosen(task)) task.control.Cancel();
+std::unique_ptr<Crew::Account> Crew::RemoveIfOver(Account& account) {
+  if (!account.dismissed || !account.begun.empty()) return nullptr;
+  std::erase(shares_, &account);
+  const auto place =
+      std::ranges::find(accounts_, &account, &std::unique_ptr<Account>::get);
+  std::unique_ptr<Account> removed = std::move(*place);
+  accounts_.erase(place);
+  return removed;
+}
+
+void Crew::Deal() {
+  if (stopping_) return;
+  ChargeUntilNow();
+  const auto review = [](Account& account) {
+    account.wants_more = account.HasPausedTask() ||
+                         std::ranges::any_of(account.waiting, &Task::MayStart);
+  };
+  for (const auto& account : accounts_) review(*account);
+  Apportion(shares_);
+  while (auto* taker = static_cast<Account*>(NextToServe(shares_))) {
+    auto* giver = static_cast<Account*>(
+        free_cpus_ > 0 ? nullptr : NextToYield(shares_, *taker));
+    if (free_cpus_ == 0 && giver == nullptr) break;
+    if (!taker->HasPausedTask() && !HasIdleThread()) {
+      taker->wants_more = false;  // Until some task ends.
+      continue;
+    }
+    if (giver != nullptr) {
+      // The taker need not wait for the pause, which a tile may be slow to see.
+      TakeCpu(*giver, *std::find_if(giver->begun.rbegin(), giver->begun.rend(),
+                                    std::mem_fn(&Task::has_cpu)));
+      review(*giver);
+    }
+    GiveCpu(*taker);
+    review(*taker);
   }
+  const bool was_contended = std::exchange(
+      contended_, std::ranges::count_if(shares_, &Share::IsActive) > 1);
+  if (contended_ && !was_contended) contention_began_.notify_one();
+}
+
+void Crew::ChargeUntilNow() {
+  const double now = SteadySeconds();
+  Charge(shares_, now - std::exchange(charged_at_, now));
+}
+
+bool Crew::HasIdleThread() {
+  if (idle_threads_ > 0) return true;
+  std::unique_ptr<Thread> thread = Thread::TryToStart([this] { Run(); });
+  if (!thread) return false;
+  threads_.push_back(std::move(thread));
+  ++idle_threads_;
+  return true;
+}
+
+void Crew::GiveCpu(Account& account) {
+  std::list<Task>& begun = account.begun;
+  auto task = std::ranges::find_if(begun, &Task::IsPaused);
+  if (task == begun.end()) {
+    task = std::ranges::find_if(account.waiting, &Task::MayStart);
+    if (Job& job = *task->job; job.Unprepared()) {
+      job.preparing = true;
+      task = begun.emplace(begun.end(), task->id, task->job, task->work,
+                           /*prepares=*/true);
+    } else {
+      ++job.painting;
+      begun.splice(begun.end(), account.waiting, task);
+    }
+    --idle_threads_;
+    starting_.emplace_back(&account, task);
+    task_is_starting_.notify_one();
+  }
+  task->control.Resume();
+  task->has_cpu = true;
+  task->got_cpu_at = charged_at_;
+  ++account.cpus;
+  --free_cpus_;
+}
+
+void Crew::TakeCpu(Account& account, Task& task) {
+  task.control.Pause();
+  task.has_cpu = false;
+  task.seconds += charged_at_ - task.got_cpu_at;
+  --account.cpus;
+  ++free_cpus_;
 }
 
 void Crew::Run() {
-  const auto share = [](const Account& account) {
-    return std::tuple(account.running.size(), account.served_seconds);
-  };
-  std::unique_lock lock(mutex_);
-  while (!stopping_) {
-    std::shared_ptr<Account> account;
-    std::list<Task>::iterator task;
-    for (const auto& other : accounts_) {
-      if (account && share(*account) <= share(*other)) continue;
-      const auto workable = std::ranges::find_if(
-          other->waiting, [](const Task& t) { return t.job->Workable(); });
-      if (workable != other->waiting.end()) {
-        account = other;
-        task = workable;
-      }
-    }
-    if (!account) {
-      changed_.wait(lock);
-      continue;
+  if (on_thread_start_) on_thread_start_();
+  Lock lock(mutex_);
+  while (true) {
+    task_is_starting_.wait(lock,
+                           [this] { return stopping_ || !starting_.empty(); });
+    if (stopping_) return;
+    const auto [account, task] = starting_.front();
+    starting_.pop_front();
+    activity = {account->client.get(), task->id};
+    if (task->prepares) {
+      Prepare(*account, *task->job, lock);
+    } else {
+      Perform(*account, *task, lock);
     }
 
-    last_served_seconds_ = account->served_seconds;
-    std::shared_ptr<Job> job = task->job;
-    ++busy_threads_;
-    if (job->Unprepared()) {
-      activity = {account->client.get(), task->id};
-      Prepare(*account, *job, lock);
-    } else {
-      Perform(*account, task, lock);
-    }
-    --busy_threads_;
+    ChargeUntilNow();
+    if (task->has_cpu) TakeCpu(*account, *task);
+    std::shared_ptr<Job> job = std::move(task->job);
+    account->begun.erase(task);
+    std::unique_ptr<Account> closed = RemoveIfOver(*account);
+    ++idle_threads_;
+    Deal();
     // These may be the last owners of a large scene, and of a client.
     lock.unlock();
     job.reset();
-    account.reset();
+    closed.reset();
     lock.lock();
   }
 }
 
-void Crew::Prepare(Account& account, Job& job,
-                   std::unique_lock<std::mutex>& lock) {
-  job.preparing = true;
+void Crew::Prepare(Account& account, Job& job, Lock& lock) {
   const std::deque<PassResults> passes =
       std::exchange(job.passes_to_accept, {});
   const bool first_time = !job.tracer;
   lock.unlock();
 
-  const double start = SteadySeconds();
   absl::Status status;
   try {
     job.idle_painters.clear();
     if (first_time) {
-      job.tracer = module_.NewTracer(*job.scene, job.settings, thread_count_);
+      job.tracer = module_.NewTracer(*job.scene, job.settings, cpus_);
     }
     for (const PassResults& pass : passes) {
       if (status.ok() && !job.tracer->AcceptSharedPass(*pass)) {
@@ -251,17 +357,12 @@ void Crew::Prepare(Account& account, Job& job,
   if (first_time || !status.ok()) account.client->OnPrepared(job.id, status);
 
   lock.lock();
-  account.served_seconds += SteadySeconds() - start;
   job.preparing = false;
   job.failed = !status.ok();
-  changed_.notify_all();
 }
 
-void Crew::Perform(Account& account, std::list<Task>::iterator task,
-                   std::unique_lock<std::mutex>& lock) {
-  Job& job = *task->job;
-  account.running.splice(account.running.end(), account.waiting, task);
-  ++job.painting;
+void Crew::Perform(Account& account, Task& task, Lock& lock) {
+  Job& job = *task.job;
   std::unique_ptr<Painter> painter;
   if (!job.idle_painters.empty()) {
     painter = std::move(job.idle_painters.back());
@@ -269,37 +370,33 @@ void Crew::Perform(Account& account, std::list<Task>::iterator task,
   }
   lock.unlock();
 
-  const double start = SteadySeconds();
-  TaskResult result = {.task = task->id};
-  activity = {account.client.get(), task->id};
+  TaskResult result = {.task = task.id};
   try {
     if (!painter) painter = job.tracer->NewPainter();
     const uint64_t rays_before = painter->rays();
-    const Work& work = task->work;
+    const Work& work = task.work;
     if (work.IsTile()) {
       result.bytes.resize(work.tile.Area() * job.settings.BytesPerPixel());
       painter->PaintTile(work.tile,
                          std::as_writable_bytes(std::span(result.bytes)),
-                         task->control);
+                         task.control);
     } else {
-      result.bytes =
-          painter->RunSharedUnit(work.pass, work.unit, task->control);
+      result.bytes = painter->RunSharedUnit(work.pass, work.unit, task.control);
     }
     result.rays = painter->rays() - rays_before;
   } catch (const std::bad_alloc&) {
     painter.reset();
   }
   activity = {};
-  result.seconds = SteadySeconds() - start;
 
   lock.lock();
-  const bool cancelled = task->control.Cancelled();
+  result.seconds =
+      task.seconds + (task.has_cpu ? SteadySeconds() - task.got_cpu_at : 0);
+  const bool cancelled = task.cancelled;
   const bool out_of_memory = !painter;
   if (painter) job.idle_painters.push_back(std::move(painter));
   job.failed |= out_of_memory;
   --job.painting;
-  account.served_seconds += result.seconds;
-  account.running.erase(task);
   lock.unlock();
   if (out_of_memory) {
     account.client->OnPrepared(job.id, OutOfMemory());
@@ -307,6 +404,16 @@ void Crew::Perform(Account& account, std::list<Task>::iterator task,
     account.client->OnResult(std::move(result));
   }
   lock.lock();
+}
+
+void Crew::KeepTime() {
+  const std::chrono::duration<double> turn(kTurnSeconds);
+  Lock lock(mutex_);
+  while (!stopping_) {
+    contention_began_.wait(lock, [this] { return stopping_ || contended_; });
+    contention_began_.wait_for(lock, turn, [this] { return stopping_; });
+    Deal();
+  }
 }
 
 }  // namespace tileray

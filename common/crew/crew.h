@@ -10,15 +10,19 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/crew/priority.h"
 #include "common/crew/work.h"
 #include "common/module/tracer_module.h"
 #include "common/system/thread.h"
 
 namespace tileray {
+
+struct Share;
 
 // The results of a whole shared pass, in the order of its units.
 using PassResults = std::shared_ptr<const std::vector<std::string>>;
@@ -40,18 +44,21 @@ class CrewClient {
   virtual void OnPrepared(uint64_t job, const absl::Status& status) = 0;
 };
 
-// Shares its threads' time evenly between clients, and starts each client's
-// tasks in order. Jobs and tasks are numbered by their client. Thread-safe, and
-// no member waits for tracing. Unknown clients, jobs and tasks are ignored.
+// Traces as many tasks at once as it has CPUs, which it deals to clients as
+// fair_share.h says, and starts each client's tasks in order. A task that loses
+// its CPU pauses on its thread, and another thread is found for the next one.
+// Jobs and tasks are numbered by their client. Thread-safe, and no member waits
+// for tracing. Unknown clients, jobs and tasks are ignored.
 class Crew {
  public:
   // `on_thread_start` runs first on each thread.
   Crew(const TracerModule& module, int threads,
-       const std::function<void()>& on_thread_start = nullptr);
+       std::function<void()> on_thread_start = nullptr);
   ~Crew();
 
   // The crew shares the client until it is dismissed and its calls have ended.
-  void Admit(std::shared_ptr<CrewClient> client);
+  void Admit(std::shared_ptr<CrewClient> client, std::string user = "",
+             Priority priority = Priority::kNormal);
   void Dismiss(const CrewClient* client);
 
   void OpenJob(const CrewClient* client, uint64_t job,
@@ -68,9 +75,16 @@ class Crew {
                const Work& work);
   void CancelTask(const CrewClient* client, uint64_t task);
 
-  int threads() const { return thread_count_; }
+  int threads() const { return cpus_; }
   int BusyThreads() const;
   size_t WaitingTasks(const CrewClient* client) const;
+
+  // As parts of the crew.
+  struct Standing {
+    double entitled = 0;  // 0 while the client has no work.
+    double used = 0;      // In about the last second.
+  };
+  Standing StandingOf(const CrewClient* client);
 
   // What the calling thread is tracing. Safe in a signal handler.
   struct Activity {
@@ -84,24 +98,45 @@ class Crew {
   struct Job;
   struct Task;
 
+  using Lock = std::unique_lock<std::mutex>;
+
+  // These need the lock.
   Account* FindAccount(const CrewClient* client) const;
   std::shared_ptr<Job> FindJob(const CrewClient* client, uint64_t job) const;
-  static void CancelTasks(Account& account,
-                          const std::function<bool(const Task&)>& chosen);
+  // Returns the account, if it is dismissed and has no task left.
+  std::unique_ptr<Account> RemoveIfOver(Account& account);
+  // Follows every change: starts, pauses and resumes tasks.
+  void Deal();
+  void ChargeUntilNow();
+  bool HasIdleThread();
+  void GiveCpu(Account& account);
+  void TakeCpu(Account& account, Task& task);
+
   void Run();
-  void Prepare(Account& account, Job& job, std::unique_lock<std::mutex>& lock);
-  void Perform(Account& account, std::list<Task>::iterator task,
-               std::unique_lock<std::mutex>& lock);
+  void Prepare(Account& account, Job& job, Lock& lock);
+  void Perform(Account& account, Task& task, Lock& lock);
+  void KeepTime();
 
   const TracerModule& module_;
-  const int thread_count_;
+  const int cpus_;
+  const std::function<void()> on_thread_start_;
+
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
-  std::vector<std::shared_ptr<Account>> accounts_;
-  double last_served_seconds_ = 0;  // Of the account that was served last.
-  int busy_threads_ = 0;
+  std::vector<std::unique_ptr<Account>> accounts_;
+  std::vector<Share*> shares_;  // Of the same accounts.
+  double charged_at_ = 0;
+  int free_cpus_;
+  // Tasks that have a CPU, and that an idle thread is about to take.
+  std::deque<std::pair<Account*, std::list<Task>::iterator>> starting_;
+  size_t idle_threads_;  // Less those that are owed to `starting_`.
+  bool contended_ = false;
   bool stopping_ = false;
-  std::deque<Thread> threads_;  // Last, so that they are joined first.
+  std::condition_variable task_is_starting_;
+  std::condition_variable contention_began_;
+
+  // Last, so that they are joined first.
+  std::optional<Thread> timekeeper_;
+  std::vector<std::unique_ptr<Thread>> threads_;
 };
 
 }  // namespace tileray

@@ -14,12 +14,13 @@ constexpr double kTimeoutWhileStartingSeconds = 10;
 
 class Question final : public StreamHandler {
  public:
-  explicit Question(const Dialer& dialer) : dialer_(dialer) {}
+  Question(const Dialer& dialer, Bytes request)
+      : dialer_(dialer), request_(std::move(request)) {}
 
   auto Answer() { return answer_.get_future(); }
 
   void OnOpened(std::shared_ptr<Stream> stream) override {
-    stream->Send(Serialize(proto::DescribeRequest()));
+    stream->Send(request_);
   }
   void OnMessage(Incoming& message) override {
     answered_ = message.ParseInto(description_);
@@ -35,6 +36,7 @@ class Question final : public StreamHandler {
 
  private:
   const Dialer& dialer_;
+  const Bytes request_;
   proto::Description description_;
   bool answered_ = false;
   std::promise<absl::StatusOr<proto::Description>> answer_;
@@ -43,14 +45,19 @@ class Question final : public StreamHandler {
 }  // namespace
 
 std::future<absl::StatusOr<proto::Description>> DescribeWorker(
-    Dialer& dialer, Endpoint worker) {
-  const auto question = std::make_shared<Question>(dialer);
+    Dialer& dialer, Endpoint worker,
+    const std::optional<proto::CancelRequest>& cancel) {
+  const auto question = std::make_shared<Question>(
+      dialer,
+      cancel ? Serialize(*cancel) : Serialize(proto::DescribeRequest()));
   auto answer = question->Answer();
   const double seconds = std::holds_alternative<HostPort>(worker)
                              ? kTimeoutSeconds
                              : kTimeoutWhileStartingSeconds;
-  dialer.Ask(std::move(worker), "/tileray.proto.Worker/Describe", seconds,
-             question);
+  dialer.Ask(std::move(worker),
+             cancel ? "/tileray.proto.Worker/Cancel"
+                    : "/tileray.proto.Worker/Describe",
+             seconds, question);
   return answer;
 }
 

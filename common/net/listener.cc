@@ -35,6 +35,13 @@ class Service final
     return grpc::Status::OK;
   }
 
+  grpc::Status Cancel(grpc::ServerContext* /*context*/,
+                      const proto::CancelRequest* request,
+                      proto::Description* description) override {
+    if (options_.cancel) options_.cancel(*request, *description);
+    return grpc::Status::OK;
+  }
+
  private:
   const Listener::Options& options_;
 };

@@ -17,6 +17,7 @@
 namespace tileray {
 
 namespace proto {
+class CancelRequest;
 class Description;
 }  // namespace proto
 
@@ -34,6 +35,8 @@ class Listener {
     std::function<std::shared_ptr<StreamHandler>(const std::string& peer)>
         accept;
     std::function<void(proto::Description&)> describe;
+    std::function<void(const proto::CancelRequest&, proto::Description&)>
+        cancel;
     // Hears of connections that were refused, or could not be accepted.
     std::function<void(const std::string&)> complain = [](const auto&) {};
   };

@@ -5,12 +5,13 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "common/identity/identity.h"
+#include "common/terminal/terminal.h"
 
 namespace tileray {
 namespace {
 
 // Raise it when the messages or the chunks change their meaning.
-constexpr uint32_t kProtocol = 1;
+constexpr uint32_t kProtocol = 2;
 
 }  // namespace
 
@@ -56,6 +57,28 @@ Work WorkOf(const proto::Task& task) {
   return {task.pass(),
           task.unit(),
           {task.left(), task.top(), task.width(), task.height()}};
+}
+
+proto::Requester Bounded(proto::Requester requester) {
+  constexpr size_t kLongestName = 255;
+  requester.DiscardUnknownFields();
+  for (std::string* name :
+       {requester.mutable_user(), requester.mutable_machine(),
+        requester.mutable_scene()}) {
+    name->resize(std::min(name->size(), kLongestName));
+  }
+  if (!proto::Requester::Priority_IsValid(requester.priority())) {
+    requester.clear_priority();
+  }
+  return requester;
+}
+
+std::string UserAtMachine(const proto::Requester& requester) {
+  return ShownName(absl::StrCat(requester.user(), "@", requester.machine()));
+}
+
+std::string ShownName(const std::string& name) {
+  return WithoutControls(name, /*kept=*/"");
 }
 
 std::string Printable(const std::string& text) {

@@ -22,6 +22,12 @@ std::string DescribeVersion(const proto::Hello& hello);
 proto::Task TaskOf(uint64_t id, const Work& work);
 Work WorkOf(const proto::Task& task);
 
+// With names of bounded length, and a priority that is known.
+proto::Requester Bounded(proto::Requester requester);
+// These are safe for a terminal: "ann@lab2", and a name in any script.
+std::string UserAtMachine(const proto::Requester& requester);
+std::string ShownName(const std::string& name);
+
 // A stranger's text, made short and safe for a terminal.
 std::string Printable(const std::string& text);
 

@@ -7,12 +7,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS remote/ssh/far_si
 file(READ remote/ssh/far_side.sh script)
 file(CONFIGURE OUTPUT far_side.inc CONTENT "R\"script(@script@)script\"" @ONLY)
 
+find_package(nlohmann_json REQUIRED)
 pkg_check_modules(GZIP REQUIRED IMPORTED_TARGET GLOBAL libisal)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS remote/*.cc)
 list(FILTER sources EXCLUDE REGEX "/module.cc$")
 add_library(recruiter STATIC ${sources} worker_list.cc)
 target_link_libraries(recruiter PUBLIC module net wire absl::str_format
-                      PRIVATE PkgConfig::GZIP)
+                      PRIVATE PkgConfig::GZIP nlohmann_json::nlohmann_json)
 target_compile_definitions(recruiter PRIVATE XXH_INLINE_ALL)
 tileray_module(remote remote/module.cc recruiter)
 add_dependencies(farm remote)

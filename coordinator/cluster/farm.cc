@@ -1,5 +1,7 @@
 #include "coordinator/cluster/farm.h"
 
+#include <sys/resource.h>
+
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -31,6 +33,11 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Start(const FarmOptions& options) {
         absl::StrCat("the number of threads must be 1 to ", kMaxThreads));
   }
 
+  if (list->local && options.priority == Priority::kLow) {
+    // This machine is shared by its kernel. Threads inherit the niceness.
+    constexpr int kNicest = 19;
+    setpriority(PRIO_PROCESS, 0, kNicest);
+  }
   auto foreman = std::make_unique<Foreman>(options, list->HasRemote());
   if (list->local) {
     const absl::StatusOr<const TracerModule*>& tracer = LoadTracerModule();
@@ -53,6 +60,14 @@ absl::StatusOr<ClusterStatus> QueryClusterStatus(const FarmOptions& options) {
   const absl::StatusOr<const RemoteModule*> remote = LoadRemoteModule();
   if (!remote.ok()) return remote.status();
   return (*remote)->QueryStatus(options);
+}
+
+absl::StatusOr<std::string> CancelClusterJob(const FarmOptions& options,
+                                             const std::string& job,
+                                             bool force) {
+  const absl::StatusOr<const RemoteModule*> remote = LoadRemoteModule();
+  if (!remote.ok()) return remote.status();
+  return (*remote)->CancelJob(options, job, force);
 }
 
 absl::StatusOr<std::string> GenerateClusterKey(const std::string& key_file) {

@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "common/crew/priority.h"
 #include "coordinator/cluster/frame.h"
 
 namespace tileray {
@@ -31,6 +32,15 @@ struct FarmOptions {
   // Takes one line for the user, such as the loss of a worker. Called from any
   // thread; it must not call the Farm.
   std::function<void(const std::string&)> notify;
+
+  Priority priority = Priority::kNormal;
+  // These two are for `tileray status` and workers' logs. Progress runs from 0
+  // to 1, and is asked from any thread.
+  std::string scene_name;
+  std::function<double()> progress = [] { return 0; };
+  // Hears who has run `tileray cancel`, and should end the program. Called as
+  // `notify` is.
+  std::function<void(const std::string& who)> on_cancel;
 };
 
 // Names and states come from other machines: show them as text.
@@ -75,10 +85,19 @@ class Farm {
 
 // For `tileray status`: asks each of the options' workers how it is.
 struct ClusterStatus {
-  std::string table;  // Ready to print.
+  // Both are ready to print.
+  std::string table;
+  std::string json;
   bool all_usable = false;
 };
 absl::StatusOr<ClusterStatus> QueryClusterStatus(const FarmOptions& options);
+
+// For `tileray cancel`: stops the job that `tileray status` lists as `job` or,
+// if that is empty, this user's only one. Another user's needs `force`. Returns
+// a line that says which it was.
+absl::StatusOr<std::string> CancelClusterJob(const FarmOptions& options,
+                                             const std::string& job,
+                                             bool force);
 
 // For `tileray keygen`: writes a new key to `key_file`, which is as in
 // FarmOptions, and returns the path.

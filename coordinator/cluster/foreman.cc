@@ -28,6 +28,7 @@ Foreman::Foreman(FarmOptions options, bool expects_workers,
     for (const auto& [id, frame] : frames_) {
       if (!frame->end) WatchForStarvation(*frame, now);
     }
+    if (expects_workers_) WatchForSilence(now);
     Settle(lock);
   });
 }
@@ -85,16 +86,18 @@ std::vector<WorkerSnapshot> Foreman::Workers() const {
   for (const Member& member : members_) {
     const WorkerId worker = snapshots.size();
     WorkerSnapshot& snapshot = snapshots.emplace_back(member.snapshot);
-    if (!snapshot.connected) continue;
-    const bool prepared = std::ranges::any_of(frames_, [&](const auto& entry) {
-      const auto holder = entry.second->holders.find(worker);
-      return holder != entry.second->holders.end() && holder->second.prepared;
-    });
-    snapshot.state = scheduler_.LoanCount(worker) == 0 ? "idle"
-                     : prepared                        ? "rendering"
-                                                       : "loading";
+    if (snapshot.connected) snapshot.state = StateOf(worker);
   }
   return snapshots;
+}
+
+std::string Foreman::StateOf(WorkerId worker) const {
+  if (scheduler_.LoanCount(worker) == 0) return "idle";
+  const bool prepared = std::ranges::any_of(frames_, [&](const auto& entry) {
+    const auto holder = entry.second->holders.find(worker);
+    return holder != entry.second->holders.end() && holder->second.prepared;
+  });
+  return prepared ? "rendering" : "loading";
 }
 
 WorkerId Foreman::Join(const WorkerIntroduction& worker, WorkerLink* link) {
@@ -152,6 +155,7 @@ absl::Status Foreman::Deliver(WorkerId worker, TaskResult result) {
                                             frame->Describe(work)));
   }
 
+  of_silence_.Reset();
   const bool sane_time = result.seconds >= 0 && result.seconds < 1e9;
   const WorkCost cost = {worker, sane_time ? result.seconds : 0, result.rays};
   const std::vector<Work> parts =
@@ -233,6 +237,22 @@ void Foreman::Complain(const std::string& line) {
   Notify(line);
 }
 
+void Foreman::NoteCrowding(WorkerId worker, const std::string& news) {
+  const Lock lock(mutex_);
+  const bool is_first = !of_crowding_.has_begun();
+  if (of_crowding_.Due(SteadySeconds()) || is_first) {
+    Notify(absl::StrCat("worker ", members_[worker].snapshot.address,
+                        " is busy: ", news));
+  }
+}
+
+void Foreman::NoteCancellation(const std::string& who) {
+  const Lock lock(mutex_);
+  if (!options_.on_cancel) return;
+  // The loss of each worker is then no news.
+  if (!std::exchange(stopping_, true)) options_.on_cancel(who);
+}
+
 ActiveFrame* Foreman::FindRunning(JobId job) const {
   const auto found = frames_.find(job);
   return found == frames_.end() || found->second->end ? nullptr
@@ -294,6 +314,26 @@ void Foreman::WatchForStarvation(ActiveFrame& frame, double now) {
                     " may have killed ", suspect->victims, " workers");
   }
   End(frame, absl::UnavailableError(why));
+}
+
+void Foreman::WatchForSilence(double now) {
+  if (frames_.empty()) return of_silence_.Reset();
+  const std::optional<double> seconds = of_silence_.Due(now);
+  if (!seconds) return;
+  std::vector<WorkerId> awaited;
+  for (const auto& [address, worker] : member_at_) {
+    if (members_[worker].link != nullptr && scheduler_.LoanCount(worker) > 0) {
+      awaited.push_back(worker);
+    }
+  }
+  if (awaited.empty()) return;
+  Notify(absl::StrCat(
+      "no result for ", std::round(*seconds), " s; waiting for worker ",
+      members_[awaited[0]].snapshot.address, ", which is still ",
+      StateOf(awaited[0]),
+      awaited.size() == 1
+          ? ""
+          : absl::StrCat(", and ", awaited.size() - 1, " more")));
 }
 
 void Foreman::Notify(const std::string& line) const {

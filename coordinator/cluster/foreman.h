@@ -15,6 +15,7 @@
 #include "coordinator/cluster/active_frame.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/cluster/link.h"
+#include "coordinator/cluster/reminder.h"
 #include "coordinator/scheduler/scheduler.h"
 
 namespace tileray {
@@ -47,6 +48,9 @@ class Foreman final : public Farm, public Dispatcher {
   void SetRoundTrip(WorkerId worker, double seconds) override;
   void CountSceneBytes(WorkerId worker, uint64_t bytes) override;
   void Complain(const std::string& line) override;
+  void NoteCrowding(WorkerId worker, const std::string& news) override;
+  void NoteCancellation(const std::string& who) override;
+  double FractionDone() const override { return options_.progress(); }
 
  private:
   struct Member {
@@ -61,6 +65,8 @@ class Foreman final : public Farm, public Dispatcher {
   void CarryOut(const Order& order);
   void End(ActiveFrame& frame, const absl::Status& status);
   void WatchForStarvation(ActiveFrame& frame, double now);
+  void WatchForSilence(double now);
+  std::string StateOf(WorkerId worker) const;
   void Notify(const std::string& line) const;
   // Ends every change: acts on it, releases the lock, and tells the sinks of
   // frames that are over.
@@ -81,6 +87,8 @@ class Foreman final : public Farm, public Dispatcher {
   std::string last_complaint_;
   bool said_waiting_ = false;
   bool stopping_ = false;
+  Reminder of_crowding_{/*first_seconds=*/60};
+  Reminder of_silence_{/*first_seconds=*/10};
 
   std::vector<std::shared_ptr<void>> sources_;
   std::optional<Ticker> ticker_;

@@ -65,6 +65,12 @@ class Dispatcher {
   virtual void CountSceneBytes(WorkerId worker, uint64_t bytes) = 0;
   // Tells the user of a worker that cannot be used.
   virtual void Complain(const std::string& line) = 0;
+  // The worker also serves other renders, which `news` describes.
+  virtual void NoteCrowding(WorkerId worker, const std::string& news) = 0;
+  // Someone has run `tileray cancel`.
+  virtual void NoteCancellation(const std::string& who) = 0;
+  // Of the whole render, from 0 to 1.
+  virtual double FractionDone() const = 0;
 
  protected:
   ~Dispatcher() = default;

@@ -23,6 +23,9 @@ class RemoteModule {
 
   virtual absl::StatusOr<ClusterStatus> QueryStatus(
       const FarmOptions& options) const = 0;
+  virtual absl::StatusOr<std::string> CancelJob(const FarmOptions& options,
+                                                const std::string& job,
+                                                bool force) const = 0;
   virtual absl::StatusOr<std::string> GenerateKey(
       const std::string& key_file) const = 0;
 

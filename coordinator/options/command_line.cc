@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "coordinator/options/cluster_commands.h"
 #include "coordinator/options/file_rights.h"
 #include "coordinator/options/flags.h"
 #include "coordinator/options/ini_reader.h"
@@ -30,7 +31,8 @@ Usage:
   tileray SCENE... [SIZE] [FLAGS]           .pov or .ini files, or - for a pipe
   tileray povray SWITCHES...                POV-Ray's command line
   tileray peek PICTURE [-o FILE]            what its render has finished so far
-  tileray status [--workers=LIST]           how each worker is
+  tileray status [--workers=LIST]           workers and jobs; --format=json too
+  tileray cancel [JOB] [--workers=LIST]     stop a job on shared workers
   tileray keygen [--key=FILE]               make the cluster's key
   tileray completions bash|zsh              print a script for the shell
 
@@ -67,6 +69,9 @@ constexpr char kEnvironmentHelp[] = R"(
 Environment, for the flags of the same names in `tileray --help`:
   TILERAY_WORKERS  TILERAY_KEY  TILERAY_THREADS  TILERAY_TILE  TILERAY_WAIT
   TILERAY_REPORT  TILERAY_TILE_MAP  TILERAY_VIEW  TILERAY_VIEW_PORT
+  TILERAY_PRIORITY
+The name that shared workers know you by, in place of your login:
+  TILERAY_USER
 For ssh:// workers, the command that stands for ssh, and tileray-worker's flags:
   TILERAY_SSH  TILERAY_WORKER_FLAGS
 )";
@@ -141,11 +146,10 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
   if (!flags.ok()) return flags.status();
   std::vector<std::string>& names = flags->other_arguments;
   if (names.empty()) return absl::InvalidArgumentError("no scene was named");
-  if (names[0] == "status" || names[0] == "keygen") {
-    run.action = names[0] == "status" ? RunOptions::Action::kStatus
-                                      : RunOptions::Action::kKeygen;
-    if (names.size() == 1) return absl::OkStatus();
-    return absl::InvalidArgumentError(names[0] + " takes only flags");
+  if (IsClusterCommand(names[0])) return ReadClusterCommand(*flags, run);
+  if (run.force) {
+    return absl::InvalidArgumentError(
+        "--force: only `tileray cancel` takes it");
   }
   if (names[0] == "peek") {
     run.action = RunOptions::Action::kPeek;

@@ -9,7 +9,7 @@ namespace {
 
 using Value = FlagDescription::Value;
 
-constexpr char kCommands[] = "povray peek status keygen completions";
+constexpr char kCommands[] = "povray peek status cancel keygen completions";
 
 // Bash parts --flag=value into three words, or two while the value is empty.
 constexpr char kBash[] = R"sh(# Made by `tileray completions bash`.

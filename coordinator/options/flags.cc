@@ -49,6 +49,9 @@ ABSL_FLAG(int, threads, 0, "of this machine (all its cores)");
 ABSL_FLAG(int, tile, 0, "a tile's side in pixels (fitted to the work)");
 ABSL_FLAG(std::string, key, "", "the cluster's key file");
 ABSL_FLAG(std::string, wait, "", "seconds with no worker (60), or forever");
+ABSL_FLAG(std::string, priority, "normal",
+          "low, normal or high, on workers that are shared");
+ABSL_FLAG(bool, force, false, "let `cancel` stop another user's job");
 ABSL_FLAG(std::string, report, "", "write times and workers here, as JSON");
 ABSL_FLAG(std::string, tile_map, "", "draw who rendered what here, as PNG");
 ABSL_FLAG(bool, view, false, "show the render live, on a local web page");
@@ -102,6 +105,10 @@ constexpr FlagMeaning kFlags[] = {
     // The farm reads TILERAY_KEY, as workers do.
     {"key", "", false, Value::kFile},
     {"wait", "", true},
+    {.name = "priority",
+     .from_environment = true,
+     .choices = "low normal high"},
+    {"force"},
     {"report", "", true, Value::kFile},
     {"tile_map", "", true, Value::kFile},
     {"view", "", true},
@@ -188,6 +195,13 @@ absl::Status CopyToRun(RunOptions& run) {
   if (run.frames_per_second == 0 || !within(run.frames_per_second, 1000)) {
     return Wrong("--fps", "expected a positive number up to 1000");
   }
+  run.force = absl::GetFlag(FLAGS_force);
+  const auto* priority =
+      std::ranges::find(kPriorityNames, absl::GetFlag(FLAGS_priority));
+  if (priority == std::end(kPriorityNames)) {
+    return Wrong("--priority", "expected low, normal or high");
+  }
+  run.farm.priority = static_cast<Priority>(priority - kPriorityNames);
   const std::string wait = absl::GetFlag(FLAGS_wait);
   double& seconds = run.farm.wait_seconds;
   if (wait == "forever") {

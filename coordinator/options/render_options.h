@@ -131,6 +131,7 @@ struct RunOptions {
     kCheck,
     kPeek,
     kStatus,
+    kCancel,
     kKeygen,
     kCompletions,
     kHelp,
@@ -156,6 +157,10 @@ struct RunOptions {
   std::string tile_map;
   bool view = false;
   int view_port = 0;
+
+  bool status_as_json = false;
+  std::string job_to_cancel;  // Empty for the user's only one.
+  bool force = false;
 };
 
 }  // namespace tileray

@@ -1,6 +1,7 @@
 #include "coordinator/run/run.h"
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -86,6 +87,16 @@ class Run {
     farm_options.notify = [this](const std::string& line) {
       console_.Say(Stream::kWarning, "tileray: " + line);
     };
+    farm_options.scene_name =
+        std::filesystem::path(plans_[0].options->parse.scene_path).filename();
+    farm_options.progress = [this] {
+      return progress_.State(SteadySeconds()).FractionDone();
+    };
+    farm_options.on_cancel = [this](const std::string& who) {
+      console_.Say(Stream::kFatal, "tileray: cancelled by " + who);
+      cancelled_ = true;
+      RingAlarm();
+    };
     absl::StatusOr<std::unique_ptr<Farm>> farm = Farm::Start(farm_options);
     if (absl::IsInvalidArgument(farm.status())) {
       return RefuseCall(farm.status(), options_.as_povray);
@@ -104,7 +115,11 @@ class Run {
                        .tile_map = tile_map_ ? &*tile_map_ : nullptr,
                        .threads = ThreadsOf(options_)},
                       RingAlarm);
-    while (!AwaitAlarm(kProgressInterval)) ShowProgress();
+    while (!cancelled_ && !AwaitAlarm(kProgressInterval)) ShowProgress();
+    if (cancelled_) {
+      pipeline.Suspend();
+      std::_Exit(kFailed);
+    }
     if (Interruption() != 0) ExitInterrupted(pipeline);
     StopCatchingInterruptions();
     const bool succeeded = Conclude(pipeline.TakeReport());
@@ -235,6 +250,7 @@ class Run {
   const double start_;
   Console console_;
   Progress progress_;
+  std::atomic<bool> cancelled_ = false;
   std::unique_ptr<Farm> farm_;
   std::unique_ptr<LiveView> view_;
   std::optional<TileMap> tile_map_;

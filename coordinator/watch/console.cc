@@ -7,12 +7,15 @@
 #include <cstdio>
 #include <utility>
 
+#include "common/system/machine.h"
 #include "common/terminal/terminal.h"
 
 namespace tileray {
 namespace {
 
 constexpr std::string_view kEraseLine = "\r\x1B[K";
+constexpr double kSecondsToFirstLog = 10;
+constexpr double kSecondsBetweenLogs = 60;
 
 void Put(std::string_view text, std::FILE* stream) {
   std::fwrite(text.data(), 1, text.size(), stream);
@@ -30,7 +33,8 @@ size_t TerminalColumns() {
 Console::Console(StreamOptions options, bool results_to_stdout)
     : options_(std::move(options)),
       results_to_stdout_(results_to_stdout),
-      on_terminal_(isatty(STDERR_FILENO) != 0) {}
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      log_progress_at_(SteadySeconds() + kSecondsToFirstLog) {}
 
 absl::Status Console::OpenFiles() {
   for (size_t i = 0; i < files_.size(); ++i) {
@@ -89,11 +93,20 @@ void Console::EndProgressLine() {
   progress_line_.clear();
 }
 
+void Console::LogProgress(const ProgressState& state) {
+  const double now = SteadySeconds();
+  if (now < log_progress_at_ || !options_[Stream::kRender].console) return;
+  log_progress_at_ = now + kSecondsBetweenLogs;
+  Show(Stream::kWarning,
+       "tileray: " + WithoutControls(ProgressLine(state), "") + "\n");
+}
+
 void Console::ShowProgress(const ProgressState& state) {
   const std::lock_guard lock(mutex_);
-  if (on_terminal_ ? mid_line_ : !options_.verbose || state.pixels_done == 0) {
-    return;
+  if (!on_terminal_ && (!options_.verbose || state.pixels_done == 0)) {
+    return LogProgress(state);
   }
+  if (on_terminal_ && mid_line_) return;
   std::string line =
       on_terminal_ ? WithoutControls(ProgressBar(state, TerminalColumns() - 1))
                    : RenderedPixelsLine(state);

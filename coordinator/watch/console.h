@@ -31,12 +31,14 @@ class Console {
   // For a secret: on the console whatever the options say, and in no file.
   void SayPrivately(const std::string& line);
 
-  // Draws a bar on a terminal, or gives POV-Ray's line if the options ask.
+  // Draws a bar on a terminal. Elsewhere it gives POV-Ray's line if the options
+  // ask, and else a line of its own now and then.
   void ShowProgress(const ProgressState& state);
 
  private:
   void Show(Stream stream, std::string_view text);
   void EndProgressLine();
+  void LogProgress(const ProgressState& state);
 
   std::mutex mutex_;
   StreamOptions options_;
@@ -46,6 +48,7 @@ class Console {
   absl::Status file_status_;
   std::string progress_line_;  // While the cursor is on it.
   bool mid_line_ = false;      // After text with no newline.
+  double log_progress_at_;
 };
 
 }  // namespace tileray

@@ -69,11 +69,10 @@ std::string FormatDuration(double seconds) {
   return absl::StrFormat("%d h %02d min", whole / 3600, whole / 60 % 60);
 }
 
-std::string ProgressBar(const ProgressState& state, size_t columns) {
-  const size_t length = std::min<size_t>(30, columns / 3);
-  std::string bar(length * PercentDone(state) / 100, '#');
-  bar.resize(length, '-');
-  std::string line = absl::StrFormat("[%s] %3d%%", bar, PercentDone(state));
+namespace {
+
+std::string WithDetails(std::string line, const ProgressState& state,
+                        size_t columns) {
   if (state.frames > 1) {
     absl::StrAppend(&line, "  ", state.frames_done, "/", state.frames,
                     " frames");
@@ -95,6 +94,21 @@ std::string ProgressBar(const ProgressState& state, size_t columns) {
         " left");
   }
   return line.substr(0, columns);
+}
+
+}  // namespace
+
+std::string ProgressBar(const ProgressState& state, size_t columns) {
+  const size_t length = std::min<size_t>(30, columns / 3);
+  std::string bar(length * PercentDone(state) / 100, '#');
+  bar.resize(length, '-');
+  return WithDetails(absl::StrFormat("[%s] %3d%%", bar, PercentDone(state)),
+                     state, columns);
+}
+
+std::string ProgressLine(const ProgressState& state) {
+  return WithDetails(absl::StrCat(PercentDone(state), "% done"), state,
+                     std::string::npos);
 }
 
 std::string RenderedPixelsLine(const ProgressState& state) {

@@ -22,6 +22,8 @@ struct ProgressState {
   // The loop or macro call that keeps the earliest frame's parse busy, if any.
   std::string parsing;
   std::optional<double> seconds_left;
+
+  double FractionDone() const { return 1.0 * pixels_done / pixels; }
 };
 
 // Thread-safe. Times are in seconds, on any one clock.
@@ -53,6 +55,9 @@ std::string FormatDuration(double seconds);
 
 // One line of at most `columns` characters.
 std::string ProgressBar(const ProgressState& state, size_t columns);
+
+// The same with no bar, for a log.
+std::string ProgressLine(const ProgressState& state);
 
 // POV-Ray's wording, which programs that call it look for.
 std::string RenderedPixelsLine(const ProgressState& state);

@@ -233,7 +233,8 @@ TEST(LargeSceneTest, SceneOfOverTwoGibibytesReachesAWorker) {
   OneTileSink sinks[2];
   Foreman farm({.tile_size = 64, .wait_seconds = 100},
                /*expects_workers=*/true);
-  farm.Keep(*Recruiter::Start(worker.address(), std::nullopt, farm));
+  farm.Keep(
+      *Recruiter::Start({.workers = worker.address()}, std::nullopt, farm));
   farm.Wait(farm.Submit({large, kSettings, {0, 0, 64, 64}, {}, {}, &sinks[0]}));
   farm.Wait(farm.Submit(
       {SmallScene(), kSettings, {0, 0, 64, 64}, {}, {}, &sinks[1]}));

@@ -54,7 +54,8 @@ TEST(SharedPassTest, LateJoinerGetsThePassesOfAWorkerThatLeftDuringOne) {
   const std::string list = folder.Write("list", leaving.address().ToString());
   MemorySink sink(kSettings);
   Foreman farm({.wait_seconds = 100}, /*expects_workers=*/true, PlanToyPasses);
-  farm.Keep(Recruiter::Start("@" + list, std::nullopt, farm).value());
+  farm.Keep(
+      Recruiter::Start({.workers = "@" + list}, std::nullopt, farm).value());
   const FrameId frame =
       farm.Submit(sink.NewFrame(ParseText("sphere { z, 1 }")));
   in_last_pass.wait(false);

@@ -1,8 +1,8 @@
 #include "common/net/key.h"
+#include "coordinator/cluster/remote/jobs.h"
 #include "coordinator/cluster/remote/recruiter.h"
 #include "coordinator/cluster/remote/status.h"
 #include "coordinator/cluster/remote_module.h"
-#include "coordinator/cluster/worker_list.h"
 
 namespace tileray {
 namespace {
@@ -13,17 +13,20 @@ class GrpcModule final : public RemoteModule {
       const FarmOptions& options, Dispatcher& dispatcher) const override {
     const absl::StatusOr<std::optional<Key>> key = LoadKey(options.key_file);
     if (!key.ok()) return key.status();
-    return Recruiter::Start(options.workers, *key, dispatcher);
+    return Recruiter::Start(options, *key, dispatcher);
   }
 
   absl::StatusOr<ClusterStatus> QueryStatus(
       const FarmOptions& options) const override {
-    const absl::StatusOr<WorkerList> list = ParseWorkerList(options.workers);
-    if (!list.ok()) return list.status();
-    if (list->IsEmpty()) return absl::InvalidArgumentError(kListIsEmpty);
-    const absl::StatusOr<std::optional<Key>> key = LoadKey(options.key_file);
-    if (!key.ok()) return key.status();
-    return AskWorkers(*list, *key, options.threads);
+    const absl::StatusOr<Survey> survey = AskWorkers(options);
+    if (!survey.ok()) return survey.status();
+    return StatusOf(*survey);
+  }
+
+  absl::StatusOr<std::string> CancelJob(const FarmOptions& options,
+                                        const std::string& job,
+                                        bool force) const override {
+    return tileray::CancelJob(options, job, force);
   }
 
   absl::StatusOr<std::string> GenerateKey(

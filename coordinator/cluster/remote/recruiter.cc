@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/system/machine.h"
+#include "coordinator/cluster/remote/jobs.h"
 #include "coordinator/cluster/worker_list.h"
 
 namespace tileray {
@@ -24,12 +25,13 @@ double RepeatSeconds(size_t count) { return std::max(1.0, count / 50.0); }
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<Recruiter>> Recruiter::Start(
-    const std::string& workers, const std::optional<Key>& key,
+    const FarmOptions& options, const std::optional<Key>& key,
     Dispatcher& dispatcher) {
-  auto recruiter = std::make_shared<Recruiter>(workers, key, dispatcher);
+  auto recruiter = std::make_shared<Recruiter>(options, key, dispatcher);
   if (!key) {
     // The likeliest first mistake is reported at once, and not after a wait.
-    const WorkerList list = ParseWorkerList(workers).value_or(WorkerList());
+    const WorkerList list =
+        ParseWorkerList(options.workers).value_or(WorkerList());
     for (const HostPort& name : list.hosts) {
       for (const HostPort& address :
            Resolve(name).value_or(std::vector<HostPort>())) {
@@ -42,9 +44,10 @@ absl::StatusOr<std::shared_ptr<Recruiter>> Recruiter::Start(
   return recruiter;
 }
 
-Recruiter::Recruiter(std::string workers, const std::optional<Key>& key,
+Recruiter::Recruiter(const FarmOptions& options, const std::optional<Key>& key,
                      Dispatcher& dispatcher)
-    : workers_(std::move(workers)),
+    : workers_(options.workers),
+      requester_(OwnRequester(options)),
       dispatcher_(dispatcher),
       packers_(DefaultThreadCount() + 1),
       dialer_(key) {}

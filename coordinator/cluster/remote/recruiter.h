@@ -11,6 +11,7 @@
 
 #include "common/net/dialer.h"
 #include "common/system/thread.h"
+#include "coordinator/cluster/farm.h"
 #include "coordinator/cluster/link.h"
 #include "coordinator/cluster/remote/lookup.h"
 #include "coordinator/cluster/remote/remote_link.h"
@@ -24,10 +25,10 @@ namespace tileray {
 class Recruiter {
  public:
   static absl::StatusOr<std::shared_ptr<Recruiter>> Start(
-      const std::string& workers, const std::optional<Key>& key,
+      const FarmOptions& options, const std::optional<Key>& key,
       Dispatcher& dispatcher);
 
-  Recruiter(std::string workers, const std::optional<Key>& key,
+  Recruiter(const FarmOptions& options, const std::optional<Key>& key,
             Dispatcher& dispatcher);
   ~Recruiter();
 
@@ -62,7 +63,7 @@ class Recruiter {
   };
 
   LinkContext Context() {
-    return {dispatcher_, dialer_, roster_, parcels_, packers_};
+    return {dispatcher_, dialer_, roster_, parcels_, packers_, requester_};
   }
 
   // All of these run on the recruiter's own thread.
@@ -76,6 +77,7 @@ class Recruiter {
   void ComplainOnce(std::string& said, const std::string& line);
 
   const std::string workers_;
+  const proto::Requester requester_;
   Dispatcher& dispatcher_;
   Roster roster_;
   ParcelShelf parcels_;

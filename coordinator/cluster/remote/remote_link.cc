@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "common/system/machine.h"
 #include "common/wire/messages.h"
 
@@ -14,6 +15,17 @@ constexpr double kHelloSeconds = 10;
 
 std::string MessageOf(const absl::Status& status) {
   return std::string(status.message());
+}
+
+std::string Describe(const proto::Crowding& crowding) {
+  const proto::Requester rival = Bounded(crowding.chief_rival());
+  return absl::StrFormat(
+      "it also renders %s for %s%s, so this job gets %.0f%% of it",
+      ShownName(rival.scene()), UserAtMachine(rival),
+      crowding.rivals() > 1
+          ? absl::StrFormat(" and %d more", crowding.rivals() - 1)
+          : "",
+      100 * crowding.share());
 }
 
 }  // namespace
@@ -41,6 +53,7 @@ void RemoteLink::OnOpened(std::shared_ptr<Stream> stream) {
   stream_ = std::move(stream);
   proto::Order order;
   *order.mutable_hello() = OwnHello();
+  *order.mutable_hello()->mutable_requester() = context_.requester;
   Send(0, std::move(order));
 }
 
@@ -113,6 +126,14 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
     case proto::Report::kGoodbye:
       End({.why = "it was stopped, and handed back its tiles"},
           /*may_have_died=*/false);
+      break;
+    case proto::Report::kCrowding:
+      dispatcher.NoteCrowding(worker_, Describe(report.crowding()));
+      break;
+    case proto::Report::kCancelledBy:
+      dispatcher.NoteCancellation(
+          UserAtMachine(Bounded(report.cancelled_by())));
+      End({.why = "the render was cancelled there"}, /*may_have_died=*/false);
       break;
     case proto::Report::KIND_NOT_SET:
       return absl::DataLossError("it sent a report of an unknown kind");
@@ -231,6 +252,7 @@ void RemoteLink::Ping(double now) {
   pinged_at_ = now;
   proto::Order order;
   order.set_ping(now);
+  order.set_progress(static_cast<float>(context_.dispatcher.FractionDone()));
   Send(0, std::move(order));
 }
 

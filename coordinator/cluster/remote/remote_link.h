@@ -27,6 +27,7 @@ struct LinkContext {
   Roster& roster;
   ParcelShelf& parcels;
   Executor& packers;
+  const proto::Requester& requester;
 };
 
 // One stream to one worker, from dialling to its end.

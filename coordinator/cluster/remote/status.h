@@ -1,17 +1,12 @@
 #ifndef COORDINATOR_CLUSTER_REMOTE_STATUS_H_
 #define COORDINATOR_CLUSTER_REMOTE_STATUS_H_
 
-#include <optional>
-
-#include "common/net/key.h"
 #include "coordinator/cluster/farm.h"
-#include "coordinator/cluster/worker_list.h"
+#include "coordinator/cluster/remote/survey.h"
 
 namespace tileray {
 
-// Asks all workers at once. `local_threads` is as in FarmOptions.
-ClusterStatus AskWorkers(const WorkerList& list, const std::optional<Key>& key,
-                         int local_threads);
+ClusterStatus StatusOf(const Survey& survey);
 
 }  // namespace tileray
 

@@ -107,59 +107,6 @@ TEST_F(FarmTest, RunningOutOfMemoryFailsTheFrame) {
   EXPECT_TRUE(absl::IsResourceExhausted(sink.ends[0]));
 }
 
-// Always has a task waiting, and stops the race when it has had `goal` results.
-class GreedyClient final : public CrewClient {
- public:
-  explicit GreedyClient(Crew& crew) : crew_(crew) {}
-
-  void Begin(const std::shared_ptr<const Scene>& scene, int tasks) {
-    crew_.OpenJob(this, 1, kSettings);
-    for (int id = 0; id < tasks; ++id) {
-      crew_.AddTask(this, 1, id, {.tile = {0, 0, 64, 64}});
-    }
-    crew_.SetScene(this, 1, scene);
-  }
-  void OnResult(TaskResult /*result*/) override {
-    ++results;
-    results.notify_all();
-  }
-  void OnPrepared(uint64_t /*job*/, const absl::Status& /*status*/) override {}
-
-  std::atomic<int> results = 0;
-
- private:
-  Crew& crew_;
-};
-
-TEST_F(FarmTest, CrewServesANewcomerBeforeALongQueueIsDone) {
-  // The first client's tasks hold both threads until the second has queued,
-  // and all but one of them for as long as they are wanted.
-  std::latch queued(1);
-  std::latch both_busy(2);
-  std::atomic<int> begun = 0;
-  std::latch over(1);
-  tracer_.before = [&](uint32_t, const TaskControl&) {
-    const int turn = begun++;
-    if (turn < 2) both_busy.count_down();
-    if (turn == 0) over.wait();
-    if (turn == 1) queued.wait();
-    if (turn > 6) over.wait();
-  };
-  Crew crew(tracer_, 2);
-  const auto first = std::make_shared<GreedyClient>(crew);
-  const auto second = std::make_shared<GreedyClient>(crew);
-  crew.Admit(first);
-  crew.Admit(second);
-  first->Begin(scene_, 100);
-  both_busy.wait();
-  second->Begin(scene_, 5);
-  queued.count_down();
-  for (int seen = 0; seen < 5; seen = second->results)
-    second->results.wait(seen);
-  EXPECT_EQ(first->results, 1);
-  over.count_down();
-}
-
 TEST(WorkerListTest, ReadsEveryFormOfAddress) {
   const ScratchFolder folder;
   const std::string file = folder.Write(

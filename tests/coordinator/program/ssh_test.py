@@ -129,13 +129,15 @@ class SshTest(ProgramTest):
         self.assertIn("ssh://node is back", self.finish(render)[1])
         self.assert_local_bytes()
 
-    def test_endless_tile_ends_with_its_coordinator(self) -> None:
+    def test_endless_tile_gives_way_and_ends_with_its_coordinator(self) -> None:
+        self.write("small.pov", SCENE)
         self.write("scene.pov", ENDLESS)
         render = self.start(TILERAY, *PICTURE, "--workers=ssh://node")
         self.await_frame()
         wait_until(lambda: b"(1 busy)" in self.tileray("status", "--workers=ssh://node")[0])
+        self.tileray("small.pov", "40", "30", "--workers=ssh://node")
         render.kill()
-        wait_until(lambda: not self.far_side())
+        wait_until(lambda: b"idle" in self.tileray("status", "--workers=ssh://node")[0])
         self.write("scene.pov", SCENE)
         self.tileray(*PICTURE, "--workers=ssh://node")
         self.assert_local_bytes()
