@@ -179,7 +179,12 @@ void Crew::CancelTask(const CrewClient* client, uint64_t task) {
 
 int Crew::BusyThreads() const {
   const std::lock_guard lock(mutex_);
-  return cpus_ - free_cpus_;
+  int busy = 0;
+  for (const auto& account : accounts_) {
+    // A cancelled task computes until it notices, with a CPU or without.
+    for (const Task& task : account->begun) busy += task.IsPaused() ? 0 : 1;
+  }
+  return busy;
 }
 
 size_t Crew::WaitingTasks(const CrewClient* client) const {

@@ -82,6 +82,7 @@ TEST_F(CrewTest, TilesThatNeverPollHoldNobodyUp) {
   crew_.Dismiss(stuck.get());
   Begin("ann", 5)->done.wait();
   EXPECT_FALSE(slow_tiles_ended_.try_wait());
+  EXPECT_GE(crew_.BusyThreads(), kCpus);
 }
 
 TEST_F(CrewTest, DismissalEndsSlowTilesWithNoResult) {
