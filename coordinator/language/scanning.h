@@ -26,14 +26,15 @@ T LoadText(const char* at) {
   return loaded;
 }
 
-// Past the characters for which `matches` gives all ones.
+// Past the characters for which `matches` gives all ones. Those are chars, and
+// so not negative on Arm.
 template <typename Matches>
 const char* SkipWhile(const char* at, Matches matches) {
   using Bits = bool __attribute__((ext_vector_type(kScanPadding)));
   for (;; at += kScanPadding) {
     const size_t count = std::countr_one(__builtin_bit_cast(
         uint16_t,
-        __builtin_convertvector(matches(LoadText<Characters>(at)) < 0, Bits)));
+        __builtin_convertvector(matches(LoadText<Characters>(at)) != 0, Bits)));
     if (count < kScanPadding) return at + count;
   }
 }

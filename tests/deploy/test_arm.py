@@ -1,4 +1,4 @@
-"""A worker cross-compiled for arm64 and run under qemu, for an x86 coordinator."""
+"""Both programs cross-compiled for arm64 and run under qemu, beside x86."""
 
 import hashlib
 import json
@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from support import CACHE, ROOT, SCENES, Word, fresh_clone, need, run, worker
-
-ALL_SCENES = [*SCENES.glob("*.pov"), *ROOT.glob("examples/*.pov"), *ROOT.glob("tests/scenes/keywords/*.pov")]
+from support import ALL_SCENES, CACHE, ROOT, Word, check_same_bytes, fresh_clone, need, run, worker
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -34,18 +32,28 @@ def key(tileray: Path, scratch: Path) -> str:
 
 
 @pytest.fixture(scope="module")
-def arm_worker(sysroot: Path, scratch: Path, key: str) -> Iterator[str]:
+def arm(sysroot: Path, scratch: Path) -> list[Word]:
+    """The command that runs tileray."""
     clone = fresh_clone(scratch / "arm")
     run("cmake", "--preset=release", "--toolchain=scripts/cmake/arm64.cmake", f"-DCMAKE_SYSROOT={sysroot}", "-DBUILD_TESTING=OFF",
-        cwd=clone)
-    run("cmake", "--build", "build", "--parallel", os.cpu_count() or 1, "--target", "tileray-worker", cwd=clone)
+        "-DTILERAY_PRECOMPILE=ON", cwd=clone)
+    run("cmake", "--build", "build", "--parallel", os.cpu_count() or 1, "--target", "tileray", cwd=clone)
     # A Raspberry Pi 4's processor.
-    with worker("qemu-aarch64", "-cpu", "cortex-a72", "-L", sysroot, clone / "build/bin/tileray-worker", key) as address:
+    return ["qemu-aarch64", "-cpu", "cortex-a72", "-L", sysroot, clone / "build/bin/tileray"]
+
+
+def test_an_arm_coordinator_gives_the_bytes_of_x86(arm: list[Word], tileray: Path, folder: Path) -> None:
+    check_same_bytes(tileray, lambda _: arm, folder)
+
+
+@pytest.fixture(scope="module")
+def arm_worker(arm: list[Word], key: str) -> Iterator[str]:
+    with worker(*arm[:-1], f"{arm[-1]}-worker", key) as address:
         yield address
 
 
-@pytest.mark.parametrize("scene", sorted(ALL_SCENES), ids=lambda path: path.stem)
-def test_arm_gives_the_bytes_of_x86(arm_worker: str, tileray: Path, key: str, scene: Path, tmp_path: Path) -> None:
+@pytest.mark.parametrize("scene", ALL_SCENES, ids=lambda path: path.stem)
+def test_an_arm_worker_gives_the_bytes_of_x86(arm_worker: str, tileray: Path, key: str, scene: Path, tmp_path: Path) -> None:
     shutil.copytree(ROOT / "tests/scenes/saved", tmp_path / "saved")
     folder = shutil.copytree(scene.parent, tmp_path / "scenes")
     # 16 bits show differences that 8 would round away.
