@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "common/scene/basic_shapes.h"
 #include "common/scene/curved_shapes.h"
 #include "coordinator/language/parser.h"
@@ -183,15 +184,26 @@ ParsedShape ParsePolynomial(Context& context) {
     parser.Expect(kLeftParen);
     // Terms come by falling powers, so each power says how much order is left.
     int left[3];
+    bool is_term = true;
     for (int axis = 0; axis < 3; ++axis) {
       const int most = axis == 0 ? order : left[axis - 1];
-      left[axis] = most - ParseIntWithin(parser, 0, most, "this power");
+      const int power = parser.ParseInt();
+      is_term &= power >= 0;
+      if (is_term && power > most) {
+        parser.Fail(absl::StrCat("this power must be at most ", most));
+      }
+      left[axis] = most - std::clamp(power, 0, most);
       parser.AcceptComma();
     }
     parser.Expect(kRightParen);
     parser.Expect(kColon);
-    coefficients[left[0] * (left[0] + 1) * (left[0] + 2) / 6 +
-                 left[1] * (left[1] + 1) / 2 + left[2]] = parser.ParseFloat();
+    const double coefficient = parser.ParseFloat();
+    if (is_term) {
+      coefficients[left[0] * (left[0] + 1) * (left[0] + 2) / 6 +
+                   left[1] * (left[1] + 1) / 2 + left[2]] = coefficient;
+    } else {
+      parser.Warn("a term with a negative power is left out");
+    }
     parser.AcceptComma();
   }
   return {std::make_shared<PolynomialDraft>(order, std::move(coefficients))};

@@ -190,7 +190,10 @@ ImageSource ParseImageSource(Context& context) {
   source.premultiplied = source.raster->premultiplied;
   for (;;) {
     if (parser.Accept(kGamma)) {
-      source.gamma = ParseGamma(parser);
+      // POV-Ray reads a gamma that is left out before `filter` as 1.
+      source.gamma = parser.Peek() == kFilter || parser.Peek() == kTransmit
+                         ? GammaCurve()
+                         : ParseGamma(parser);
     } else if (parser.Accept(kPremultiplied)) {
       source.premultiplied = parser.ParseSwitch();
     } else {

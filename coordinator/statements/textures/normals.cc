@@ -31,6 +31,7 @@ bool AcceptType(Context& context, NormalNode& node) {
   if (parser.Accept(kBumpMap)) {
     parser.ExpectOpen();
     node.pattern.formula.kind = Formula::Kind::kImageMap;
+    node.pattern.formula.frequency = 0;  // Which a later pattern keeps.
     node.pattern.image =
         ParseImage(context, ImageUse::kBump, &node.record.amount);
     node.map = nullptr;

@@ -312,6 +312,8 @@ bool AcceptPatternType(Context& context, PatternDraft& pattern) {
   if (!kind) return false;
   pattern.keyword = context.parser.Next();
   Formula& formula = pattern.formula;
+  // A second `brick` keeps the sizes of the first.
+  if (kind == Kind::kBrick && formula.kind == kind) return true;
   formula.kind = *kind;
   // A later keyword does not undo these.
   if (ListLength(*kind) != 0 || kind == Kind::kQuilted ||

@@ -51,6 +51,7 @@ class PigmentEditor {
     } else if (parser_.Accept(kImageMap)) {
       parser_.ExpectOpen();
       pattern.formula.kind = Kind::kImageMap;
+      pattern.formula.frequency = 0;  // Which a later pattern keeps.
       pattern.image = ParseImage(context_, ImageUse::kColor);
       CloseBlock(parser_, "an image's option or '}'");
     } else if (parser_.Accept(kUvMapping)) {

@@ -163,8 +163,9 @@ class CameraEditor {
       camera_.mesh->record.smooth = 1;
     } else if (parser_.Accept(Keyword::kBokeh)) {
       parser_.ExpectOpen();
-      parser_.Expect(Keyword::kPigment);
-      camera_.bokeh = ParsePigment(context_);
+      if (parser_.Accept(Keyword::kPigment)) {
+        camera_.bokeh = ParseBlankPigment(context_);
+      }
       parser_.ExpectClose();
     } else {
       return false;
