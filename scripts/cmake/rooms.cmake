@@ -19,6 +19,7 @@ function(tileray_test target)
   set_target_properties(${target} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES
                        PROPERTIES LABELS ${target} TIMEOUT 300)
 endfunction()
 

@@ -99,7 +99,7 @@ clocks.pov +KFF3
 clocks.pov +KFF9 +KC +SF8
 clocks.pov +KFI0 +KFF4 +KI1 +KF3 +STP2 +Osub/f.png
 clocks.pov +KFF10 +SF0.3 +EF0.5
-clocks.pov +KFF2 +EF3
+clocks.pov +KFF4 +EF3
 clocks.pov +KFF0
 clocks.pov +KFI1 +KFF1
 bad.pov
