@@ -11,6 +11,9 @@ constexpr float kFlat = 1e-4F;
 // What Farther() adds to radii, in spacings of the finest survey: enough to
 // reach over a point at which the survey saw something else.
 constexpr float kPadding = 3;
+// Samples fade towards their walls, but not to nothing: along a corner, the few
+// that did not notice it would then outweigh the rest, and draw a line.
+constexpr float kLeastFade = 0.25F;
 
 // From 0 to 1: how much small samples, and near ones, are preferred.
 //
@@ -63,10 +66,11 @@ TILERAY_INLINE IrradianceCache::Blend IrradianceCache::Mix(
         const auto [left, clearance] =
             reach.At(offset, distance_sq, normals, turn_sq, padding);
         const Float coverage = Select(held & (clearance > 0), left * left, 0);
-        const Float weight = Select(held,
-                                    coverage * clearance * strengths_[index] *
-                                        (1 + left * (3 * sharpness_)),
-                                    0);
+        const Float weight =
+            Select(held,
+                   coverage * Max(clearance, kLeastFade) * strengths_[index] *
+                       (1 + left * (3 * sharpness_)),
+                   0);
         sum.coverage += coverage;
         total += weight;
 

@@ -75,6 +75,34 @@ TEST(RadiosityLeakTest, RoofDoesNotLightTheFloorBeneathIt) {
   EXPECT_LT(Brightest(picture, 1.4), 1e-4);
 }
 
+TEST(RadiosityTest, NoLineRunsAlongACorner) {
+  const TestPicture picture = RenderText(R"(
+    global_settings { radiosity { count 60 recursion_limit 2 } }
+    #default { pigment { rgb 0.8 } finish { ambient 0 diffuse 0.9 } }
+    camera { location <-1.6, 1.4, -2.8> look_at <0.3, 0.9, 1> angle 75 }
+    light_source { <-30, 25, 6> rgb <9, 8, 6.7> }
+    sky_sphere { pigment { rgb <1, 1.4, 2> } }
+    difference {
+      box { <-2.1, -0.1, -3.1>, <2.1, 2.6, 2.1> }
+      box { <-2, 0, -3>, <2, 2.5, 2> }
+      box { <-3, 1, 0>, <-1.9, 2, 1.2> }
+    }
+    box { <-1.2, 0, 1.4>, <-0.4, 1.2, 1.95> })",
+                                         240, 180);
+  // Where the far wall meets the floor, on both sides of the box.
+  float steepest_ridge = 0;
+  for (const uint32_t left : {32, 96}) {
+    for (uint32_t x = left; x < left + 22; ++x) {
+      for (uint32_t y = 105; y < 123; ++y) {
+        const float beside =
+            std::max(picture.At(x, y - 1).y, picture.At(x, y + 1).y);
+        steepest_ridge = std::max(steepest_ridge, picture.At(x, y).y / beside);
+      }
+    }
+  }
+  EXPECT_LT(steepest_ridge, 1.05);
+}
+
 // The root mean square of the floor's error, as a part of the right light.
 template <typename Right>
 double RelativeError(const TestPicture& picture, const Right& right) {
