@@ -1,5 +1,6 @@
 #include <cmath>
 #include <optional>
+#include <span>
 
 #include "common/math/gamma.h"
 #include "coordinator/language/hooks.h"
@@ -59,7 +60,7 @@ Rgbft<float> Interpreter::ParseColor() {
   Numeric color;
   ParseColorInto(color, Ending::kOpen);
   // In POV-Ray such a channel comes out black, and spares the others.
-  for (double& channel : color.v) {
+  for (double& channel : std::span(color.v).first(3)) {
     if (!std::isfinite(channel)) channel = 0;
   }
   return {Convert<float>(Vec3d{color.v[0], color.v[1], color.v[2]}),

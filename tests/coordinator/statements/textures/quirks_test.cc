@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "common/math/scalar_math.h"
+#include "common/scene/world.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
 
@@ -42,6 +44,12 @@ TEST(QuirksTest, ADeclaredRainbowIsDrawn) {
     }
     rainbow { Bow })"),
                      {1, 0, 0}));
+}
+
+TEST(QuirksTest, AnInfiniteFilterStaysInfinite) {
+  // POV-Ray draws such a pigment black, not as if it had no filter.
+  const auto scene = ParseText("background { rgb 1 / <1, 1, 1, 0, 1> }");
+  EXPECT_EQ(scene->All<World>()[0].background.filter, kInfinity);
 }
 
 TEST(QuirksTest, GroundFogWithoutAltitudeEndsAtItsOffset) {
