@@ -84,7 +84,8 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     }
     if (None(veiled)) return passed;
 
-    passed = Select(veiled, passed * Filter(rays, hits, veiled), passed);
+    const Vec3<Float> filter = Filter(rays, hits, veiled);
+    passed = Select(veiled, passed * filter, passed);
     if (const Mask taken = veiled & query.takes_photons; Any(taken)) {
       passed =
           Select(Refracting(query.light, taken), Vec3<Float>(kBlack), passed);
@@ -92,7 +93,9 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     if (feels_fog || has_media_ || interiors_.fade()) {
       const Crossing crossing =
           interiors_.Cross(interiors, hits.object, veiled);
-      passed *= interiors_.ShadowFade(hits.object, length, crossing.leaves);
+      // As in POV-Ray, a negative filter is not faded.
+      passed *= interiors_.ShadowFade(
+          hits.object, length, crossing.leaves & (MaxComponent(filter) > 0));
       interiors = crossing.interiors;
     }
 

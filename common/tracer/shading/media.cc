@@ -202,7 +202,12 @@ Vec3<Float> Media::LampLight(const Double& distance, const Vec3<Double>& points,
     Mask lit = lanes & reached;
     if (beam) lit &= beam->At(distance);
     if (None(lit)) continue;
-    const Incidence way = Illuminate(*light, light->position, points);
+    Incidence way = Illuminate(*light, light->position, points);
+    // POV-Ray leaves the fading of such a light to surfaces.
+    if (lighting_.IsSampled(*light) &&
+        (light->flags & Light::kAreaIllumination) != 0) {
+      way.color = light->color;
+    }
     lit &= MaxComponent(Abs(way.color)) > 0;
     if (None(lit)) continue;
     const LightQuery query = {*light, static_cast<uint32_t>(light - first),
