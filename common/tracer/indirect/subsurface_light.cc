@@ -19,6 +19,11 @@ constexpr uint32_t kRoughSamples = 4;
 // measured from how POV-Ray darkens leaves much thinner than a free path.
 constexpr float kLeastSlant = 0.01F;
 
+// A channel whose path is under this share of the source's depth gets rays of
+// its own, unless it is so dark that its path is short for that reason.
+constexpr float kNarrow = 0.7F;
+constexpr float kBlackAlbedo = 1e-3F;
+
 // POV-Ray takes the number asked for in each channel, at random. Here every
 // sample serves all three and they are stratified, so that each channel's third
 // has an error of order 3/n to its 1/sqrt(n), which is less from n = 9 up.
@@ -192,6 +197,12 @@ Vec3<Float> SubsurfaceLight::Entering(const Exits& exits, const UInt& seed) {
 // there, one that meets the surface at distance r and cosine c stands for an
 // area of 4 pi r^2 / (n c). On a flat surface that grows as r^3, which is how
 // the profile falls, so all rays weigh about the same.
+//
+// A channel whose path is only k times that depth is lit by few of those rays.
+// It gets more: those that would be evenly spread from its own depth, whose
+// tangents are k times as large. Their cosines have the density
+// k / (k^2 cos^2 + sin^2)^(3/2), and every ray is divided by the sum of all the
+// densities in its direction (the balance heuristic).
 Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
   const SurfacePoints& at = shaded_->at;
   const Double free_path(Dot(free_paths_, kWhite) * (1.0F / 3));
@@ -200,31 +211,65 @@ Vec3<Float> SubsurfaceLight::Diffused(Mask lanes) {
   const Vec3<Double> source = at.point - at.normal * depth;
   const Vec3<Float> normals = Convert<Float>(at.normal);
   const UInt seed = SeedFor(shaded_->packet.path, Purpose::kSubsurface);
-  const auto count = static_cast<float>(diffuse_samples_);
-  const Float shift = SecondUniform(seed);
+  const auto even_rays = static_cast<float>(diffuse_samples_);
+  const uint32_t narrow_rays = (diffuse_samples_ + 2) / 3;
+  const Vec3<Float> narrowing = free_paths_ * (1 / Float(depth));
+  const auto is_narrow = [&](int channel) {
+    return lanes & (narrowing[channel] < kNarrow) &
+           (dipoles_[channel].albedo() > kBlackAlbedo);
+  };
 
-  Float hits = 0;
   Vec3<Float> sum = kBlack;
-  for (uint32_t i = 0; i < diffuse_samples_ && !Cancelled(); ++i) {
+  uint32_t sent = 0;
+  // Returns the lanes whose rays meet the surface.
+  const auto send = [&](const Float& cosine, const Float& sine, Mask some) {
+    const Float turns = Uniform(seed + ++sent * kGoldenStep);
     const Vec3<Double> direction =
-        AroundAxis(normals, 1 - 2 * (static_cast<float>(i) + shift) / count,
-                   Uniform(seed + i * kGoldenStep));
-    const Exits exits = FindExits({source, direction}, kMissDistance, lanes);
-    if (None(exits.lanes)) continue;
-    hits += Select(exits.lanes, Float(1), 0);
+        Normalize(at.normal * Double(cosine) +
+                  AroundAxis(normals, 0, turns) * Double(sine));
+    const Exits exits = FindExits({source, direction}, kMissDistance, some);
+    if (None(exits.lanes)) return exits.lanes;
+    Float density = even_rays / 2;
+    for (int channel = 0; channel < 3; ++channel) {
+      const Float& k = narrowing[channel];
+      const Float spread = k * k * cosine * cosine + sine * sine;
+      density += Select(
+          is_narrow(channel) & (cosine > 0),
+          static_cast<float>(narrow_rays) * k / (spread * Sqrt(spread)), 0);
+    }
     const Float slant =
         Max(Dot(exits.normals, Convert<Float>(direction)), kLeastSlant);
-    const Float area = Float(exits.distance * exits.distance) / slant;
+    const Float area =
+        Float(exits.distance * exits.distance) / (slant * density);
     const Vec3<Double> offset = exits.points - at.point;
     const Float distance_sq(Dot(offset, offset));
     const Vec3<Float> profile = {dipoles_.x.Profile(distance_sq),
                                  dipoles_.y.Profile(distance_sq),
                                  dipoles_.z.Profile(distance_sq)};
-    sum += Select(exits.lanes, Entering(exits, Mix(seed, i)) * profile * area,
-                  kBlack);
+    sum += Select(exits.lanes,
+                  Entering(exits, Mix(seed, sent)) * profile * area, kBlack);
+    return exits.lanes;
+  };
+
+  const Float shift = SecondUniform(seed);
+  Float hits = 0;
+  for (uint32_t i = 0; i < diffuse_samples_ && !Cancelled(); ++i) {
+    const Float cosine = 1 - 2 * (static_cast<float>(i) + shift) / even_rays;
+    hits += Select(send(cosine, Sqrt(1 - cosine * cosine), lanes), Float(1), 0);
+  }
+  for (int channel = 0; channel < 3; ++channel) {
+    const Mask narrow = is_narrow(channel);
+    sent = diffuse_samples_ + channel * narrow_rays;
+    for (uint32_t i = 0; i < narrow_rays && Any(narrow) && !Cancelled(); ++i) {
+      const Float up =
+          1 - (static_cast<float>(i) + shift) / static_cast<float>(narrow_rays);
+      const Float aside = Sqrt(1 - up * up) * narrowing[channel];
+      const Float length = Sqrt(up * up + aside * aside);
+      send(up / length, aside / length, narrow);
+    }
   }
   // POV-Ray averages over the rays that hit, so a plane is twice as bright.
-  return sum * (4 * std::numbers::pi_v<float> / Max(hits, 1));
+  return sum * (2 * std::numbers::pi_v<float> * even_rays / Max(hits, 1));
 }
 
 // Jensen's single scattering, along the refracted ray. Each channel draws

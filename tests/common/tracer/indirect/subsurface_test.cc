@@ -48,6 +48,19 @@ TEST(SubsurfaceTest, WhatIsBehindShowsThroughUnlessSomethingIsWithin) {
   EXPECT_EQ(FromAbove("0, 0", leaf + "sphere { -0.25 * y, 0.1 }"), 0);
 }
 
+// POV-Ray's mean is 0.406, and its standard deviation 0.014.
+TEST(SubsurfaceTest, AChannelWithAShortPathIsNotSpeckled) {
+  const TestPicture picture = RenderText(StrCat(kOverhead, R"(
+        global_settings { mm_per_unit 1 subsurface { samples 50, 50 } }
+        camera { location 50 * y direction -y up z angle 0.01 }
+        sphere {
+          -y, 1 pigment { rgb 0.8 } interior { ior 1.3 }
+          finish { ambient 0 diffuse 1 subsurface { translucency <0.3, 0.001, 0.3> } }
+        })"),
+                                         8, 8);
+  for (const Rgb& pixel : picture.pixels) EXPECT_NEAR(pixel.y, 0.406, 0.014);
+}
+
 TEST(SubsurfaceTest, NoTranslucencyIsBlack) {
   EXPECT_EQ(FromAbove("20, 4", StrCat(kOverhead,
                                       "sphere { 0, 1 pigment { rgb 1 } "
