@@ -216,7 +216,8 @@ Vec3d Interpreter::ParseVectorFunction(Keyword word) {
   if (word == kVturbulence) {
     const double lambda = ParseFloatArgument();
     const double omega = ParseNextFloat();
-    const double octaves = ParseNextFloat();
+    AcceptComma();
+    const double octaves = ParseFloat();  // A '<' after it opens the vector.
     const Vec3d point = ParseNextVector();
     if (turbulence_ == nullptr) turbulence_ = TurbulenceFunction();
     Numeric result;

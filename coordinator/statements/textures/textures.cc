@@ -285,11 +285,13 @@ TextureNode Folded(const TextureDraft& texture) {
 TextureDraft ParseTextureBody(Context& context) {
   Parser& parser = context.parser;
   TextureDraft texture;
-  if (parser.Peek() == kTextureId) {
-    texture = parser.PeekedValue().As<TextureDraft>();
-    parser.Skip();
-  }
-  for (;;) {
+  for (bool is_first = true;; is_first = false) {
+    // Before version 3, a name may come anywhere, and replaces all before it.
+    if (parser.Peek() == kTextureId && (is_first || parser.version() < 300)) {
+      texture = parser.PeekedValue().As<TextureDraft>();
+      parser.Skip();
+      continue;
+    }
     if (AcceptLayerPart(context, texture)) continue;
     if (parser.AtTransform()) {
       if (!texture) texture = DefaultTexture(context);
