@@ -163,7 +163,7 @@ class CameraEditor {
       camera_.mesh->record.smooth = 1;
     } else if (parser_.Accept(Keyword::kBokeh)) {
       parser_.ExpectOpen();
-      if (parser_.Accept(Keyword::kPigment)) {
+      while (parser_.Accept(Keyword::kPigment)) {
         camera_.bokeh = ParseBlankPigment(context_);
       }
       parser_.ExpectClose();
