@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/main.cc$")
 add_library(worker STATIC ${sources})
-target_link_libraries(worker PUBLIC crew listener module terminal wire absl::flags
+target_link_libraries(worker PUBLIC pool listener module terminal wire absl::flags
                       absl::flags_reflection absl::str_format absl::time)
 
 add_executable(tileray-worker main.cc)

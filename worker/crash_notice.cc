@@ -19,12 +19,12 @@ constexpr unsigned kSecondsForLastWords = 1;
 
 std::array<struct sigaction, NSIG> earlier_actions;
 std::atomic_flag crashed;
-Crew::Activity culprit;
+TracerPool::Activity culprit;
 sem_t culprit_known;
 
 void OnFatalSignal(int signal, siginfo_t* info, void* /*context*/) {
   const bool was_sent = info->si_code <= 0;
-  const Crew::Activity activity = Crew::ActivityOfThisThread();
+  const TracerPool::Activity activity = TracerPool::ActivityOfThisThread();
   if (activity.client != nullptr && (!was_sent || info->si_pid == getpid())) {
     if (!crashed.test_and_set()) {
       culprit = activity;
@@ -39,7 +39,7 @@ void OnFatalSignal(int signal, siginfo_t* info, void* /*context*/) {
 
 }  // namespace
 
-void InstallCrashNotice(std::function<void(const Crew::Activity&)> tell) {
+void InstallCrashNotice(std::function<void(const TracerPool::Activity&)> tell) {
   sem_init(&culprit_known, 0, 0);
   std::thread([tell = std::move(tell)] {
     while (sem_wait(&culprit_known) != 0) {

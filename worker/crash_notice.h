@@ -6,13 +6,13 @@
 
 #include <functional>
 
-#include "common/crew/crew.h"
+#include "common/pool/tracer_pool.h"
 
 namespace tileray {
 
-// When a crew's thread crashes, `tell` runs on a healthy thread, and the
+// When a pool's thread crashes, `tell` runs on a healthy thread, and the
 // process dies a moment later as it would have. Call it once.
-void InstallCrashNotice(std::function<void(const Crew::Activity&)> tell);
+void InstallCrashNotice(std::function<void(const TracerPool::Activity&)> tell);
 
 // Makes this work on the calling thread even if its stack overflows.
 void GiveThreadASignalStack();

@@ -103,7 +103,7 @@ absl::Status Serve(const WorkerFlags& flags, Listener::Options entrance,
   absl::StatusOr<std::unique_ptr<Listener>> listener =
       Listener::Start(std::move(entrance));
   if (!listener.ok()) return listener.status();
-  InstallCrashNotice([&](const Crew::Activity& activity) {
+  InstallCrashNotice([&](const TracerPool::Activity& activity) {
     service.SayCrashing(activity);
     Log("the tracer has crashed");
   });

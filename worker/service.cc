@@ -27,19 +27,19 @@ proto::Hello WorkerHello(const TracerModule& tracer, int threads) {
 }  // namespace
 
 Service::Service(const TracerModule& tracer, const Options& options)
-    : workshop_{WorkerHello(tracer, options.threads),
-                options.plan_passes,
-                MemoryBudget(options.memory_bytes),
-                ChunkCache(options.cache_bytes),
-                Crew(tracer, options.threads, GiveThreadASignalStack),
-                Executor(kLoaders)},
+    : resources_{WorkerHello(tracer, options.threads),
+                 options.plan_passes,
+                 MemoryBudget(options.memory_bytes),
+                 ChunkCache(options.cache_bytes),
+                 TracerPool(tracer, options.threads, GiveThreadASignalStack),
+                 Executor(kLoaders)},
       heartbeat_(kHeartbeatSeconds, [this] { SendHeartbeats(); }) {}
 
 std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
   const std::lock_guard lock(mutex_);
   std::erase_if(sessions_, [](const auto& weak) { return weak.expired(); });
   if (leaving_ || sessions_.size() >= kMaxSessions) return nullptr;
-  auto session = std::make_shared<Session>(workshop_, peer);
+  auto session = std::make_shared<Session>(resources_, peer);
   sessions_.push_back(session);
   visited_at_ = SteadySeconds();
   return session;
@@ -47,9 +47,9 @@ std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
 
 void Service::Describe(proto::Description& description,
                        const proto::CancelRequest* cancel) {
-  *description.mutable_hello() = workshop_.hello;
-  description.set_busy_threads(workshop_.crew.BusyThreads());
-  description.set_cache_bytes(workshop_.cache.bytes());
+  *description.mutable_hello() = resources_.hello;
+  description.set_busy_threads(resources_.pool.BusyThreads());
+  description.set_cache_bytes(resources_.cache.bytes());
   for (const auto& session : Sessions()) session->Describe(description, cancel);
 }
 
@@ -61,9 +61,10 @@ double Service::SecondsAlone() {
   return now - visited_at_;
 }
 
-void Service::SayCrashing(const Crew::Activity& activity) {
+void Service::SayCrashing(const TracerPool::Activity& activity) {
   for (const auto& session : Sessions()) {
-    if (session.get() == activity.client) session->SayCrashing(activity.task);
+    if (session.get() == activity.client)
+      session->SayCrashing(activity.attempt);
   }
 }
 
@@ -82,7 +83,7 @@ void Service::SendHeartbeats() {
   };
   std::vector<Competitor> competitors;
   for (const auto& session : Sessions()) {
-    const double share = workshop_.crew.StandingOf(session.get()).entitled;
+    const double share = resources_.pool.StandingOf(session.get()).entitled;
     if (share > 0) {
       competitors.push_back({share, session});
     } else {

@@ -34,7 +34,7 @@ class Service {
                 const proto::CancelRequest* cancel = nullptr);
   // Since it last had a coordinator, if it is asked often.
   double SecondsAlone();
-  void SayCrashing(const Crew::Activity& activity);
+  void SayCrashing(const TracerPool::Activity& activity);
   // Hands back all tasks, and accepts nobody any more.
   void SayGoodbye();
 
@@ -42,7 +42,7 @@ class Service {
   std::vector<std::shared_ptr<Session>> Sessions();
   void SendHeartbeats();
 
-  Workshop workshop_;
+  WorkerResources resources_;
   std::mutex mutex_;
   std::vector<std::weak_ptr<Session>> sessions_;
   std::atomic<double> visited_at_ = SteadySeconds();

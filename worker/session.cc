@@ -15,10 +15,10 @@
 namespace tileray {
 namespace {
 
-constexpr size_t kMaxOpenJobs = 256;
+constexpr size_t kMaxOpenFrames = 256;
 constexpr int kMaxPasses = 4096;
 
-size_t MaxWaitingTasks(int threads) { return 64 + 16 * threads; }
+size_t MaxWaitingAttempts(int threads) { return 64 + 16 * threads; }
 
 absl::Status Breach(const char* what) {
   return absl::InvalidArgumentError(what);
@@ -26,7 +26,7 @@ absl::Status Breach(const char* what) {
 
 }  // namespace
 
-struct Session::Job {
+struct Session::FrameState {
   enum class Stage { kOpened, kOnALoader, kFetching, kLoaded };
 
   uint64_t id = 0;
@@ -49,17 +49,17 @@ void Session::OnOpened(std::shared_ptr<Stream> stream) {
   const std::lock_guard lock(mutex_);
   stream_ = std::move(stream);
   proto::Report report;
-  *report.mutable_hello() = workshop_.hello;
+  *report.mutable_hello() = resources_.hello;
   Send(std::move(report));
 }
 
 void Session::OnMessage(Incoming& message) {
-  proto::Orders orders;
+  proto::Commands commands;
   absl::Status status;
-  if (!message.ParseInto(orders)) status = Breach("a message is malformed");
+  if (!message.ParseInto(commands)) status = Breach("a message is malformed");
   const std::lock_guard lock(mutex_);
-  for (proto::Order& order : *orders.mutable_orders()) {
-    if (status.ok() && !ended_) status = Obey(order);
+  for (proto::Command& command : *commands.mutable_commands()) {
+    if (status.ok() && !ended_) status = Obey(command);
   }
   if (!status.ok()) {
     Log(absl::StrCat("refused ", peer_, ": ", status.message()));
@@ -75,7 +75,7 @@ void Session::OnClosed(const absl::Status& status) {
 void Session::OnResult(TaskResult result) {
   proto::Report report;
   proto::Result& sent = *report.mutable_result();
-  sent.set_task(result.task);
+  sent.set_attempt(result.attempt);
   sent.set_data(std::move(result.bytes));
   sent.set_seconds(result.seconds);
   sent.set_rays(result.rays);
@@ -83,14 +83,14 @@ void Session::OnResult(TaskResult result) {
   Send(std::move(report));
 }
 
-void Session::OnPrepared(uint64_t job, const absl::Status& status) {
+void Session::OnPrepared(uint64_t frame, const absl::Status& status) {
   const std::lock_guard lock(mutex_);
-  const auto found = jobs_.find(job);
-  if (found == jobs_.end()) return;
+  const auto found = frames_.find(frame);
+  if (found == frames_.end()) return;
   if (status.ok()) {
-    SendPrepared(job, status);
+    SendPrepared(frame, status);
   } else {
-    Decline(JobPtr(found->second), status);
+    Decline(FramePtr(found->second), status);
   }
 }
 
@@ -98,17 +98,17 @@ void Session::Describe(proto::Description& description,
                        const proto::CancelRequest* cancel) {
   const std::lock_guard lock(mutex_);
   if (ended_ || !requester_) return;
-  for (const auto& [id, job] : jobs_) {
-    proto::Description::Job& described = *description.add_jobs();
+  for (const auto& [id, frame] : frames_) {
+    proto::Description::Frame& described = *description.add_frames();
     described.set_user(requester_->user());
-    described.set_width(job->settings.width);
-    described.set_height(job->settings.height);
-    described.set_loading(job->stage != Job::Stage::kLoaded);
+    described.set_width(frame->settings.width);
+    described.set_height(frame->settings.height);
+    described.set_loading(frame->stage != FrameState::Stage::kLoaded);
   }
-  proto::Description::Render& render = *description.add_renders();
+  proto::Description::Job& render = *description.add_jobs();
   *render.mutable_requester() = *requester_;
   render.set_progress(progress_);
-  render.set_share(static_cast<float>(workshop_.crew.StandingOf(this).used));
+  render.set_share(static_cast<float>(resources_.pool.StandingOf(this).used));
   if (cancel == nullptr || cancel->id() != requester_->id()) return;
 
   render.set_cancelled(true);
@@ -146,51 +146,52 @@ void Session::SayGoodbye() {
   End(absl::OkStatus());
 }
 
-void Session::SayCrashing(uint64_t task) {
+void Session::SayCrashing(uint64_t attempt) {
   proto::Report report;
-  report.set_crashing(task);
+  report.set_crashing(attempt);
   Send(std::move(report));
 }
 
-absl::Status Session::Obey(proto::Order& order) {
-  if (std::exchange(greeted_, true) == order.has_hello()) {
+absl::Status Session::Obey(proto::Command& command) {
+  if (std::exchange(greeted_, true) == command.has_hello()) {
     return Breach("a stream must begin with a hello, and have only one");
   }
-  switch (order.kind_case()) {
-    case proto::Order::kHello:
-      return Greet(order.hello());
-    case proto::Order::kPing: {
-      progress_ = order.progress() > 0 ? std::min(order.progress(), 1.0F) : 0;
+  switch (command.kind_case()) {
+    case proto::Command::kHello:
+      return Greet(command.hello());
+    case proto::Command::kPing: {
+      progress_ =
+          command.progress() > 0 ? std::min(command.progress(), 1.0F) : 0;
       proto::Report report;
-      report.set_pong(order.ping());
+      report.set_pong(command.ping());
       Send(std::move(report));
       return absl::OkStatus();
     }
-    case proto::Order::kOpenJob:
-      return Open(order.job(), order.open_job());
-    case proto::Order::kRecall:
-      workshop_.crew.CancelTask(this, order.recall());
+    case proto::Command::kOpenFrame:
+      return Open(command.frame(), command.open_frame());
+    case proto::Command::kCancelAttempt:
+      resources_.pool.CancelAttempt(this, command.cancel_attempt());
       return absl::OkStatus();
     default:
       break;
   }
 
-  const auto found = jobs_.find(order.job());
-  if (found == jobs_.end()) return absl::OkStatus();  // It was declined.
-  const JobPtr job = found->second;
-  switch (order.kind_case()) {
-    case proto::Order::kManifest:
-      return TakeManifest(job, order.manifest());
-    case proto::Order::kChunk:
-      return TakeChunk(job, *order.mutable_chunk());
-    case proto::Order::kUnitPiece:
-      return TakeUnitPiece(job, order.unit_piece());
-    case proto::Order::kEndPass:
-      return EndPass(*job);
-    case proto::Order::kTask:
-      return TakeTask(*job, order.task());
-    case proto::Order::kCloseJob:
-      Close(job);
+  const auto found = frames_.find(command.frame());
+  if (found == frames_.end()) return absl::OkStatus();  // It was declined.
+  const FramePtr frame = found->second;
+  switch (command.kind_case()) {
+    case proto::Command::kManifest:
+      return TakeManifest(frame, command.manifest());
+    case proto::Command::kChunk:
+      return TakeChunk(frame, *command.mutable_chunk());
+    case proto::Command::kUnitPiece:
+      return TakeUnitPiece(frame, command.unit_piece());
+    case proto::Command::kEndPass:
+      return EndPass(*frame);
+    case proto::Command::kAttempt:
+      return TakeAttempt(*frame, command.attempt());
+    case proto::Command::kCloseFrame:
+      Close(frame);
       return absl::OkStatus();
     default:
       return Breach("an order is of an unknown kind");
@@ -201,189 +202,193 @@ absl::Status Session::Greet(const proto::Hello& hello) {
   const proto::Requester requester = Bounded(hello.requester());
   peer_ = absl::StrCat(requester.scene(), " of ", UserAtMachine(requester),
                        " (", peer_, ")");
-  absl::Status status = CheckCompatible(hello, workshop_.hello);
+  absl::Status status = CheckCompatible(hello, resources_.hello);
   if (!status.ok()) return status;
   requester_ = requester;
-  workshop_.crew.Admit(shared_from_this(), requester.user(),
-                       static_cast<Priority>(requester.priority()));
+  resources_.pool.Admit(shared_from_this(), requester.user(),
+                        static_cast<Priority>(requester.priority()));
   return absl::OkStatus();
 }
 
-absl::Status Session::Open(uint64_t id, const proto::OpenJob& order) {
-  if (jobs_.contains(id)) return Breach("a job is opened twice");
-  if (order.settings().size() != sizeof(RenderSettings) ||
-      order.pass_units().size() > kMaxPasses) {
-    return Breach("a job's settings are malformed");
+absl::Status Session::Open(uint64_t id, const proto::OpenFrame& command) {
+  if (frames_.contains(id)) return Breach("a frame is opened twice");
+  if (command.settings().size() != sizeof(RenderSettings) ||
+      command.pass_units().size() > kMaxPasses) {
+    return Breach("a frame's settings are malformed");
   }
-  const auto job = std::make_shared<Job>();
-  job->id = id;
-  std::memcpy(&job->settings, order.settings().data(), sizeof(RenderSettings));
-  job->pass_units.assign(order.pass_units().begin(), order.pass_units().end());
-  job->memory.emplace(workshop_.memory);
-  had_jobs_ = true;
+  const auto frame = std::make_shared<FrameState>();
+  frame->id = id;
+  std::memcpy(&frame->settings, command.settings().data(),
+              sizeof(RenderSettings));
+  frame->pass_units.assign(command.pass_units().begin(),
+                           command.pass_units().end());
+  frame->memory.emplace(resources_.memory);
+  had_frames_ = true;
 
-  absl::Status status = ValidateSettings(job->settings);
-  if (jobs_.size() >= kMaxOpenJobs) {
+  absl::Status status = ValidateSettings(frame->settings);
+  if (frames_.size() >= kMaxOpenFrames) {
     status.Update(absl::ResourceExhaustedError("it has too many frames open"));
   }
   if (status.ok()) {
-    jobs_[id] = job;
-    workshop_.crew.OpenJob(this, id, job->settings);
+    frames_[id] = frame;
+    resources_.pool.OpenFrame(this, id, frame->settings);
   } else {
-    Decline(job, status);
+    Decline(frame, status);
   }
   return absl::OkStatus();
 }
 
-absl::Status Session::TakeManifest(const JobPtr& job,
+absl::Status Session::TakeManifest(const FramePtr& frame,
                                    const proto::SceneManifest& manifest) {
-  if (job->stage != Job::Stage::kOpened) return Breach("a second manifest");
+  if (frame->stage != FrameState::Stage::kOpened)
+    return Breach("a second manifest");
   absl::StatusOr<SceneAssembler> assembler =
       SceneAssembler::FromManifest(manifest);
-  const absl::Status status = assembler.ok()
-                                  ? job->memory->Grow(assembler->MemoryNeeded())
-                                  : assembler.status();
+  const absl::Status status =
+      assembler.ok() ? frame->memory->Grow(assembler->MemoryNeeded())
+                     : assembler.status();
   if (!status.ok()) {
-    Decline(job, status);
+    Decline(frame, status);
     return absl::OkStatus();
   }
-  job->assembler = *std::move(assembler);
-  job->stage = Job::Stage::kOnALoader;
-  workshop_.loaders.Post(
-      [self = shared_from_this(), job] { self->BeginLoading(job); });
+  frame->assembler = *std::move(assembler);
+  frame->stage = FrameState::Stage::kOnALoader;
+  resources_.loaders.Post(
+      [self = shared_from_this(), frame] { self->BeginLoading(frame); });
   return absl::OkStatus();
 }
 
-void Session::BeginLoading(const JobPtr& job) {
+void Session::BeginLoading(const FramePtr& frame) {
   const absl::Status status =
-      job->assembler->Begin(workshop_.cache, job->closed);
+      frame->assembler->Begin(resources_.cache, frame->closed);
   const std::lock_guard lock(mutex_);
-  if (job->closed) return;
+  if (frame->closed) return;
   if (status.ok()) {
-    Fetch(job);
+    Fetch(frame);
   } else {
-    Decline(job, status);
+    Decline(frame, status);
   }
 }
 
-void Session::Fetch(const JobPtr& job) {
-  if (job->assembler->Complete()) {
-    job->stage = Job::Stage::kOnALoader;
-    workshop_.loaders.Post(
-        [self = shared_from_this(), job] { self->FinishLoading(job); });
+void Session::Fetch(const FramePtr& frame) {
+  if (frame->assembler->Complete()) {
+    frame->stage = FrameState::Stage::kOnALoader;
+    resources_.loaders.Post(
+        [self = shared_from_this(), frame] { self->FinishLoading(frame); });
     return;
   }
-  job->stage = Job::Stage::kFetching;
+  frame->stage = FrameState::Stage::kFetching;
   proto::Report report;
-  report.set_job(job->id);
-  for (const uint32_t chunk : job->assembler->NextRequests()) {
+  report.set_frame(frame->id);
+  for (const uint32_t chunk : frame->assembler->NextRequests()) {
     report.mutable_need()->add_indices(chunk);
   }
   if (report.has_need()) Send(std::move(report));
 }
 
-absl::Status Session::TakeChunk(const JobPtr& job, proto::Chunk& chunk) {
-  if (job->stage != Job::Stage::kFetching) {
+absl::Status Session::TakeChunk(const FramePtr& frame, proto::Chunk& chunk) {
+  if (frame->stage != FrameState::Stage::kFetching) {
     return Breach("a chunk came that was not asked for");
   }
-  job->fetched_bytes += chunk.data().size();
-  absl::Status status = job->assembler->Add(
-      chunk.index(), std::move(*chunk.mutable_data()), workshop_.cache);
-  if (status.ok()) Fetch(job);
+  frame->fetched_bytes += chunk.data().size();
+  absl::Status status = frame->assembler->Add(
+      chunk.index(), std::move(*chunk.mutable_data()), resources_.cache);
+  if (status.ok()) Fetch(frame);
   return status;
 }
 
-void Session::FinishLoading(const JobPtr& job) {
+void Session::FinishLoading(const FramePtr& frame) {
   absl::StatusOr<std::shared_ptr<const Scene>> scene =
-      job->assembler->Finish(job->closed);
+      frame->assembler->Finish(frame->closed);
   if (scene.ok() &&
-      !std::ranges::equal(workshop_.plan_passes(**scene, job->settings),
-                          job->pass_units, {}, &SharedPass::units)) {
+      !std::ranges::equal(resources_.plan_passes(**scene, frame->settings),
+                          frame->pass_units, {}, &SharedPass::units)) {
     scene = absl::InvalidArgumentError("the scene has other shared passes");
   }
   const std::lock_guard lock(mutex_);
-  if (job->closed) return;
+  if (frame->closed) return;
   if (!scene.ok()) {
-    Decline(job, scene.status());
+    Decline(frame, scene.status());
     return;
   }
-  job->stage = Job::Stage::kLoaded;
-  LogJob(*job,
-         absl::StrCat("a scene of ", Megabytes(job->assembler->SceneBytes()),
-                      ", ", Megabytes(job->fetched_bytes), " fetched"));
-  workshop_.crew.SetScene(this, job->id, *std::move(scene));
+  frame->stage = FrameState::Stage::kLoaded;
+  LogFrame(*frame, absl::StrCat("a scene of ",
+                                Megabytes(frame->assembler->SceneBytes()), ", ",
+                                Megabytes(frame->fetched_bytes), " fetched"));
+  resources_.pool.SetScene(this, frame->id, *std::move(scene));
 }
 
-absl::Status Session::TakeUnitPiece(const JobPtr& job,
+absl::Status Session::TakeUnitPiece(const FramePtr& frame,
                                     const proto::UnitPiece& piece) {
-  if (job->passes >= job->pass_units.size() ||
-      job->units.size() >= job->pass_units[job->passes]) {
+  if (frame->passes >= frame->pass_units.size() ||
+      frame->units.size() >= frame->pass_units[frame->passes]) {
     return Breach("a pass has too many units");
   }
   const uint64_t memory =
       kPeakBytesForAByteOfLight * (piece.data().size() + sizeof(std::string));
-  if (const absl::Status fits = job->memory->Grow(memory); !fits.ok()) {
-    Decline(job, fits);
+  if (const absl::Status fits = frame->memory->Grow(memory); !fits.ok()) {
+    Decline(frame, fits);
     return absl::OkStatus();
   }
-  job->unit += piece.data();
-  if (piece.ends_unit()) job->units.push_back(std::exchange(job->unit, {}));
+  frame->unit += piece.data();
+  if (piece.ends_unit()) frame->units.push_back(std::exchange(frame->unit, {}));
   return absl::OkStatus();
 }
 
-absl::Status Session::EndPass(Job& job) {
-  if (job.passes >= job.pass_units.size() ||
-      job.units.size() != job.pass_units[job.passes]) {
+absl::Status Session::EndPass(FrameState& frame) {
+  if (frame.passes >= frame.pass_units.size() ||
+      frame.units.size() != frame.pass_units[frame.passes]) {
     return Breach("a pass ends without all its units");
   }
-  ++job.passes;
-  workshop_.crew.AddPass(
-      this, job.id,
-      std::make_shared<std::vector<std::string>>(std::exchange(job.units, {})));
+  ++frame.passes;
+  resources_.pool.AddPass(this, frame.id,
+                          std::make_shared<std::vector<std::string>>(
+                              std::exchange(frame.units, {})));
   return absl::OkStatus();
 }
 
-absl::Status Session::TakeTask(const Job& job, const proto::Task& task) {
-  const Work work = WorkOf(task);
-  const bool tiles_are_due = job.passes == job.pass_units.size();
-  if (work.pass != job.passes || work.IsTile() != tiles_are_due) {
+absl::Status Session::TakeAttempt(const FrameState& frame,
+                                  const proto::Attempt& attempt) {
+  const Task task = TaskOf(attempt);
+  const bool tiles_are_due = frame.passes == frame.pass_units.size();
+  if (task.pass != frame.passes || task.IsTile() != tiles_are_due) {
     return Breach("a task is not of the present pass");
   }
-  if (work.IsTile()) {
-    absl::Status status = ValidateTile(work.tile, job.settings);
+  if (task.IsTile()) {
+    absl::Status status = ValidateTile(task.tile, frame.settings);
     if (!status.ok()) return status;
-  } else if (work.unit >= job.pass_units[job.passes]) {
+  } else if (task.unit >= frame.pass_units[frame.passes]) {
     return Breach("a task names a unit that its pass does not have");
   }
-  Crew& crew = workshop_.crew;
-  if (crew.WaitingTasks(this) >= MaxWaitingTasks(crew.threads())) {
+  TracerPool& pool = resources_.pool;
+  if (pool.WaitingAttempts(this) >= MaxWaitingAttempts(pool.threads())) {
     return Breach("too many tasks are waiting");
   }
-  crew.AddTask(this, job.id, task.id(), work);
+  pool.AddAttempt(this, frame.id, attempt.id(), task);
   return absl::OkStatus();
 }
 
-void Session::Decline(const JobPtr& job, const absl::Status& why) {
-  LogJob(*job, absl::StrCat("declined: ", why.message()));
-  Close(job);
-  SendPrepared(job->id, why);
+void Session::Decline(const FramePtr& frame, const absl::Status& why) {
+  LogFrame(*frame, absl::StrCat("declined: ", why.message()));
+  Close(frame);
+  SendPrepared(frame->id, why);
 }
 
-void Session::Close(const JobPtr& job) {
-  job->closed = true;
-  workshop_.crew.CloseJob(this, job->id);
-  jobs_.erase(job->id);
+void Session::Close(const FramePtr& frame) {
+  frame->closed = true;
+  resources_.pool.CloseFrame(this, frame->id);
+  frames_.erase(frame->id);
 }
 
 void Session::End(const absl::Status& status) {
   if (std::exchange(ended_, true)) return;
-  for (const auto& [id, job] : std::exchange(jobs_, {})) {
-    job->closed = true;
-    LogJob(*job, "dropped");
+  for (const auto& [id, frame] : std::exchange(frames_, {})) {
+    frame->closed = true;
+    LogFrame(*frame, "dropped");
   }
-  workshop_.crew.Dismiss(this);
+  resources_.pool.Dismiss(this);
   stream_->Close(status);
-  if (had_jobs_) {
+  if (had_frames_) {
     Log(absl::StrCat(peer_, " has gone, after ", results_.load(), " results"));
   }
 }
@@ -394,17 +399,17 @@ void Session::Send(proto::Report report) {
   stream_->Send(Serialize(reports));
 }
 
-void Session::SendPrepared(uint64_t job, const absl::Status& status) {
+void Session::SendPrepared(uint64_t frame, const absl::Status& status) {
   proto::Report report;
-  report.set_job(job);
+  report.set_frame(frame);
   report.mutable_prepared()->set_code(status.raw_code());
   report.mutable_prepared()->set_message(std::string(status.message()));
   Send(std::move(report));
 }
 
-void Session::LogJob(const Job& job, const std::string& news) const {
-  Log(absl::StrCat(peer_, " frame ", job.id, " (", job.settings.width, "x",
-                   job.settings.height, "): ", news));
+void Session::LogFrame(const FrameState& frame, const std::string& news) const {
+  Log(absl::StrCat(peer_, " frame ", frame.id, " (", frame.settings.width, "x",
+                   frame.settings.height, "): ", news));
 }
 
 }  // namespace tileray

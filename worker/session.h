@@ -9,8 +9,8 @@
 #include <optional>
 #include <string>
 
-#include "common/crew/crew.h"
 #include "common/net/stream.h"
+#include "common/pool/tracer_pool.h"
 #include "common/scene/shared_passes.h"
 #include "common/system/thread.h"
 #include "common/wire/chunk_cache.h"
@@ -20,30 +20,30 @@
 namespace tileray {
 
 // What all sessions of a worker share. It outlives them.
-struct Workshop {
+struct WorkerResources {
   proto::Hello hello;
   std::function<decltype(PlanSharedPasses)> plan_passes;
   MemoryBudget memory;
   ChunkCache cache;
-  Crew crew;
+  TracerPool pool;
   Executor loaders;  // For what is too slow for the network's thread.
 };
 
 // One coordinator's stream. A message that breaks the protocol ends the stream
 // with an error; a scene that cannot be drawn here is only declined.
 class Session final : public StreamHandler,
-                      public CrewClient,
+                      public PoolClient,
                       public std::enable_shared_from_this<Session> {
  public:
-  Session(Workshop& workshop, std::string peer)
-      : workshop_(workshop), peer_(std::move(peer)) {}
+  Session(WorkerResources& resources, std::string peer)
+      : resources_(resources), peer_(std::move(peer)) {}
 
   void OnOpened(std::shared_ptr<Stream> stream) override;
   void OnMessage(Incoming& message) override;
   void OnClosed(const absl::Status& status) override;
 
   void OnResult(TaskResult result) override;
-  void OnPrepared(uint64_t job, const absl::Status& status) override;
+  void OnPrepared(uint64_t frame, const absl::Status& status) override;
 
   // These are thread-safe.
   // Also cancels the render, if `cancel` names it.
@@ -53,36 +53,38 @@ class Session final : public StreamHandler,
   bool HasEnded();
   void SendHeartbeat(const std::optional<proto::Crowding>& crowding);
   void SayGoodbye();
-  void SayCrashing(uint64_t task);
+  void SayCrashing(uint64_t attempt);
 
  private:
-  struct Job;
-  using JobPtr = std::shared_ptr<Job>;
+  struct FrameState;
+  using FramePtr = std::shared_ptr<FrameState>;
 
   // These need the lock. An error is a breach of the protocol.
-  absl::Status Obey(proto::Order& order);
+  absl::Status Obey(proto::Command& command);
   absl::Status Greet(const proto::Hello& hello);
-  absl::Status Open(uint64_t id, const proto::OpenJob& order);
-  absl::Status TakeManifest(const JobPtr& job,
+  absl::Status Open(uint64_t id, const proto::OpenFrame& command);
+  absl::Status TakeManifest(const FramePtr& frame,
                             const proto::SceneManifest& manifest);
-  absl::Status TakeChunk(const JobPtr& job, proto::Chunk& chunk);
-  absl::Status TakeUnitPiece(const JobPtr& job, const proto::UnitPiece& piece);
-  absl::Status EndPass(Job& job);
-  absl::Status TakeTask(const Job& job, const proto::Task& task);
-  void Fetch(const JobPtr& job);
-  void Decline(const JobPtr& job, const absl::Status& why);
-  void Close(const JobPtr& job);
+  absl::Status TakeChunk(const FramePtr& frame, proto::Chunk& chunk);
+  absl::Status TakeUnitPiece(const FramePtr& frame,
+                             const proto::UnitPiece& piece);
+  absl::Status EndPass(FrameState& frame);
+  absl::Status TakeAttempt(const FrameState& frame,
+                           const proto::Attempt& attempt);
+  void Fetch(const FramePtr& frame);
+  void Decline(const FramePtr& frame, const absl::Status& why);
+  void Close(const FramePtr& frame);
   void End(const absl::Status& status);
 
   // These run on a loader.
-  void BeginLoading(const JobPtr& job);
-  void FinishLoading(const JobPtr& job);
+  void BeginLoading(const FramePtr& frame);
+  void FinishLoading(const FramePtr& frame);
 
   void Send(proto::Report report);
-  void SendPrepared(uint64_t job, const absl::Status& status);
-  void LogJob(const Job& job, const std::string& news) const;
+  void SendPrepared(uint64_t frame, const absl::Status& status);
+  void LogFrame(const FrameState& frame, const std::string& news) const;
 
-  Workshop& workshop_;
+  WorkerResources& resources_;
   std::shared_ptr<Stream> stream_;
   std::atomic<uint64_t> results_ = 0;
 
@@ -92,8 +94,8 @@ class Session final : public StreamHandler,
   float progress_ = 0;
   bool greeted_ = false;
   bool ended_ = false;
-  bool had_jobs_ = false;
-  std::map<uint64_t, JobPtr> jobs_;
+  bool had_frames_ = false;
+  std::map<uint64_t, FramePtr> frames_;
 };
 
 }  // namespace tileray

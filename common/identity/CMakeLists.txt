@@ -3,7 +3,7 @@
 file(GLOB_RECURSE pixel_sources CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/common/*.h ${PROJECT_SOURCE_DIR}/common/*.cc
      ${PROJECT_SOURCE_DIR}/common/*.inc)
-list(FILTER pixel_sources EXCLUDE REGEX "/common/(crew|system|identity|net|terminal|wire)/[^/]*$")
+list(FILTER pixel_sources EXCLUDE REGEX "/common/(pool|system|identity|net|terminal|wire)/[^/]*$")
 set(list ${CMAKE_CURRENT_BINARY_DIR}/pixel_sources.txt)
 file(GENERATE OUTPUT ${list} CONTENT "${pixel_sources}")
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/write_identity.cmake)

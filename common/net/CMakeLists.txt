@@ -4,7 +4,7 @@ target_link_libraries(address PUBLIC absl::statusor absl::strings)
 
 find_package(OpenSSL REQUIRED GLOBAL)
 add_library(net STATIC call.cc describe.cc dialer.cc key.cc socket_owner.cc)
-target_link_libraries(net PUBLIC address crew grpc wire OpenSSL::Crypto
+target_link_libraries(net PUBLIC address pool grpc wire OpenSSL::Crypto
                       absl::synchronization)
 
 add_library(listener STATIC acceptor.cc listener.cc)

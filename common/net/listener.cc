@@ -21,7 +21,7 @@
 namespace tileray {
 namespace {
 
-constexpr int kLargestOrder = 4 << 20;
+constexpr int kLargestCommand = 4 << 20;
 
 class Service final
     : public proto::Worker::WithRawMethod_Render<proto::Worker::Service> {
@@ -148,7 +148,7 @@ class GrpcListener final : public Listener {
     for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
       builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
     }
-    builder.SetMaxReceiveMessageSize(kLargestOrder);
+    builder.SetMaxReceiveMessageSize(kLargestCommand);
     entrance_ = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
         CredentialsOf(options_.key));

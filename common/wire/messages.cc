@@ -41,22 +41,22 @@ std::string DescribeVersion(const proto::Hello& hello) {
                       Printable(hello.tracer_identity()), ")");
 }
 
-proto::Task TaskOf(uint64_t id, const Work& work) {
-  proto::Task task;
-  task.set_id(id);
-  task.set_pass(work.pass);
-  task.set_unit(work.unit);
-  task.set_left(work.tile.left);
-  task.set_top(work.tile.top);
-  task.set_width(work.tile.width);
-  task.set_height(work.tile.height);
-  return task;
+proto::Attempt AttemptOf(uint64_t id, const Task& task) {
+  proto::Attempt attempt;
+  attempt.set_id(id);
+  attempt.set_pass(task.pass);
+  attempt.set_unit(task.unit);
+  attempt.set_left(task.tile.left);
+  attempt.set_top(task.tile.top);
+  attempt.set_width(task.tile.width);
+  attempt.set_height(task.tile.height);
+  return attempt;
 }
 
-Work WorkOf(const proto::Task& task) {
-  return {task.pass(),
-          task.unit(),
-          {task.left(), task.top(), task.width(), task.height()}};
+Task TaskOf(const proto::Attempt& attempt) {
+  return {attempt.pass(),
+          attempt.unit(),
+          {attempt.left(), attempt.top(), attempt.width(), attempt.height()}};
 }
 
 proto::Requester Bounded(proto::Requester requester) {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "common/crew/work.h"
+#include "common/pool/task.h"
 #include "proto/render.pb.h"
 
 namespace tileray {
@@ -19,8 +19,8 @@ absl::Status CheckCompatible(const proto::Hello& coordinator,
 // "1.2.0 (tracer 0123456789abcdef)".
 std::string DescribeVersion(const proto::Hello& hello);
 
-proto::Task TaskOf(uint64_t id, const Work& work);
-Work WorkOf(const proto::Task& task);
+proto::Attempt AttemptOf(uint64_t id, const Task& task);
+Task TaskOf(const proto::Attempt& attempt);
 
 // With names of bounded length, and a priority that is known.
 proto::Requester Bounded(proto::Requester requester);

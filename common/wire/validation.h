@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "absl/status/status.h"
-#include "common/crew/work.h"
+#include "common/pool/task.h"
 #include "common/scene/render_settings.h"
 #include "common/scene/scene.h"
 

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_library(farm STATIC ${sources})
-target_link_libraries(farm PUBLIC address crew module scheduler)
+target_link_libraries(farm PUBLIC address pool module scheduler)
 
 # The script that ssh runs, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS remote/ssh/far_side.sh)
@@ -11,9 +11,9 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(GZIP REQUIRED IMPORTED_TARGET GLOBAL libisal)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS remote/*.cc)
 list(FILTER sources EXCLUDE REGEX "/module.cc$")
-add_library(recruiter STATIC ${sources} worker_list.cc)
-target_link_libraries(recruiter PUBLIC module net wire absl::str_format
+add_library(connector STATIC ${sources} worker_list.cc)
+target_link_libraries(connector PUBLIC module net wire absl::str_format
                       PRIVATE PkgConfig::GZIP nlohmann_json::nlohmann_json)
-target_compile_definitions(recruiter PRIVATE XXH_INLINE_ALL)
-tileray_module(remote remote/module.cc recruiter)
+target_compile_definitions(connector PRIVATE XXH_INLINE_ALL)
+tileray_module(remote remote/module.cc connector)
 add_dependencies(farm remote)

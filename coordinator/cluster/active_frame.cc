@@ -8,16 +8,16 @@
 namespace tileray {
 
 ActiveFrame::ActiveFrame(Frame frame, std::vector<SharedPass> plan)
-    : job{.scene = std::move(frame.scene), .settings = frame.settings},
+    : data{.scene = std::move(frame.scene), .settings = frame.settings},
       frame_(std::move(frame)),
       plan_(std::move(plan)) {}
 
-WorkPool ActiveFrame::TakeWork(uint32_t tile_side) {
+TaskQueue ActiveFrame::TakeTasks(uint32_t tile_side) {
   std::vector<std::vector<bool>> done;
   for (const SharedPass& pass : plan_) {
     open_passes_.push_back({std::vector<std::string>(pass.units)});
     done.emplace_back(pass.units);
-    job.pass_units.push_back(pass.units);
+    data.pass_units.push_back(pass.units);
   }
   for (SharedUnit& unit : std::exchange(frame_.done_units, {})) {
     if (unit.pass < done.size() && unit.unit < done[unit.pass].size()) {
@@ -35,10 +35,10 @@ WorkPool ActiveFrame::TakeWork(uint32_t tile_side) {
   SealCompletePasses();
   return {std::move(missing),
           Subtract(frame_.region, std::exchange(frame_.done_tiles, {})),
-          tile_side, job.settings.TileGrain()};
+          tile_side, data.settings.TileGrain()};
 }
 
-void ActiveFrame::KeepUnit(const Work& unit, std::string result) {
+void ActiveFrame::KeepUnit(const Task& unit, std::string result) {
   OpenPass& pass = open_passes_[unit.pass];
   pass.results[unit.unit] = std::move(result);
   --pass.missing;
@@ -46,33 +46,33 @@ void ActiveFrame::KeepUnit(const Work& unit, std::string result) {
 }
 
 void ActiveFrame::SealCompletePasses() {
-  while (job.passes.size() < open_passes_.size()) {
-    OpenPass& pass = open_passes_[job.passes.size()];
+  while (data.passes.size() < open_passes_.size()) {
+    OpenPass& pass = open_passes_[data.passes.size()];
     if (pass.missing != 0) return;
-    job.passes.push_back(
+    data.passes.push_back(
         std::make_shared<std::vector<std::string>>(std::move(pass.results)));
   }
 }
 
-std::string ActiveFrame::Describe(const Work& work) const {
-  if (!work.IsTile()) {
-    return absl::StrCat("unit ", work.unit, " of the pass '",
-                        plan_[work.pass].name, "'");
+std::string ActiveFrame::Describe(const Task& task) const {
+  if (!task.IsTile()) {
+    return absl::StrCat("unit ", task.unit, " of the pass '",
+                        plan_[task.pass].name, "'");
   }
-  return absl::StrCat("the tile of ", work.tile.width, "x", work.tile.height,
-                      " pixels at column ", work.tile.left, ", row ",
-                      work.tile.top);
+  return absl::StrCat("the tile of ", task.tile.width, "x", task.tile.height,
+                      " pixels at column ", task.tile.left, ", row ",
+                      task.tile.top);
 }
 
 absl::Status ActiveFrame::PassTiles(const Rect& tile,
                                     std::span<const std::byte> pixels,
-                                    std::span<const Work> parts,
-                                    const WorkCost& cost) {
+                                    std::span<const Task> parts,
+                                    const TaskCost& cost) {
   const size_t pixel_bytes = frame_.settings.BytesPerPixel();
   const std::lock_guard lock(sink_mutex_);
-  for (const Work& work : parts) {
+  for (const Task& task : parts) {
     if (!sink_status_.ok()) break;
-    const Rect& part = work.tile;
+    const Rect& part = task.tile;
     if (part == tile) {
       sink_status_ = frame_.sink->OnTile(tile, pixels, cost);
       continue;
@@ -93,7 +93,7 @@ absl::Status ActiveFrame::PassTiles(const Rect& tile,
 }
 
 absl::Status ActiveFrame::PassUnit(const SharedUnit& unit,
-                                   const WorkCost& cost) {
+                                   const TaskCost& cost) {
   const std::lock_guard lock(sink_mutex_);
   if (sink_status_.ok()) sink_status_ = frame_.sink->OnSharedUnit(unit, cost);
   return sink_status_;

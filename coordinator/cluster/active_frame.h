@@ -13,7 +13,7 @@
 #include "common/scene/shared_passes.h"
 #include "coordinator/cluster/frame.h"
 #include "coordinator/cluster/link.h"
-#include "coordinator/scheduler/work_pool.h"
+#include "coordinator/scheduler/task_queue.h"
 
 namespace tileray {
 
@@ -24,25 +24,25 @@ class ActiveFrame {
   ActiveFrame(Frame frame, std::vector<SharedPass> plan);
 
   // What the checkpoint leaves to do. Call it once, first.
-  WorkPool TakeWork(uint32_t tile_side);
+  TaskQueue TakeTasks(uint32_t tile_side);
 
-  void KeepUnit(const Work& unit, std::string result);
+  void KeepUnit(const Task& unit, std::string result);
   // For people: "the tile of 64x64 pixels at 128,0".
-  std::string Describe(const Work& work) const;
+  std::string Describe(const Task& task) const;
 
   // These hand results to the sink, one call at a time. `parts` lie in `tile`.
   absl::Status PassTiles(const Rect& tile, std::span<const std::byte> pixels,
-                         std::span<const Work> parts, const WorkCost& cost);
-  absl::Status PassUnit(const SharedUnit& unit, const WorkCost& cost);
+                         std::span<const Task> parts, const TaskCost& cost);
+  absl::Status PassUnit(const SharedUnit& unit, const TaskCost& cost);
   void PassEnd() { frame_.sink->OnEnd(*end); }
 
-  JobData job;
+  FrameData data;
 
   struct Holder {
     uint32_t passes = 0;  // That it has been given.
     bool prepared = false;
   };
-  std::map<WorkerId, Holder> holders;  // The workers that have the job open.
+  std::map<WorkerId, Holder> holders;  // The workers that have the frame open.
   std::map<WorkerId, absl::Status> declined;
 
   std::optional<double> starved_since;  // While no worker will take it.

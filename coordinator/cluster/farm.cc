@@ -8,7 +8,7 @@
 #include "common/module/loader.h"
 #include "common/module/on_demand.h"
 #include "common/system/machine.h"
-#include "coordinator/cluster/foreman.h"
+#include "coordinator/cluster/dispatcher.h"
 #include "coordinator/cluster/local_link.h"
 #include "coordinator/cluster/remote_module.h"
 #include "coordinator/cluster/worker_list.h"
@@ -38,22 +38,22 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Start(const FarmOptions& options) {
     constexpr int kNicest = 19;
     setpriority(PRIO_PROCESS, 0, kNicest);
   }
-  auto foreman = std::make_unique<Foreman>(options, list->HasRemote());
+  auto dispatcher = std::make_unique<Dispatcher>(options, list->HasRemote());
   if (list->local) {
     const absl::StatusOr<const TracerModule*>& tracer = LoadTracerModule();
     if (!tracer.ok()) return tracer.status();
-    foreman->Keep(std::make_shared<LocalLink>(
-        *foreman, **tracer,
+    dispatcher->Keep(std::make_shared<LocalLink>(
+        *dispatcher, **tracer,
         options.threads == 0 ? DefaultThreadCount() : options.threads));
   }
   if (list->HasRemote()) {
     const absl::StatusOr<const RemoteModule*> remote = LoadRemoteModule();
     if (!remote.ok()) return remote.status();
-    auto recruiter = (*remote)->Recruit(options, *foreman);
-    if (!recruiter.ok()) return recruiter.status();
-    foreman->Keep(*std::move(recruiter));
+    auto connector = (*remote)->Connect(options, *dispatcher);
+    if (!connector.ok()) return connector.status();
+    dispatcher->Keep(*std::move(connector));
   }
-  return foreman;
+  return dispatcher;
 }
 
 absl::StatusOr<ClusterStatus> QueryClusterStatus(const FarmOptions& options) {

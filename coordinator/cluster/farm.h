@@ -11,7 +11,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "common/crew/priority.h"
+#include "common/pool/priority.h"
+#include "common/pool/task.h"
 #include "coordinator/cluster/frame.h"
 
 namespace tileray {
@@ -57,8 +58,6 @@ struct WorkerSnapshot {
   double busy_seconds = 0;   // Summed over its threads.
   uint64_t scene_bytes = 0;  // Compressed chunks sent to it.
 };
-
-using FrameId = uint64_t;
 
 // Thread-safe. Make it before parsing, so that workers are dialled meanwhile.
 class Farm {

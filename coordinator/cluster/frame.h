@@ -16,8 +16,8 @@
 
 namespace tileray {
 
-// Who did a piece of work, and what it took.
-struct WorkCost {
+// Who did a task, and what it took.
+struct TaskCost {
   int worker = 0;      // An index into Farm::Workers().
   double seconds = 0;  // Of one thread.
   uint64_t rays = 0;
@@ -41,9 +41,9 @@ class FrameSink {
   // size: cheap parts of a picture come as wide strips.
   virtual absl::Status OnTile(const Rect& tile,
                               std::span<const std::byte> pixels,
-                              const WorkCost& cost) = 0;
+                              const TaskCost& cost) = 0;
   virtual absl::Status OnSharedUnit(const SharedUnit& unit,
-                                    const WorkCost& cost) = 0;
+                                    const TaskCost& cost) = 0;
 
   // The last call: OK, Cancelled, or why the frame cannot be finished. The code
   // is Unavailable if no worker was left, which other frames will meet too.

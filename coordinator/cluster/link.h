@@ -10,14 +10,14 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "common/crew/crew.h"
+#include "common/pool/tracer_pool.h"
 #include "coordinator/scheduler/scheduler.h"
 
 namespace tileray {
 
 // What a worker needs to work on a frame.
-struct JobData {
-  JobId id = 0;
+struct FrameData {
+  FrameId id = 0;
   std::shared_ptr<const Scene> scene;
   RenderSettings settings;
   std::vector<uint32_t> pass_units;  // For each shared pass.
@@ -25,17 +25,18 @@ struct JobData {
 };
 
 // The way to one worker. The farm calls it under its lock, between Join() and
-// Leave(), so it must neither block nor call the Dispatcher.
+// Leave(), so it must neither block nor call the LinkObserver.
 class WorkerLink {
  public:
   virtual ~WorkerLink() = default;
 
-  // Comes before the job's other calls, and again if it is offered again.
-  virtual void OpenJob(const JobData& job) = 0;
-  virtual void AddPass(const JobData& job, uint32_t pass) = 0;
-  virtual void CloseJob(JobId job) = 0;
-  virtual void Lend(JobId job, LoanId loan, const Work& work) = 0;
-  virtual void Recall(LoanId loan) = 0;
+  // Comes before the frame's other calls, and again if it is offered again.
+  virtual void OpenFrame(const FrameData& frame) = 0;
+  virtual void AddPass(const FrameData& frame, uint32_t pass) = 0;
+  virtual void CloseFrame(FrameId frame) = 0;
+  virtual void StartAttempt(FrameId frame, AttemptId attempt,
+                            const Task& task) = 0;
+  virtual void CancelAttempt(AttemptId attempt) = 0;
 };
 
 struct WorkerIntroduction {
@@ -47,7 +48,7 @@ struct WorkerIntroduction {
 };
 
 // The farm as links see it. Thread-safe.
-class Dispatcher {
+class LinkObserver {
  public:
   virtual WorkerId Join(const WorkerIntroduction& worker, WorkerLink* link) = 0;
   virtual void Leave(WorkerId worker, const std::string& why,
@@ -55,11 +56,11 @@ class Dispatcher {
 
   // An error means that the result is malformed, and was not used.
   virtual absl::Status Deliver(WorkerId worker, TaskResult result) = 0;
-  // The worker is ready for the job or, with an error, will not do it.
-  virtual void Prepared(WorkerId worker, JobId job,
+  // The worker is ready for the frame or, with an error, will not do it.
+  virtual void Prepared(WorkerId worker, FrameId frame,
                         const absl::Status& status) = 0;
-  // The worker is crashing in this loan.
-  virtual void Blame(WorkerId worker, LoanId loan) = 0;
+  // The worker is crashing in this attempt.
+  virtual void Blame(WorkerId worker, AttemptId attempt) = 0;
 
   virtual void SetRoundTrip(WorkerId worker, double seconds) = 0;
   virtual void CountSceneBytes(WorkerId worker, uint64_t bytes) = 0;
@@ -73,7 +74,7 @@ class Dispatcher {
   virtual double FractionDone() const = 0;
 
  protected:
-  ~Dispatcher() = default;
+  ~LinkObserver() = default;
 };
 
 }  // namespace tileray

@@ -5,52 +5,57 @@
 
 namespace tileray {
 
-class LocalLink::Client final : public CrewClient {
+class LocalLink::Client final : public PoolClient {
  public:
-  explicit Client(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+  explicit Client(LinkObserver& observer) : observer_(observer) {}
 
   void set_worker(WorkerId worker) { worker_ = worker; }
 
   void OnResult(TaskResult result) override {
-    // The crew's own results have the right size.
-    dispatcher_.Deliver(worker_, std::move(result)).IgnoreError();
+    // The pool's own results have the right size.
+    observer_.Deliver(worker_, std::move(result)).IgnoreError();
   }
-  void OnPrepared(uint64_t job, const absl::Status& status) override {
-    dispatcher_.Prepared(worker_, job, status);
+  void OnPrepared(uint64_t frame, const absl::Status& status) override {
+    observer_.Prepared(worker_, frame, status);
   }
 
  private:
-  Dispatcher& dispatcher_;
+  LinkObserver& observer_;
   std::atomic<WorkerId> worker_ = 0;
 };
 
-LocalLink::LocalLink(Dispatcher& dispatcher, const TracerModule& module,
+LocalLink::LocalLink(LinkObserver& observer, const TracerModule& module,
                      int threads)
-    : crew_(module, threads) {
-  const auto client = std::make_shared<Client>(dispatcher);
+    : pool_(module, threads) {
+  const auto client = std::make_shared<Client>(observer);
   client_ = client;
-  crew_.Admit(client);
+  pool_.Admit(client);
   // No frame can have been submitted yet, so no result comes before this.
-  client->set_worker(dispatcher.Join(
+  client->set_worker(observer.Join(
       {.address = "local", .cpu_level = module.cpu_level(), .threads = threads},
       this));
 }
 
-void LocalLink::OpenJob(const JobData& job) {
-  crew_.OpenJob(client_.get(), job.id, job.settings);
-  crew_.SetScene(client_.get(), job.id, job.scene);
+void LocalLink::OpenFrame(const FrameData& frame) {
+  pool_.OpenFrame(client_.get(), frame.id, frame.settings);
+  pool_.SetScene(client_.get(), frame.id, frame.scene);
 }
 
-void LocalLink::AddPass(const JobData& job, uint32_t pass) {
-  crew_.AddPass(client_.get(), job.id, job.passes[pass]);
+void LocalLink::AddPass(const FrameData& frame, uint32_t pass) {
+  pool_.AddPass(client_.get(), frame.id, frame.passes[pass]);
 }
 
-void LocalLink::CloseJob(JobId job) { crew_.CloseJob(client_.get(), job); }
-
-void LocalLink::Lend(JobId job, LoanId loan, const Work& work) {
-  crew_.AddTask(client_.get(), job, loan, work);
+void LocalLink::CloseFrame(FrameId frame) {
+  pool_.CloseFrame(client_.get(), frame);
 }
 
-void LocalLink::Recall(LoanId loan) { crew_.CancelTask(client_.get(), loan); }
+void LocalLink::StartAttempt(FrameId frame, AttemptId attempt,
+                             const Task& task) {
+  pool_.AddAttempt(client_.get(), frame, attempt, task);
+}
+
+void LocalLink::CancelAttempt(AttemptId attempt) {
+  pool_.CancelAttempt(client_.get(), attempt);
+}
 
 }  // namespace tileray

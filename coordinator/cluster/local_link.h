@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "common/crew/crew.h"
+#include "common/pool/tracer_pool.h"
 #include "coordinator/cluster/link.h"
 
 namespace tileray {
@@ -12,19 +12,20 @@ namespace tileray {
 class LocalLink final : public WorkerLink {
  public:
   // Joins the farm.
-  LocalLink(Dispatcher& dispatcher, const TracerModule& module, int threads);
+  LocalLink(LinkObserver& observer, const TracerModule& module, int threads);
 
-  void OpenJob(const JobData& job) override;
-  void AddPass(const JobData& job, uint32_t pass) override;
-  void CloseJob(JobId job) override;
-  void Lend(JobId job, LoanId loan, const Work& work) override;
-  void Recall(LoanId loan) override;
+  void OpenFrame(const FrameData& frame) override;
+  void AddPass(const FrameData& frame, uint32_t pass) override;
+  void CloseFrame(FrameId frame) override;
+  void StartAttempt(FrameId frame, AttemptId attempt,
+                    const Task& task) override;
+  void CancelAttempt(AttemptId attempt) override;
 
  private:
   class Client;
 
-  std::shared_ptr<CrewClient> client_;
-  Crew crew_;
+  std::shared_ptr<PoolClient> client_;
+  TracerPool pool_;
 };
 
 }  // namespace tileray

@@ -16,10 +16,10 @@ namespace tileray {
 
 class RemoteModule {
  public:
-  // Keeps dialling the options' workers, and brings them to the dispatcher,
+  // Keeps dialling the options' workers, and brings them to the observer,
   // until the result is destroyed.
-  virtual absl::StatusOr<std::shared_ptr<void>> Recruit(
-      const FarmOptions& options, Dispatcher& dispatcher) const = 0;
+  virtual absl::StatusOr<std::shared_ptr<void>> Connect(
+      const FarmOptions& options, LinkObserver& observer) const = 0;
 
   virtual absl::StatusOr<ClusterStatus> QueryStatus(
       const FarmOptions& options) const = 0;

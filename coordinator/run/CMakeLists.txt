@@ -1,1 +1,1 @@
-tileray_room(run options output watch farm statements crew)
+tileray_room(run options output watch farm statements pool)

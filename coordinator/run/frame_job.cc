@@ -75,11 +75,11 @@ absl::Status FrameJob::AwaitEnd(FrameId id) {
 
 absl::Status FrameJob::OnTile(const Rect& tile,
                               std::span<const std::byte> pixels,
-                              const WorkCost& cost) {
+                              const TaskCost& cost) {
   return on_tile_(tile, AsText(pixels), cost);
 }
 
-absl::Status FrameJob::OnSharedUnit(const SharedUnit& unit, const WorkCost&) {
+absl::Status FrameJob::OnSharedUnit(const SharedUnit& unit, const TaskCost&) {
   const SharedPass& pass = passes_[unit.pass];
   progress_.SetPhase(
       absl::StrCat(pass.name, " ", ++units_done_[unit.pass], "/", pass.units));

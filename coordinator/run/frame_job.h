@@ -26,7 +26,7 @@ class FrameJob : private FrameSink {
  public:
   // Called as FrameSink::OnTile() is.
   using TileHandler = std::function<absl::Status(
-      const Rect& tile, std::string_view pixels, const WorkCost& cost)>;
+      const Rect& tile, std::string_view pixels, const TaskCost& cost)>;
 
   // `frame` has no work done, and no sink.
   FrameJob(Farm& farm, Frame frame, Progress& progress);
@@ -49,9 +49,9 @@ class FrameJob : private FrameSink {
 
  private:
   absl::Status OnTile(const Rect& tile, std::span<const std::byte> pixels,
-                      const WorkCost& cost) override;
+                      const TaskCost& cost) override;
   absl::Status OnSharedUnit(const SharedUnit& unit,
-                            const WorkCost& cost) override;
+                            const TaskCost& cost) override;
   void OnEnd(const absl::Status& status) override;
 
   absl::Status AwaitEnd(FrameId id);

@@ -121,7 +121,7 @@ absl::Status FrameMaker::TraceRest(std::vector<Rect> done) {
   TileMap* tile_map = is_last_ ? parts_.tile_map : nullptr;
   absl::Status status = job_.Trace(
       std::move(done),
-      [&](const Rect& tile, std::string_view pixels, const WorkCost& cost) {
+      [&](const Rect& tile, std::string_view pixels, const TaskCost& cost) {
         pixels_done_ += tile.Area();
         if (tile_map != nullptr) tile_map->Add(tile, cost);
         if (view != nullptr) view->AddTile(tile, pixels, cost.worker);

@@ -63,7 +63,7 @@ absl::StatusOr<bool> Check(std::span<const Rect> tiles, const PixelReader& read,
   job.KeepUnits();
   absl::Status status =
       job.Trace(Subtract(plan.region, rows),
-                [&](const Rect& area, std::string_view ours, const WorkCost&) {
+                [&](const Rect& area, std::string_view ours, const TaskCost&) {
                   const absl::StatusOr<std::string> theirs = read(area);
                   if (!theirs.ok()) return theirs.status();
                   differs = !AgreeToOneLevel(ours, *theirs, plan);

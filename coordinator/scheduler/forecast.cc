@@ -8,9 +8,9 @@
 namespace tileray {
 namespace {
 
-// Each has one scout, which is a grain wide.
+// The picture is cut into blocks of this side, with one scout in each.
 constexpr uint32_t kBlockSide = 128;
-// A shorter time would tell more about caches than about the worker.
+// A shorter yardstick would time the worker's caches, and not its speed.
 constexpr double kShortestYardstickSeconds = 0.001;
 
 // The part of `cell` that is nearest to the middle of its block.
@@ -145,7 +145,7 @@ void Forecast::Foretell(Cell& cell) const {
   }
   cell.likely_seconds = weights > 0 ? sum / weights * rect.Area() : 0;
   cell.wary_seconds = (cell.likely_seconds + worst * rect.Area()) / 2;
-  // The scouts that are last to come back are the dear ones.
+  // A scout that is still out is likely dear, so its cells wait for its cost.
   cell.rank = awaits_scout ? 0 : -cell.wary_seconds;
 }
 

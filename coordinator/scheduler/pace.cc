@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "coordinator/scheduler/work_pool.h"
+#include "coordinator/scheduler/task_queue.h"
 
 namespace tileray {
 namespace {
@@ -28,25 +28,26 @@ void Update(double& estimate, double sample) {
 
 }  // namespace
 
-void Pace::Record(const Work& work, double seconds) {
-  if (work.IsTile()) {
-    Update(seconds_per_pixel_, seconds / work.tile.Area());
+void Pace::Record(const Task& task, double seconds) {
+  if (task.IsTile()) {
+    Update(seconds_per_pixel_, seconds / task.tile.Area());
   } else {
     Update(seconds_per_unit_, seconds);
   }
 }
 
-double Pace::ExpectedSeconds(const Work& work) const {
-  return work.IsTile() ? seconds_per_pixel_ * work.tile.Area()
+double Pace::ExpectedSeconds(const Task& task) const {
+  return task.IsTile() ? seconds_per_pixel_ * task.tile.Area()
                        : seconds_per_unit_;
 }
 
-bool Pace::WantsMore(size_t loans, double waiting_seconds,
+bool Pace::WantsMore(size_t attempts, double waiting_seconds,
                      double newest_seconds) const {
-  if (loans < threads_) return true;
-  // A queue would gain long work nothing, and tie it to this worker too early.
+  if (attempts < threads_) return true;
+  // Beside a long task a round trip is nothing, and a queued one would be tied
+  // to this worker too early.
   if (!remote_ || newest_seconds > 200 * (round_trip_ + 0.0005)) return false;
-  const size_t waiting = loans - threads_;
+  const size_t waiting = attempts - threads_;
   if (waiting <= threads_ / 4) return true;
   if (waiting_seconds <= 0) return waiting < threads_;
   // A new frame takes a second round trip, to ask for its chunks.

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "common/crew/work.h"
+#include "common/pool/task.h"
 
 namespace tileray {
 
@@ -18,18 +18,18 @@ class Pace {
   // The coordinator's own threads are not `remote`: they need no queue.
   Pace(int threads, bool remote) : threads_(threads), remote_(remote) {}
 
-  void Record(const Work& work, double seconds);
+  void Record(const Task& task, double seconds);
   void set_round_trip(double seconds) { round_trip_ = seconds; }
 
   size_t threads() const { return threads_; }
   double round_trip() const { return round_trip_; }
 
   // One thread's time for it, or 0 if nothing like it has been seen.
-  double ExpectedSeconds(const Work& work) const;
+  double ExpectedSeconds(const Task& task) const;
 
   // Whether more would be needed to keep every thread busy for a round trip.
-  // The seconds are those expected of its queue, and of its newest loan.
-  bool WantsMore(size_t loans, double waiting_seconds,
+  // The seconds are those expected of its queue, and of its newest attempt.
+  bool WantsMore(size_t attempts, double waiting_seconds,
                  double newest_seconds) const;
 
   // What there is still to hand out in the whole farm.

@@ -8,43 +8,45 @@
 namespace tileray {
 namespace {
 
-// For each victim: long enough to hear of other workers that were stopped
-// together with it, and to find that only its connection broke.
+// A task whose worker died waits this long, times the square of its victims:
+// enough to hear that other workers were stopped at the same time, or that only
+// the connection broke.
 constexpr double kSuspectRestSeconds = 0.25;
 constexpr double kDeclineSeconds = 5;
 constexpr double kLagFactor = 8;
 
-bool Overlap(const Work& a, const Work& b) {
+bool Overlap(const Task& a, const Task& b) {
   return a == b || Overlap(a.tile, b.tile);
 }
 
 }  // namespace
 
-void Scheduler::AddJob(JobId job, WorkPool pool) {
-  jobs_.emplace(job, Job{std::move(pool)});
+void Scheduler::AddFrame(FrameId frame, TaskQueue queue) {
+  frames_.emplace(frame, FrameState{std::move(queue)});
 }
 
-void Scheduler::RemoveJob(JobId job) {
-  std::vector<LoanId> loans;
-  for (const auto& [id, loan] : loans_) {
-    if (loan.job == job) loans.push_back(id);
+void Scheduler::RemoveFrame(FrameId frame) {
+  std::vector<AttemptId> attempts;
+  for (const auto& [id, attempt] : attempts_) {
+    if (attempt.frame == frame) attempts.push_back(id);
   }
-  for (const LoanId id : loans) EndLoan(id, latest_);
-  std::erase_if(pieces_, [&](const auto& p) { return p.second.job == job; });
+  for (const AttemptId id : attempts) EndAttempt(id, latest_);
+  std::erase_if(tasks_, [&](const auto& p) { return p.second.frame == frame; });
   for (auto& [id, worker] : workers_) {
-    if (worker.job == job) SetJob(worker, std::nullopt);
+    if (worker.frame == frame) SetFrame(worker, std::nullopt);
   }
-  std::erase_if(orders_, [&](const Order& order) { return order.job == job; });
-  jobs_.erase(job);
+  std::erase_if(commands_,
+                [&](const Command& command) { return command.frame == frame; });
+  frames_.erase(frame);
 }
 
-bool Scheduler::Finished(JobId job) const {
-  const Job& found = jobs_.at(job);
-  return found.pieces == 0 && found.pool.Empty();
+bool Scheduler::Finished(FrameId frame) const {
+  const FrameState& found = frames_.at(frame);
+  return found.tasks == 0 && found.queue.Empty();
 }
 
-bool Scheduler::HasTaker(JobId job) const {
-  return workers_.size() > jobs_.at(job).declined.size();
+bool Scheduler::HasTaker(FrameId frame) const {
+  return workers_.size() > frames_.at(frame).declined.size();
 }
 
 void Scheduler::Join(WorkerId worker, const Pace& pace) {
@@ -61,134 +63,140 @@ void Scheduler::SetRoundTrip(WorkerId worker, double seconds) {
 void Scheduler::Leave(WorkerId worker, bool may_have_died, double now) {
   Worker& leaver = workers_.at(worker);
   PassTime(now);
-  std::set<PieceId> suspects;
-  for (const LoanId id : leaver.loans) {
-    const Loan& loan = loans_.at(id);
-    for (const PieceId piece_id : loan.pieces) {
-      Piece& piece = pieces_.at(piece_id);
-      // Only a death with nothing else to explain it can convict.
+  std::set<TaskId> suspects;
+  for (const AttemptId id : leaver.attempts) {
+    const Attempt& attempt = attempts_.at(id);
+    for (const TaskId task_id : attempt.tasks) {
+      OpenTask& open = tasks_.at(task_id);
+      // Once a task is suspect, a death counts only if it ran alone.
       if (may_have_died &&
-          (loan.alone || piece.victims.size() < kVictimsToIsolate) &&
-          suspects.insert(piece_id).second) {
-        piece.victims.push_back(
-            {worker, now - loan.started.value_or(loan.lent), mortality_});
-        const double victims = piece.victims.size();
-        piece.not_before = now + kSuspectRestSeconds * victims * victims;
+          (attempt.alone || open.victims.size() < kVictimsToIsolate) &&
+          suspects.insert(task_id).second) {
+        open.victims.push_back(
+            {worker, now - attempt.started.value_or(attempt.assigned_at),
+             mortality_});
+        const double victims = open.victims.size();
+        open.not_before = now + kSuspectRestSeconds * victims * victims;
       }
     }
   }
-  while (!leaver.loans.empty()) EndLoan(leaver.loans.front(), now);
+  while (!leaver.attempts.empty()) EndAttempt(leaver.attempts.front(), now);
   if (may_have_died) ++mortality_.deaths;
-  SetJob(leaver, std::nullopt);
+  SetFrame(leaver, std::nullopt);
   threads_ -= leaver.pace.threads();
   workers_.erase(worker);
   hungry_.erase(worker);
-  for (auto& [id, job] : jobs_) job.declined.erase(worker);
-  std::erase_if(orders_, [&](const Order& o) { return o.worker == worker; });
+  for (auto& [id, frame] : frames_) frame.declined.erase(worker);
+  std::erase_if(commands_,
+                [&](const Command& o) { return o.worker == worker; });
 }
 
 void Scheduler::Acquit(WorkerId worker) {
-  for (auto& [id, piece] : pieces_) {
+  for (auto& [id, open] : tasks_) {
     const auto is_it = [&](const Victim& it) { return it.worker == worker; };
-    if (std::erase_if(piece.victims, is_it) != 0) piece.not_before = 0;
+    if (std::erase_if(open.victims, is_it) != 0) open.not_before = 0;
   }
 }
 
-void Scheduler::Blame(WorkerId worker, LoanId loan) {
-  const std::optional<Order> held = FindLoan(worker, loan);
+void Scheduler::Blame(WorkerId worker, AttemptId attempt) {
+  const std::optional<Command> held = FindAttempt(worker, attempt);
   if (!held) return;
-  Job& job = jobs_.at(held->job);
-  job.blamed.push_back(held->work);
+  FrameState& frame = frames_.at(held->frame);
+  frame.blamed.push_back(held->task);
   const int victims = std::ranges::count_if(
-      job.blamed, [&](const Work& work) { return Overlap(work, held->work); });
-  // One crash may be the machine's fault, but the last worker is not risked.
+      frame.blamed,
+      [&](const Task& task) { return Overlap(task, held->task); });
+  // One crash may be the machine's fault, so the task runs again, unless that
+  // could kill the last worker.
   if (victims > 1 || workers_.size() <= 2) {
-    poisons_.push_back({held->job, held->work, victims});
+    poisons_.push_back({held->frame, held->task, victims});
   }
 }
 
-void Scheduler::Decline(WorkerId worker, JobId job, double now) {
+void Scheduler::Decline(WorkerId worker, FrameId frame, double now) {
   Worker& decliner = workers_.at(worker);
-  for (const LoanId id : std::deque(decliner.loans)) {
-    if (loans_.at(id).job == job) EndLoan(id, now);
+  for (const AttemptId id : std::deque(decliner.attempts)) {
+    if (attempts_.at(id).frame == frame) EndAttempt(id, now);
   }
-  if (decliner.job == job) SetJob(decliner, std::nullopt);
-  jobs_.at(job).declined[worker] = now + kDeclineSeconds;
+  if (decliner.frame == frame) SetFrame(decliner, std::nullopt);
+  frames_.at(frame).declined[worker] = now + kDeclineSeconds;
 }
 
-void Scheduler::Accept(WorkerId worker, JobId job) {
-  jobs_.at(job).declined.erase(worker);
+void Scheduler::Accept(WorkerId worker, FrameId frame) {
+  frames_.at(frame).declined.erase(worker);
 }
 
-std::optional<Order> Scheduler::FindLoan(WorkerId worker, LoanId loan) const {
-  const auto found = loans_.find(loan);
-  if (found == loans_.end() || found->second.worker != worker) {
+std::optional<Command> Scheduler::FindAttempt(WorkerId worker,
+                                              AttemptId attempt) const {
+  const auto found = attempts_.find(attempt);
+  if (found == attempts_.end() || found->second.worker != worker) {
     return std::nullopt;
   }
-  return Order{Order::Kind::kLend, worker, loan, found->second.job,
-               found->second.work};
+  return Command{Command::Kind::kStart, worker, attempt, found->second.frame,
+                 found->second.task};
 }
 
-std::vector<Work> Scheduler::Complete(LoanId loan, double seconds, double now) {
-  Loan& finished = loans_.at(loan);
-  Job& job = jobs_.at(finished.job);
+std::vector<Task> Scheduler::Complete(AttemptId attempt, double seconds,
+                                      double now) {
+  Attempt& finished = attempts_.at(attempt);
+  FrameState& frame = frames_.at(finished.frame);
   Worker& worker = workers_.at(finished.worker);
-  if (finished.pieces.empty()) {
-    job.pool.forecast()->Report(finished.worker, worker.pace.threads(),
-                                finished.work.tile, seconds);
-    EndLoan(loan, now);
+  if (finished.tasks.empty()) {
+    frame.queue.forecast()->Report(finished.worker, worker.pace.threads(),
+                                   finished.task.tile, seconds);
+    EndAttempt(attempt, now);
     return {};
   }
-  worker.pace.Record(finished.work, seconds);
+  worker.pace.Record(finished.task, seconds);
   worker.lags = false;
-  if (finished.work.IsTile()) {
-    job.tile_seconds += seconds;
-    job.tile_pixels += finished.work.tile.Area();
+  if (finished.task.IsTile()) {
+    frame.tile_seconds += seconds;
+    frame.tile_pixels += finished.task.tile.Area();
   }
 
-  std::vector<Work> parts;
+  std::vector<Task> parts;
   uint64_t area = 0;
-  for (const PieceId id : std::exchange(finished.pieces, {})) {
-    const Piece piece = std::move(pieces_.extract(id).mapped());
-    --job.pieces;
-    parts.push_back(piece.work);
-    area += piece.work.tile.Area();
-    for (const LoanId rival : piece.loans) {
-      if (rival == loan) continue;
-      Loan& loser = loans_.at(rival);
-      std::erase(loser.pieces, id);
+  for (const TaskId id : std::exchange(finished.tasks, {})) {
+    const OpenTask open = std::move(tasks_.extract(id).mapped());
+    --frame.tasks;
+    parts.push_back(open.task);
+    area += open.task.tile.Area();
+    for (const AttemptId rival : open.attempts) {
+      if (rival == attempt) continue;
+      Attempt& loser = attempts_.at(rival);
+      std::erase(loser.tasks, id);
       loser.rival_seconds += seconds;
-      if (!loser.pieces.empty()) continue;
+      if (!loser.tasks.empty()) continue;
       Worker& late = workers_.at(loser.worker);
       const double age =
           now - loser.started.value_or(now) - late.pace.round_trip();
       late.lags = loser.worker != finished.worker &&
                   age > kLagFactor * loser.rival_seconds;
-      Recall(rival, now);
+      CancelAttempt(rival, now);
     }
   }
-  if (area == finished.work.tile.Area()) parts = {finished.work};
-  EndLoan(loan, now);
-  if (job.pieces == 0) job.pool.SkipFinishedPasses();
+  if (area == finished.task.tile.Area()) parts = {finished.task};
+  EndAttempt(attempt, now);
+  if (frame.tasks == 0) frame.queue.SkipFinishedPasses();
   return parts;
 }
 
-size_t Scheduler::LoanCount(WorkerId worker) const {
-  return workers_.at(worker).loans.size();
+size_t Scheduler::AttemptCount(WorkerId worker) const {
+  return workers_.at(worker).attempts.size();
 }
 
 std::vector<Poison> Scheduler::TakePoisons() {
   return std::exchange(poisons_, {});
 }
 
-std::optional<Poison> Scheduler::ChiefSuspect(JobId job) const {
+std::optional<Poison> Scheduler::ChiefSuspect(FrameId frame) const {
   std::optional<Poison> chief;
   size_t most = kVictimsToIsolate - 1;
-  for (const PieceId id : jobs_.at(job).returned) {
-    const Piece& piece = pieces_.at(id);
-    if (piece.victims.size() <= most) continue;
-    most = piece.victims.size();
-    chief = {job, piece.work, static_cast<int>(most)};
+  for (const TaskId id : frames_.at(frame).returned) {
+    const OpenTask& open = tasks_.at(id);
+    if (open.victims.size() <= most) continue;
+    most = open.victims.size();
+    chief = {frame, open.task, static_cast<int>(most)};
   }
   return chief;
 }
@@ -198,77 +206,81 @@ void Scheduler::PassTime(double now) {
   latest_ = now;
 }
 
-Scheduler::PieceId Scheduler::AddPiece(Piece piece) {
-  const PieceId id = next_id_++;
-  ++jobs_.at(piece.job).pieces;
-  for (const LoanId loan : piece.loans) loans_.at(loan).pieces.push_back(id);
-  pieces_.emplace(id, std::move(piece));
+Scheduler::TaskId Scheduler::AddTask(OpenTask open) {
+  const TaskId id = next_id_++;
+  ++frames_.at(open.frame).tasks;
+  for (const AttemptId attempt : open.attempts)
+    attempts_.at(attempt).tasks.push_back(id);
+  tasks_.emplace(id, std::move(open));
   return id;
 }
 
-void Scheduler::Lend(WorkerId worker, PieceId piece, double now) {
-  Piece& lent = pieces_.at(piece);
-  lent.loans.push_back(
-      StartLoan({.worker = worker,
-                 .job = lent.job,
-                 .work = lent.work,
-                 .pieces = {piece},
-                 .expected_seconds = lent.foretold_seconds,
-                 .alone = lent.victims.size() >= kVictimsToIsolate},
-                now));
+void Scheduler::Assign(WorkerId worker, TaskId id, double now) {
+  OpenTask& open = tasks_.at(id);
+  open.attempts.push_back(
+      StartAttempt({.worker = worker,
+                    .frame = open.frame,
+                    .task = open.task,
+                    .tasks = {id},
+                    .expected_seconds = open.foretold_seconds,
+                    .alone = open.victims.size() >= kVictimsToIsolate},
+                   now));
 }
 
-LoanId Scheduler::StartLoan(Loan loan, double now) {
-  const LoanId id = next_id_++;
-  Worker& borrower = workers_.at(loan.worker);
-  loan.lent = now;
-  if (loan.expected_seconds == 0) {
-    loan.expected_seconds = borrower.pace.ExpectedSeconds(loan.work);
+AttemptId Scheduler::StartAttempt(Attempt attempt, double now) {
+  const AttemptId id = next_id_++;
+  Worker& assignee = workers_.at(attempt.worker);
+  attempt.assigned_at = now;
+  if (attempt.expected_seconds == 0) {
+    attempt.expected_seconds = assignee.pace.ExpectedSeconds(attempt.task);
   }
-  if (borrower.loans.size() < borrower.pace.threads()) {
-    loan.started = now;
+  if (assignee.attempts.size() < assignee.pace.threads()) {
+    attempt.started = now;
   } else {
-    borrower.waiting_seconds += loan.expected_seconds;
+    assignee.waiting_seconds += attempt.expected_seconds;
   }
-  borrower.loans.push_back(id);
-  SetJob(borrower, loan.job);
-  orders_.push_back({Order::Kind::kLend, loan.worker, id, loan.job, loan.work});
-  loans_.emplace(id, std::move(loan));
+  assignee.attempts.push_back(id);
+  SetFrame(assignee, attempt.frame);
+  commands_.push_back(
+      {Command::Kind::kStart, attempt.worker, id, attempt.frame, attempt.task});
+  attempts_.emplace(id, std::move(attempt));
   return id;
 }
 
-void Scheduler::EndLoan(LoanId id, double now) {
-  const Loan loan = std::move(loans_.extract(id).mapped());
-  for (const PieceId piece_id : loan.pieces) {
-    Piece& piece = pieces_.at(piece_id);
-    std::erase(piece.loans, id);
-    if (piece.loans.empty()) jobs_.at(loan.job).returned.push_back(piece_id);
+void Scheduler::EndAttempt(AttemptId id, double now) {
+  const Attempt attempt = std::move(attempts_.extract(id).mapped());
+  for (const TaskId task_id : attempt.tasks) {
+    OpenTask& open = tasks_.at(task_id);
+    std::erase(open.attempts, id);
+    if (open.attempts.empty())
+      frames_.at(attempt.frame).returned.push_back(task_id);
   }
 
-  Worker& worker = workers_.at(loan.worker);
-  worker.loans.erase(std::ranges::find(worker.loans, id));
+  Worker& worker = workers_.at(attempt.worker);
+  worker.attempts.erase(std::ranges::find(worker.attempts, id));
   const size_t threads = worker.pace.threads();
-  if (!loan.started) {
-    worker.waiting_seconds -= loan.expected_seconds;
-  } else if (worker.loans.size() >= threads) {
-    Loan& next = loans_.at(worker.loans[threads - 1]);
+  if (!attempt.started) {
+    worker.waiting_seconds -= attempt.expected_seconds;
+  } else if (worker.attempts.size() >= threads) {
+    Attempt& next = attempts_.at(worker.attempts[threads - 1]);
     next.started = now;
     worker.waiting_seconds -= next.expected_seconds;
   }
-  if (worker.loans.size() <= threads) worker.waiting_seconds = 0;
-  hungry_.insert(loan.worker);
+  if (worker.attempts.size() <= threads) worker.waiting_seconds = 0;
+  hungry_.insert(attempt.worker);
 }
 
-void Scheduler::Recall(LoanId id, double now) {
-  const Loan& loan = loans_.at(id);
-  orders_.push_back({Order::Kind::kRecall, loan.worker, id, loan.job});
-  EndLoan(id, now);
+void Scheduler::CancelAttempt(AttemptId id, double now) {
+  const Attempt& attempt = attempts_.at(id);
+  commands_.push_back(
+      {Command::Kind::kCancel, attempt.worker, id, attempt.frame});
+  EndAttempt(id, now);
 }
 
-void Scheduler::SetJob(Worker& worker, std::optional<JobId> job) {
-  if (worker.job) jobs_.at(*worker.job).threads -= worker.pace.threads();
-  worker.job = job;
-  if (job) jobs_.at(*job).threads += worker.pace.threads();
+void Scheduler::SetFrame(Worker& worker, std::optional<FrameId> frame) {
+  if (worker.frame) frames_.at(*worker.frame).threads -= worker.pace.threads();
+  worker.frame = frame;
+  if (frame) frames_.at(*frame).threads += worker.pace.threads();
 }
 
 }  // namespace tileray

@@ -16,17 +16,18 @@ struct Mortality {
   double worker_seconds = 0;
 };
 
-// A worker that died while it held a piece of work.
+// A worker that died while it held a task of work.
 struct Victim {
   WorkerId worker = 0;
   double seconds = 0;  // For which it had been at that work.
   Mortality before;
 };
 
-// Work with this many victims is lent alone. It takes one more to convict it.
+// Work with this many victims is assigned alone. It takes one more to convict
+// it.
 inline constexpr size_t kVictimsToIsolate = 2;
 
-// Whether chance is no fair explanation of one piece's victims.
+// Whether chance is no fair explanation of one task's victims.
 bool IsDeadly(std::span<const Victim> victims, const Mortality& now);
 
 }  // namespace tileray

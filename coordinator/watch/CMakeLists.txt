@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-tileray_room(watch output module crew terminal nlohmann_json::nlohmann_json)
+tileray_room(watch output module pool terminal nlohmann_json::nlohmann_json)
 add_dependencies(watch web-server)
 
 # The live view's page, as a string literal.

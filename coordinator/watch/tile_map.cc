@@ -28,7 +28,7 @@ std::array<double, 3> ColorOfWorker(int worker) {
 TileMap::TileMap(const RenderSettings& settings)
     : thumbnail_(settings, kLongestSide) {}
 
-void TileMap::Add(const Rect& tile, const WorkCost& cost) {
+void TileMap::Add(const Rect& tile, const TaskCost& cost) {
   const Rect area = thumbnail_.Of(tile);
   if (area.Area() == 0) return;
   tiles_.push_back({area, cost.worker, cost.seconds / tile.Area()});

@@ -19,7 +19,7 @@ class TileMap {
  public:
   explicit TileMap(const RenderSettings& settings);
 
-  void Add(const Rect& tile, const WorkCost& cost);
+  void Add(const Rect& tile, const TaskCost& cost);
   absl::Status WritePng(const std::string& path) const;
 
  private:

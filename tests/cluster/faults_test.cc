@@ -7,7 +7,7 @@
 
 #include "common/identity/identity.h"
 #include "tests/cluster/cluster_test.h"
-#include "tests/cluster/rig/relay.h"
+#include "tests/cluster/rig/proxy.h"
 
 namespace tileray {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 class HeldRenderTest : public ClusterTest {
  protected:
   void SetUp() override {
-    List(relay_.address());
+    List(proxy_.address());
     render_ = RenderOnListed();
     ASSERT_TRUE(worker_.Await("holding"));
   }
@@ -28,13 +28,13 @@ class HeldRenderTest : public ClusterTest {
   }
 
   FaultyWorker worker_{"hold"};
-  Relay relay_{worker_.address(), {}};
+  Proxy proxy_{worker_.address(), {}};
   std::unique_ptr<Process> render_;
 };
 
 TEST_F(HeldRenderTest, WorkerDies) {
   worker_.Signal(SIGKILL);
-  ASSERT_TRUE(render_->Await("lost worker " + relay_.address()));
+  ASSERT_TRUE(render_->Await("lost worker " + proxy_.address()));
   ASSERT_TRUE(render_->Await("no worker is available"));
   FinishOnAnotherWorker();
 }
@@ -62,7 +62,7 @@ TEST_F(HeldRenderTest, WorkerRestartsAtItsAddress) {
 }
 
 TEST_F(HeldRenderTest, BothEndsNoticeSilenceAndMeetAgain) {
-  relay_.Silence();
+  proxy_.Silence();
   ASSERT_TRUE(render_->Await("it stopped answering"));
   ASSERT_TRUE(worker_.Await("dropped"));
   worker_.Signal(SIGUSR1);
@@ -71,7 +71,7 @@ TEST_F(HeldRenderTest, BothEndsNoticeSilenceAndMeetAgain) {
 
 TEST_F(HeldRenderTest, ResetsAreNotTakenForADeadlyTile) {
   for (int resets = 1; resets <= 5; ++resets) {
-    relay_.Reset();
+    proxy_.Reset();
     ASSERT_TRUE(render_->Await("is back", resets)) << render_->err();
     ASSERT_TRUE(worker_.Await("holding", resets + 1));
   }
@@ -89,7 +89,7 @@ TEST_F(HeldRenderTest, LongTileIsNotTakenForADeadWorker) {
   worker_.Signal(SIGUSR1);
   EXPECT_TRUE(GivesTheUndisturbedBytes(*render_));
   EXPECT_THAT(render_->err(),
-              Not(HasSubstr("lost worker " + relay_.address())));
+              Not(HasSubstr("lost worker " + proxy_.address())));
 }
 
 TEST_F(HeldRenderTest, WorkerDropsTheJobOfAKilledCoordinator) {
@@ -163,7 +163,7 @@ TEST_F(FaultsTest, WorkerThatIsFrozenFromTheStartIsNotWaitedFor) {
 
 TEST_F(FaultsTest, WorkerWithTwoAddressesCountsOnce) {
   const WorkerProcess worker;
-  const Relay other_way(worker.address(), {});
+  const Proxy other_way(worker.address(), {});
   List(worker.address());
   List(other_way.address());
   EXPECT_TRUE(GivesTheUndisturbedBytes(*RenderOnListed()));
@@ -185,9 +185,9 @@ TEST_F(FaultsTest, HundredfoldSlowerWorkerIsOvertaken) {
 
 TEST_F(FaultsTest, NetworkIsSlowAndNarrow) {
   const WorkerProcess worker;
-  const Relay relay(worker.address(),
+  const Proxy proxy(worker.address(),
                     {.delay_seconds = 0.1, .bytes_per_second = 50'000});
-  const auto render = Render({"--workers=" + relay.address()});
+  const auto render = Render({"--workers=" + proxy.address()});
   EXPECT_TRUE(GivesTheUndisturbedBytes(*render));
   EXPECT_THAT(render->err(), Not(HasSubstr("lost")));
 }

@@ -10,8 +10,8 @@
 #include "common/scene/objects.h"
 #include "common/wire/messages.h"
 #include "common/wire/scene_packer.h"
-#include "coordinator/cluster/foreman.h"
-#include "coordinator/cluster/remote/recruiter.h"
+#include "coordinator/cluster/dispatcher.h"
+#include "coordinator/cluster/remote/connector.h"
 #include "tests/cluster/cluster_test.h"
 #include "tests/support/scenes.h"
 
@@ -32,10 +32,10 @@ std::shared_ptr<Scene> SmallScene() {
   return copy;
 }
 
-// Offers one job with one tile, and lets a test spoil each order on its way.
+// Offers one frame with one tile, and lets a test spoil each order on its way.
 class Caller final : public StreamHandler {
  public:
-  using Spoiler = std::function<void(proto::Order&)>;
+  using Spoiler = std::function<void(proto::Command&)>;
   Caller(std::shared_ptr<const Scene> scene, Spoiler spoil)
       : packer_(std::move(scene)), spoil_(std::move(spoil)) {}
 
@@ -44,25 +44,25 @@ class Caller final : public StreamHandler {
 
   void OnOpened(std::shared_ptr<Stream> stream) override {
     stream_ = std::move(stream);
-    proto::Order order;
-    *order.mutable_hello() = OwnHello();
-    Send(order);
-    order.mutable_open_job()->set_settings(&kSettings, sizeof(kSettings));
-    Send(order);
-    *order.mutable_manifest() = packer_.Manifest(1);
-    Send(order);
-    *order.mutable_task() = TaskOf(1, {.tile = {0, 0, 64, 64}});
-    Send(order);
+    proto::Command command;
+    *command.mutable_hello() = OwnHello();
+    Send(command);
+    command.mutable_open_frame()->set_settings(&kSettings, sizeof(kSettings));
+    Send(command);
+    *command.mutable_manifest() = packer_.Manifest(1);
+    Send(command);
+    *command.mutable_attempt() = AttemptOf(1, {.tile = {0, 0, 64, 64}});
+    Send(command);
   }
   void OnMessage(Incoming& message) override {
     proto::Reports reports;
     ASSERT_TRUE(message.ParseInto(reports));
     for (const proto::Report& report : reports.reports()) {
       for (const uint32_t index : report.need().indices()) {
-        proto::Order order;
-        order.mutable_chunk()->set_index(index);
-        order.mutable_chunk()->set_data(packer_.Pack(index));
-        Send(order);
+        proto::Command command;
+        command.mutable_chunk()->set_index(index);
+        command.mutable_chunk()->set_data(packer_.Pack(index));
+        Send(command);
       }
       if (report.has_result()) answer_ = "pixels";
       if (report.prepared().code() != 0) answer_ = report.prepared().message();
@@ -75,10 +75,10 @@ class Caller final : public StreamHandler {
   }
 
  private:
-  void Send(const proto::Order& order) {
-    proto::Orders orders;
-    spoil_(*orders.add_orders() = order);
-    stream_->Send(Serialize(orders));
+  void Send(const proto::Command& command) {
+    proto::Commands commands;
+    spoil_(*commands.add_commands() = command);
+    stream_->Send(Serialize(commands));
   }
 
   const ScenePacker packer_;
@@ -95,15 +95,16 @@ class BadInputTest : public testing::Test {
 
   std::string Offer(
       std::shared_ptr<const Scene> scene,
-      const Caller::Spoiler& spoil = [](proto::Order&) {}) {
+      const Caller::Spoiler& spoil = [](proto::Command&) {}) {
     const auto caller = std::make_shared<Caller>(std::move(scene), spoil);
     std::future<std::string> outcome = caller->Outcome();
     dialer_.Dial(*ParseHostPort(worker_.address()), caller);
     return outcome.get();
   }
-  std::string Spoil(proto::Order::KindCase kind, const Caller::Spoiler& spoil) {
-    return Offer(SmallScene(), [&](proto::Order& order) {
-      if (order.kind_case() == kind) spoil(order);
+  std::string Spoil(proto::Command::KindCase kind,
+                    const Caller::Spoiler& spoil) {
+    return Offer(SmallScene(), [&](proto::Command& command) {
+      if (command.kind_case() == kind) spoil(command);
     });
   }
 
@@ -128,66 +129,70 @@ TEST_F(BadInputTest, Cycle) {
 }
 
 TEST_F(BadInputTest, AbsurdSizes) {
-  EXPECT_THAT(Spoil(proto::Order::kManifest,
-                    [](proto::Order& order) {
-                      order.mutable_manifest()->mutable_tables(0)->set_size(
+  EXPECT_THAT(Spoil(proto::Command::kManifest,
+                    [](proto::Command& command) {
+                      command.mutable_manifest()->mutable_tables(0)->set_size(
                           uint64_t{3} << 60);
                     }),
               HasSubstr("impossible size"));
   EXPECT_THAT(
-      Spoil(proto::Order::kManifest,
-            [](proto::Order& order) {
-              order.mutable_manifest()->Clear();
-              auto& table = *order.mutable_manifest()->add_tables();
+      Spoil(proto::Command::kManifest,
+            [](proto::Command& command) {
+              command.mutable_manifest()->Clear();
+              auto& table = *command.mutable_manifest()->add_tables();
               table.set_size(3000 * kChunkBytes);
               for (int i = 0; i < 3000; ++i) {
                 table.add_chunk_names(std::string(kChunkNameBytes, 'x'));
               }
             }),
       HasSubstr("too little memory"));
-  EXPECT_THAT(Spoil(proto::Order::kOpenJob,
-                    [](proto::Order& order) {
+  EXPECT_THAT(Spoil(proto::Command::kOpenFrame,
+                    [](proto::Command& command) {
                       const RenderSettings huge = {.width = UINT32_MAX};
-                      order.mutable_open_job()->set_settings(&huge,
-                                                             sizeof(huge));
+                      command.mutable_open_frame()->set_settings(&huge,
+                                                                 sizeof(huge));
                     }),
               HasSubstr("sane size"));
-  EXPECT_THAT(
-      Spoil(proto::Order::kTask,
-            [](proto::Order& order) { order.mutable_task()->set_left(-8); }),
-      HasSubstr("within the picture"));
-  EXPECT_THAT(Spoil(proto::Order::kTask,
-                    [](proto::Order& order) {
-                      order.mutable_chunk()->set_data(std::string(5 << 20, 0));
+  EXPECT_THAT(Spoil(proto::Command::kAttempt,
+                    [](proto::Command& command) {
+                      command.mutable_attempt()->set_left(-8);
                     }),
-              HasSubstr("larger than max"));
+              HasSubstr("within the picture"));
+  EXPECT_THAT(
+      Spoil(proto::Command::kAttempt,
+            [](proto::Command& command) {
+              command.mutable_chunk()->set_data(std::string(5 << 20, 0));
+            }),
+      HasSubstr("larger than max"));
 }
 
 TEST_F(BadInputTest, CompressionBomb) {
   const std::string bomb = PackChunk(0, std::vector<std::byte>(300 << 20));
-  EXPECT_THAT(Spoil(proto::Order::kChunk,
-                    [&](proto::Order& order) {
-                      order.mutable_chunk()->set_data(bomb);
+  EXPECT_THAT(Spoil(proto::Command::kChunk,
+                    [&](proto::Command& command) {
+                      command.mutable_chunk()->set_data(bomb);
                     }),
               HasSubstr("corrupt"));
 }
 
-TEST_F(BadInputTest, OrdersOutOfTurn) {
-  EXPECT_THAT(Spoil(proto::Order::kHello,
-                    [](proto::Order& order) { order.set_ping(1); }),
+TEST_F(BadInputTest, CommandsOutOfTurn) {
+  EXPECT_THAT(Spoil(proto::Command::kHello,
+                    [](proto::Command& command) { command.set_ping(1); }),
               HasSubstr("begin with a hello"));
-  EXPECT_THAT(Spoil(proto::Order::kHello,
-                    [](proto::Order& order) {
-                      order.mutable_hello()->set_tracer_identity("another");
+  EXPECT_THAT(Spoil(proto::Command::kHello,
+                    [](proto::Command& command) {
+                      command.mutable_hello()->set_tracer_identity("another");
                     }),
               HasSubstr("other pixels"));
-  EXPECT_THAT(Spoil(proto::Order::kTask,
-                    [](proto::Order& order) { order.set_end_pass(true); }),
-              HasSubstr("without all its units"));
   EXPECT_THAT(
-      Spoil(proto::Order::kTask,
-            [](proto::Order& order) { order.mutable_task()->set_width(0); }),
-      HasSubstr("present pass"));
+      Spoil(proto::Command::kAttempt,
+            [](proto::Command& command) { command.set_end_pass(true); }),
+      HasSubstr("without all its units"));
+  EXPECT_THAT(Spoil(proto::Command::kAttempt,
+                    [](proto::Command& command) {
+                      command.mutable_attempt()->set_width(0);
+                    }),
+              HasSubstr("present pass"));
 }
 
 TEST_F(BadInputTest, CacheStaysWithinItsBound) {
@@ -205,11 +210,11 @@ TEST_F(BadInputTest, CacheStaysWithinItsBound) {
 class OneTileSink final : public FrameSink {
  public:
   absl::Status OnTile(const Rect&, std::span<const std::byte> pixels,
-                      const WorkCost&) override {
+                      const TaskCost&) override {
     picture.assign(pixels.begin(), pixels.end());
     return absl::OkStatus();
   }
-  absl::Status OnSharedUnit(const SharedUnit&, const WorkCost&) override {
+  absl::Status OnSharedUnit(const SharedUnit&, const TaskCost&) override {
     return absl::OkStatus();
   }
   void OnEnd(const absl::Status& end) override { status = end; }
@@ -231,10 +236,10 @@ TEST(LargeSceneTest, SceneOfOverTwoGibibytesReachesAWorker) {
 
   WorkerProcess worker;
   OneTileSink sinks[2];
-  Foreman farm({.tile_size = 64, .wait_seconds = 100},
-               /*expects_workers=*/true);
+  Dispatcher farm({.tile_size = 64, .wait_seconds = 100},
+                  /*expects_workers=*/true);
   farm.Keep(
-      *Recruiter::Start({.workers = worker.address()}, std::nullopt, farm));
+      *Connector::Start({.workers = worker.address()}, std::nullopt, farm));
   farm.Wait(farm.Submit({large, kSettings, {0, 0, 64, 64}, {}, {}, &sinks[0]}));
   farm.Wait(farm.Submit(
       {SmallScene(), kSettings, {0, 0, 64, 64}, {}, {}, &sinks[1]}));

@@ -7,8 +7,8 @@
 #include <latch>
 
 #include "common/net/listener.h"
-#include "coordinator/cluster/foreman.h"
-#include "coordinator/cluster/remote/recruiter.h"
+#include "coordinator/cluster/dispatcher.h"
+#include "coordinator/cluster/remote/connector.h"
 #include "tests/cluster/cluster_test.h"
 #include "tests/coordinator/cluster/toy_tracer.h"
 #include "tests/support/scenes.h"
@@ -53,9 +53,10 @@ TEST(SharedPassTest, LateJoinerGetsThePassesOfAWorkerThatLeftDuringOne) {
   const ScratchFolder folder;
   const std::string list = folder.Write("list", leaving.address().ToString());
   MemorySink sink(kSettings);
-  Foreman farm({.wait_seconds = 100}, /*expects_workers=*/true, PlanToyPasses);
+  Dispatcher farm({.wait_seconds = 100}, /*expects_workers=*/true,
+                  PlanToyPasses);
   farm.Keep(
-      Recruiter::Start({.workers = "@" + list}, std::nullopt, farm).value());
+      Connector::Start({.workers = "@" + list}, std::nullopt, farm).value());
   const FrameId frame =
       farm.Submit(sink.NewFrame(ParseText("sphere { z, 1 }")));
   in_last_pass.wait(false);

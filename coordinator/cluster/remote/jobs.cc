@@ -81,13 +81,13 @@ std::vector<ListedJob> JobsOf(const Survey& survey) {
     if (!worker.ok() || !instances.insert(worker->hello().instance()).second)
       continue;
     threads += worker->hello().threads();
-    for (const proto::Description::Render& render : worker->renders()) {
-      ListedJob& job = by_id[render.requester().id()];
-      job.requester = Bounded(render.requester());
-      job.progress = std::max<double>(job.progress, render.progress());
-      job.share += double{render.share()} * worker->hello().threads();
+    for (const proto::Description::Job& listed : worker->jobs()) {
+      ListedJob& job = by_id[listed.requester().id()];
+      job.requester = Bounded(listed.requester());
+      job.progress = std::max<double>(job.progress, listed.progress());
+      job.share += double{listed.share()} * worker->hello().threads();
       job.workers.push_back(label);
-      job.cancelled |= render.cancelled();
+      job.cancelled |= listed.cancelled();
     }
   }
   std::vector<ListedJob> jobs;

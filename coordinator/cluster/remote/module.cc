@@ -1,6 +1,6 @@
 #include "common/net/key.h"
+#include "coordinator/cluster/remote/connector.h"
 #include "coordinator/cluster/remote/jobs.h"
-#include "coordinator/cluster/remote/recruiter.h"
 #include "coordinator/cluster/remote/status.h"
 #include "coordinator/cluster/remote_module.h"
 
@@ -9,11 +9,11 @@ namespace {
 
 class GrpcModule final : public RemoteModule {
  public:
-  absl::StatusOr<std::shared_ptr<void>> Recruit(
-      const FarmOptions& options, Dispatcher& dispatcher) const override {
+  absl::StatusOr<std::shared_ptr<void>> Connect(
+      const FarmOptions& options, LinkObserver& observer) const override {
     const absl::StatusOr<std::optional<Key>> key = LoadKey(options.key_file);
     if (!key.ok()) return key.status();
-    return Recruiter::Start(options, *key, dispatcher);
+    return Connector::Start(options, *key, observer);
   }
 
   absl::StatusOr<ClusterStatus> QueryStatus(

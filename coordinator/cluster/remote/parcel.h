@@ -13,17 +13,17 @@
 
 namespace tileray {
 
-// The large messages of one job, made once for all workers. Thread-safe.
+// The large messages of one frame, made once for all workers. Thread-safe.
 class Parcel {
  public:
-  explicit Parcel(const JobData& job);
+  explicit Parcel(const FrameData& frame);
 
   size_t chunk_count() const { return packer_.chunk_count(); }
 
   // These are slow the first time.
   Bytes Manifest();
   Bytes Chunk(uint32_t index);
-  const std::vector<Bytes>& Pass(const JobData& job, uint32_t pass);
+  const std::vector<Bytes>& Pass(const FrameData& frame, uint32_t pass);
 
  private:
   struct Slot {
@@ -31,7 +31,7 @@ class Parcel {
     Bytes message;
   };
 
-  const JobId job_;
+  const FrameId frame_;
   const ScenePacker packer_;
   Slot manifest_;
   std::vector<Slot> chunks_;
@@ -40,14 +40,14 @@ class Parcel {
   std::map<uint32_t, std::vector<Bytes>> passes_;
 };
 
-// Keeps a job's parcel for as long as any link does. Thread-safe.
+// Keeps a frame's parcel for as long as any link does. Thread-safe.
 class ParcelShelf {
  public:
-  std::shared_ptr<Parcel> Get(const JobData& job);
+  std::shared_ptr<Parcel> Get(const FrameData& frame);
 
  private:
   std::mutex mutex_;
-  std::map<JobId, std::weak_ptr<Parcel>> parcels_;
+  std::map<FrameId, std::weak_ptr<Parcel>> parcels_;
 };
 
 }  // namespace tileray

@@ -51,10 +51,10 @@ void RemoteLink::Tick(double now) {
 
 void RemoteLink::OnOpened(std::shared_ptr<Stream> stream) {
   stream_ = std::move(stream);
-  proto::Order order;
-  *order.mutable_hello() = OwnHello();
-  *order.mutable_hello()->mutable_requester() = context_.requester;
-  Send(0, std::move(order));
+  proto::Command command;
+  *command.mutable_hello() = OwnHello();
+  *command.mutable_hello()->mutable_requester() = context_.requester;
+  Send(0, std::move(command));
 }
 
 void RemoteLink::OnMessage(Incoming& message) {
@@ -67,7 +67,7 @@ void RemoteLink::OnMessage(Incoming& message) {
     if (status.ok() && !ended_) status = Handle(report);
   }
   if (status.ok()) return;
-  if (joined()) context_.roster.NoteFault(instance_, MessageOf(status));
+  if (joined()) context_.registry.NoteFault(instance_, MessageOf(status));
   End({.why = MessageOf(status)}, /*may_have_died=*/false);
 }
 
@@ -78,7 +78,7 @@ void RemoteLink::OnClosed(const absl::Status& status) {
   const bool garbled = absl::IsDataLoss(status) ||
                        absl::IsInvalidArgument(status) ||
                        absl::IsResourceExhausted(status);
-  if (garbled && joined()) context_.roster.NoteFault(instance_, why);
+  if (garbled && joined()) context_.registry.NoteFault(instance_, why);
   // A process that dies closes its connections; silence is the network's or
   // the machine's doing.
   End({.why = why}, absl::IsUnavailable(status) && !IsSilence(status));
@@ -88,7 +88,7 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
   if (joined() == report.has_hello()) {
     return absl::DataLossError("it does not follow the protocol");
   }
-  Dispatcher& dispatcher = context_.dispatcher;
+  LinkObserver& observer = context_.observer;
   switch (report.kind_case()) {
     case proto::Report::kHello:
       Greet(report.hello());
@@ -98,29 +98,29 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
       const double sample = SteadySeconds() - report.pong();
       if (!(sample >= 0)) break;
       round_trip_ = std::min(sample, 1.25 * round_trip_ + 0.001);
-      dispatcher.SetRoundTrip(worker_, round_trip_);
+      observer.SetRoundTrip(worker_, round_trip_);
       break;
     }
     case proto::Report::kNeed:
-      return SendChunks(report.job(), report.need());
+      return SendChunks(report.frame(), report.need());
     case proto::Report::kPrepared:
-      dispatcher.Prepared(
-          worker_, report.job(),
+      observer.Prepared(
+          worker_, report.frame(),
           {static_cast<absl::StatusCode>(report.prepared().code()),
            Printable(report.prepared().message())});
       break;
     case proto::Report::kResult: {
       proto::Result& result = *report.mutable_result();
-      absl::Status status = dispatcher.Deliver(
-          worker_, {result.task(), std::move(*result.mutable_data()),
+      absl::Status status = observer.Deliver(
+          worker_, {result.attempt(), std::move(*result.mutable_data()),
                     result.seconds(), result.rays()});
       if (status.ok() && !std::exchange(has_delivered_, true)) {
-        context_.roster.NoteGoodResult(instance_);
+        context_.registry.NoteGoodResult(instance_);
       }
       return status;
     }
     case proto::Report::kCrashing:
-      dispatcher.Blame(worker_, report.crashing());
+      observer.Blame(worker_, report.crashing());
       End({.why = "its tracer crashed"}, /*may_have_died=*/false);
       break;
     case proto::Report::kGoodbye:
@@ -128,11 +128,10 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
           /*may_have_died=*/false);
       break;
     case proto::Report::kCrowding:
-      dispatcher.NoteCrowding(worker_, Describe(report.crowding()));
+      observer.NoteCrowding(worker_, Describe(report.crowding()));
       break;
     case proto::Report::kCancelledBy:
-      dispatcher.NoteCancellation(
-          UserAtMachine(Bounded(report.cancelled_by())));
+      observer.NoteCancellation(UserAtMachine(Bounded(report.cancelled_by())));
       End({.why = "the render was cancelled there"}, /*may_have_died=*/false);
       break;
     case proto::Report::KIND_NOT_SET:
@@ -144,7 +143,7 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
 void RemoteLink::Greet(const proto::Hello& hello) {
   instance_ = hello.instance();
   absl::Status status = CheckCompatible(OwnHello(), hello);
-  if (status.ok()) status = context_.roster.Enter(instance_);
+  if (status.ok()) status = context_.registry.Enter(instance_);
   if (!status.ok()) {
     Outcome outcome = {.refused = true, .why = MessageOf(status)};
     if (absl::IsAlreadyExists(status)) outcome.twin = instance_;
@@ -154,36 +153,36 @@ void RemoteLink::Greet(const proto::Hello& hello) {
   const double now = SteadySeconds();
   round_trip_ = now - dialled_at_;
   Ping(now);
-  worker_ = context_.dispatcher.Join(
-      {.address = label_,
-       .cpu_level = Printable(hello.cpu_level()),
-       .threads = static_cast<int>(
-           std::clamp<uint32_t>(hello.threads(), 1, kMaxThreads)),
-       .remote = true,
-       .instance = instance_},
-      this);
+  worker_ =
+      context_.observer.Join({.address = label_,
+                              .cpu_level = Printable(hello.cpu_level()),
+                              .threads = static_cast<int>(std::clamp<uint32_t>(
+                                  hello.threads(), 1, kMaxThreads)),
+                              .remote = true,
+                              .instance = instance_},
+                             this);
 }
 
 template <typename Make>
-void RemoteLink::SendLater(const std::shared_ptr<Shipment>& shipment, JobId job,
-                           Make make) {
+void RemoteLink::SendLater(const std::shared_ptr<Shipment>& shipment,
+                           FrameId frame, Make make) {
   context_.packers.Post(
-      [self = shared_from_this(), weak = std::weak_ptr(shipment), job, make] {
+      [self = shared_from_this(), weak = std::weak_ptr(shipment), frame, make] {
         const std::shared_ptr<Shipment> wanted = weak.lock();
         if (!wanted) return;
         Bytes message = make(*wanted->parcel);
         const std::lock_guard lock(self->mutex_);
-        const auto open = self->shipments_.find(job);
+        const auto open = self->shipments_.find(frame);
         if (open != self->shipments_.end() && open->second == wanted) {
           self->stream_->Send(std::move(message));
         }
       });
 }
 
-absl::Status RemoteLink::SendChunks(JobId job,
+absl::Status RemoteLink::SendChunks(FrameId frame,
                                     const proto::ChunkRequest& request) {
   const std::lock_guard lock(mutex_);
-  const auto open = shipments_.find(job);
+  const auto open = shipments_.find(frame);
   if (open == shipments_.end()) return absl::OkStatus();
   std::vector<bool>& requested = open->second->requested;
   for (const uint32_t index : request.indices()) {
@@ -191,69 +190,72 @@ absl::Status RemoteLink::SendChunks(JobId job,
       return absl::DataLossError("it asked for a chunk that it cannot need");
     }
     requested[index] = true;
-    SendLater(open->second, job, [this, index](Parcel& parcel) {
+    SendLater(open->second, frame, [this, index](Parcel& parcel) {
       Bytes chunk = parcel.Chunk(index);
-      context_.dispatcher.CountSceneBytes(worker_, chunk->size());
+      context_.observer.CountSceneBytes(worker_, chunk->size());
       return chunk;
     });
   }
   return absl::OkStatus();
 }
 
-void RemoteLink::OpenJob(const JobData& job) {
-  proto::Order order;
-  proto::OpenJob& open = *order.mutable_open_job();
-  open.set_settings(&job.settings, sizeof(job.settings));
-  open.mutable_pass_units()->Add(job.pass_units.begin(), job.pass_units.end());
-  Send(job.id, std::move(order));
+void RemoteLink::OpenFrame(const FrameData& frame) {
+  proto::Command command;
+  proto::OpenFrame& open = *command.mutable_open_frame();
+  open.set_settings(&frame.settings, sizeof(frame.settings));
+  open.mutable_pass_units()->Add(frame.pass_units.begin(),
+                                 frame.pass_units.end());
+  Send(frame.id, std::move(command));
 
-  const auto shipment = std::make_shared<Shipment>(context_.parcels.Get(job));
+  const auto shipment = std::make_shared<Shipment>(context_.parcels.Get(frame));
   shipment->requested.resize(shipment->parcel->chunk_count());
   const std::lock_guard lock(mutex_);
-  shipments_[job.id] = shipment;
-  SendLater(shipment, job.id, [](Parcel& parcel) { return parcel.Manifest(); });
+  shipments_[frame.id] = shipment;
+  SendLater(shipment, frame.id,
+            [](Parcel& parcel) { return parcel.Manifest(); });
 }
 
-void RemoteLink::AddPass(const JobData& job, uint32_t pass) {
-  const std::shared_ptr<Parcel> parcel = context_.parcels.Get(job);
-  for (const Bytes& message : parcel->Pass(job, pass)) stream_->Send(message);
+void RemoteLink::AddPass(const FrameData& frame, uint32_t pass) {
+  const std::shared_ptr<Parcel> parcel = context_.parcels.Get(frame);
+  for (const Bytes& message : parcel->Pass(frame, pass)) stream_->Send(message);
 }
 
-void RemoteLink::CloseJob(JobId job) {
+void RemoteLink::CloseFrame(FrameId frame) {
   {
     const std::lock_guard lock(mutex_);
-    shipments_.erase(job);
+    shipments_.erase(frame);
   }
-  proto::Order order;
-  order.set_close_job(true);
-  Send(job, std::move(order));
+  proto::Command command;
+  command.set_close_frame(true);
+  Send(frame, std::move(command));
 }
 
-void RemoteLink::Lend(JobId job, LoanId loan, const Work& work) {
-  proto::Order order;
-  *order.mutable_task() = TaskOf(loan, work);
-  Send(job, std::move(order));
+void RemoteLink::StartAttempt(FrameId frame, AttemptId attempt,
+                              const Task& task) {
+  proto::Command command;
+  *command.mutable_attempt() = AttemptOf(attempt, task);
+  Send(frame, std::move(command));
 }
 
-void RemoteLink::Recall(LoanId loan) {
-  proto::Order order;
-  order.set_recall(loan);
-  Send(0, std::move(order));
+void RemoteLink::CancelAttempt(AttemptId attempt) {
+  proto::Command command;
+  command.set_cancel_attempt(attempt);
+  Send(0, std::move(command));
 }
 
-void RemoteLink::Send(JobId job, proto::Order order) {
-  order.set_job(job);
-  proto::Orders orders;
-  *orders.add_orders() = std::move(order);
-  stream_->Send(Serialize(orders));
+void RemoteLink::Send(FrameId frame, proto::Command command) {
+  command.set_frame(frame);
+  proto::Commands commands;
+  *commands.add_commands() = std::move(command);
+  stream_->Send(Serialize(commands));
 }
 
 void RemoteLink::Ping(double now) {
   pinged_at_ = now;
-  proto::Order order;
-  order.set_ping(now);
-  order.set_progress(static_cast<float>(context_.dispatcher.FractionDone()));
-  Send(0, std::move(order));
+  proto::Command command;
+  command.set_ping(now);
+  command.set_progress(static_cast<float>(context_.observer.FractionDone()));
+  Send(0, std::move(command));
 }
 
 void RemoteLink::End(Outcome outcome, bool may_have_died) {
@@ -261,8 +263,8 @@ void RemoteLink::End(Outcome outcome, bool may_have_died) {
   if (stream_) stream_->Close(absl::OkStatus());
   outcome.joined = joined();
   if (joined()) {
-    context_.dispatcher.Leave(worker_, outcome.why, may_have_died);
-    context_.roster.Exit(instance_);
+    context_.observer.Leave(worker_, outcome.why, may_have_died);
+    context_.registry.Exit(instance_);
   }
   const std::lock_guard lock(mutex_);
   shipments_.clear();

@@ -15,16 +15,16 @@
 #include "common/system/thread.h"
 #include "coordinator/cluster/link.h"
 #include "coordinator/cluster/remote/parcel.h"
-#include "coordinator/cluster/remote/roster.h"
+#include "coordinator/cluster/remote/worker_registry.h"
 #include "proto/render.pb.h"
 
 namespace tileray {
 
 // What all links share. It outlives their streams.
 struct LinkContext {
-  Dispatcher& dispatcher;
+  LinkObserver& observer;
   Dialer& dialer;
-  Roster& roster;
+  WorkerRegistry& registry;
   ParcelShelf& parcels;
   Executor& packers;
   const proto::Requester& requester;
@@ -38,7 +38,7 @@ class RemoteLink final : public StreamHandler,
   RemoteLink(const LinkContext& context, std::string label);
 
   struct Outcome {
-    bool joined = false;  // The dispatcher knows why it ended.
+    bool joined = false;  // The observer knows why it ended.
     bool refused = false;
     std::optional<uint64_t> twin;  // The instance, if it is present elsewhere.
     std::string why;
@@ -52,14 +52,15 @@ class RemoteLink final : public StreamHandler,
   void OnMessage(Incoming& message) override;
   void OnClosed(const absl::Status& status) override;
 
-  void OpenJob(const JobData& job) override;
-  void AddPass(const JobData& job, uint32_t pass) override;
-  void CloseJob(JobId job) override;
-  void Lend(JobId job, LoanId loan, const Work& work) override;
-  void Recall(LoanId loan) override;
+  void OpenFrame(const FrameData& frame) override;
+  void AddPass(const FrameData& frame, uint32_t pass) override;
+  void CloseFrame(FrameId frame) override;
+  void StartAttempt(FrameId frame, AttemptId attempt,
+                    const Task& task) override;
+  void CancelAttempt(AttemptId attempt) override;
 
  private:
-  // A job while this worker has it open.
+  // A frame while this worker has it open.
   struct Shipment {
     std::shared_ptr<Parcel> parcel;
     std::vector<bool> requested;
@@ -67,12 +68,12 @@ class RemoteLink final : public StreamHandler,
 
   absl::Status Handle(proto::Report& report);
   void Greet(const proto::Hello& hello);
-  absl::Status SendChunks(JobId job, const proto::ChunkRequest& request);
-  // Sends what `make` returns on a packer, unless the job is closed by then.
+  absl::Status SendChunks(FrameId frame, const proto::ChunkRequest& request);
+  // Sends what `make` returns on a packer, unless the frame is closed by then.
   template <typename Make>
-  void SendLater(const std::shared_ptr<Shipment>& shipment, JobId job,
+  void SendLater(const std::shared_ptr<Shipment>& shipment, FrameId frame,
                  Make make);
-  void Send(JobId job, proto::Order order);
+  void Send(FrameId frame, proto::Command command);
   void Ping(double now);
   void End(Outcome outcome, bool may_have_died);
 
@@ -90,8 +91,8 @@ class RemoteLink final : public StreamHandler,
   bool has_delivered_ = false;
   bool ended_ = false;
 
-  mutable std::mutex mutex_;  // Taken after the dispatcher's.
-  std::map<JobId, std::shared_ptr<Shipment>> shipments_;
+  mutable std::mutex mutex_;  // Taken after the observer's.
+  std::map<FrameId, std::shared_ptr<Shipment>> shipments_;
   std::optional<Outcome> outcome_;
 };
 

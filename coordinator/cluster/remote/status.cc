@@ -47,7 +47,7 @@ std::string Trouble(const absl::StatusOr<proto::Description>& worker) {
 std::string State(const absl::StatusOr<proto::Description>& worker) {
   if (std::string trouble = Trouble(worker); !trouble.empty()) return trouble;
   std::set<std::string> frames;
-  for (const proto::Description::Job& frame : worker->jobs()) {
+  for (const proto::Description::Frame& frame : worker->frames()) {
     frames.insert(absl::StrCat(frame.loading() ? "loading " : "rendering ",
                                frame.width(), "x", frame.height(), " for ",
                                ShownName(frame.user())));

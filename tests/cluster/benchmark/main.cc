@@ -20,7 +20,7 @@
 #include "common/system/machine.h"
 #include "tests/cluster/benchmark/recording.h"
 #include "tests/cluster/benchmark/stand_ins.h"
-#include "tests/cluster/rig/relay.h"
+#include "tests/cluster/rig/proxy.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch_folder.h"
 
@@ -69,8 +69,8 @@ class Benchmark {
       keep(local, Render(scene, "").wall);
       keep(one, Render(scene, WorkerProcess().address()).wall);
       const WorkerProcess far;
-      const Relay relay(far.address(), {.delay_seconds = 0.025});
-      keep(delayed, Render(scene, relay.address()).wall);
+      const Proxy proxy(far.address(), {.delay_seconds = 0.025});
+      keep(delayed, Render(scene, proxy.address()).wall);
       keep(two, OnTwo(scene, 0, 0));
       keep(killed, OnTwo(scene, SIGKILL, two / 2) + two / 2);
       keep(frozen, OnTwo(scene, SIGSTOP, two / 2) + two / 2);

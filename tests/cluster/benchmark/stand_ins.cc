@@ -28,57 +28,57 @@ class StandIns::StandIn final : public StreamHandler,
   }
 
   void OnMessage(Incoming& message) override {
-    proto::Orders orders;
-    if (!message.ParseInto(orders)) return;
+    proto::Commands commands;
+    if (!message.ParseInto(commands)) return;
     const std::lock_guard lock(all_.mutex_);
-    for (const proto::Order& order : orders.orders()) Obey(order);
+    for (const proto::Command& command : commands.commands()) Obey(command);
     StartNext();
   }
 
   void OnClosed(const absl::Status& /*status*/) override {}
 
  private:
-  void Obey(const proto::Order& order) {
+  void Obey(const proto::Command& command) {
     proto::Report report;
-    report.set_job(order.job());
-    if (order.has_ping()) {
-      report.set_pong(order.ping());
+    report.set_frame(command.frame());
+    if (command.has_ping()) {
+      report.set_pong(command.ping());
       Send(std::move(report));
-    } else if (order.has_manifest()) {
-      for (const proto::TableManifest& table : order.manifest().tables()) {
+    } else if (command.has_manifest()) {
+      for (const proto::TableManifest& table : command.manifest().tables()) {
         for (int i = 0; i < table.chunk_names_size(); ++i) {
           report.mutable_need()->add_indices(missing_chunks_++);
         }
       }
       Send(std::move(report));
-    } else if (order.has_chunk() && --missing_chunks_ == 0) {
+    } else if (command.has_chunk() && --missing_chunks_ == 0) {
       report.mutable_prepared();
       After(all_.options_.loading_seconds / speed_, [this, report] {
         loaded_ = true;
         Send(report);
       });
-    } else if (order.has_task()) {
-      waiting_.push_back(order.task());
-    } else if (order.has_recall()) {
-      std::erase_if(waiting_, [&](const proto::Task& task) {
-        return task.id() == order.recall();
+    } else if (command.has_attempt()) {
+      waiting_.push_back(command.attempt());
+    } else if (command.has_cancel_attempt()) {
+      std::erase_if(waiting_, [&](const proto::Attempt& attempt) {
+        return attempt.id() == command.cancel_attempt();
       });
-      if (running_ == order.recall()) running_.reset();
+      if (running_ == command.cancel_attempt()) running_.reset();
     }
   }
 
   void StartNext() {
     if (!loaded_ || running_ || waiting_.empty()) return;
-    const uint64_t task = waiting_.front().id();
-    const Rect tile = WorkOf(waiting_.front()).tile;
+    const uint64_t attempt = waiting_.front().id();
+    const Rect tile = TaskOf(waiting_.front()).tile;
     waiting_.pop_front();
-    running_ = task;
+    running_ = attempt;
     const double seconds = all_.options_.tile_seconds(tile) / speed_;
-    After(seconds, [this, task, tile, seconds] {
-      if (running_ != task) return;
+    After(seconds, [this, attempt, tile, seconds] {
+      if (running_ != attempt) return;
       running_.reset();
       proto::Report report;
-      report.mutable_result()->set_task(task);
+      report.mutable_result()->set_attempt(attempt);
       report.mutable_result()->set_seconds(seconds);
       report.mutable_result()->set_data(all_.options_.pixels(tile));
       Send(std::move(report));
@@ -107,7 +107,7 @@ class StandIns::StandIn final : public StreamHandler,
   std::shared_ptr<Stream> stream_;
   uint32_t missing_chunks_ = 0;
   bool loaded_ = false;
-  std::deque<proto::Task> waiting_;
+  std::deque<proto::Attempt> waiting_;
   std::optional<uint64_t> running_;
 };
 

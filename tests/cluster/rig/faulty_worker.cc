@@ -153,10 +153,11 @@ class FaultySession final : public StreamHandler, private Incoming {
     real_->OnOpened(std::make_shared<FaultyStream>(std::move(stream)));
   }
   void OnMessage(Incoming& message) override {
-    if (!message.ParseInto(orders_)) std::abort();
-    for (proto::Order& order : *orders_.mutable_orders()) {
-      if (fault == "corrupt" && order.has_chunk() && !released.exchange(true)) {
-        order.mutable_chunk()->mutable_data()->back() ^= 1;
+    if (!message.ParseInto(commands_)) std::abort();
+    for (proto::Command& command : *commands_.mutable_commands()) {
+      if (fault == "corrupt" && command.has_chunk() &&
+          !released.exchange(true)) {
+        command.mutable_chunk()->mutable_data()->back() ^= 1;
       }
     }
     real_->OnMessage(*this);
@@ -167,11 +168,11 @@ class FaultySession final : public StreamHandler, private Incoming {
 
  private:
   bool ParseInto(google::protobuf::MessageLite& message) override {
-    return message.ParseFromString(orders_.SerializeAsString());
+    return message.ParseFromString(commands_.SerializeAsString());
   }
 
   std::shared_ptr<StreamHandler> real_;
-  proto::Orders orders_;
+  proto::Commands commands_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "common/crew/fair_share.h"
+#include "common/pool/fair_share.h"
 
 #include <vector>
 

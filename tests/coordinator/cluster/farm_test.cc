@@ -5,7 +5,7 @@
 #include <latch>
 
 #include "common/system/machine.h"
-#include "coordinator/cluster/foreman.h"
+#include "coordinator/cluster/dispatcher.h"
 #include "coordinator/cluster/local_link.h"
 #include "coordinator/cluster/worker_list.h"
 #include "gmock/gmock.h"
@@ -31,7 +31,7 @@ class FarmTest : public testing::Test {
   const std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
   const std::vector<std::byte> expected_ = ToyModule::Picture(kSettings);
   ToyModule tracer_;
-  std::optional<Foreman> farm_;
+  std::optional<Dispatcher> farm_;
 };
 
 TEST_F(FarmTest, FramesInFlightEachGetTheirPassesAndPixels) {

@@ -120,7 +120,7 @@ class MemorySink final : public FrameSink {
   }
 
   absl::Status OnTile(const Rect& tile, std::span<const std::byte> pixels,
-                      const WorkCost& /*cost*/) override {
+                      const TaskCost& /*cost*/) override {
     tiles.push_back(tile);
     for (size_t i = 0; i < pixels.size(); ++i) {
       const size_t row = tile.top + i / (3 * tile.width);
@@ -132,7 +132,7 @@ class MemorySink final : public FrameSink {
     return tiles.size() < room ? absl::OkStatus() : absl::DataLossError("full");
   }
   absl::Status OnSharedUnit(const SharedUnit& unit,
-                            const WorkCost& /*cost*/) override {
+                            const TaskCost& /*cost*/) override {
     units.push_back(unit);
     return absl::OkStatus();
   }

@@ -14,8 +14,8 @@ constexpr Rect kPicture = {0, 0, 1024, 768};
 
 // The whole of kPicture takes `seconds`.
 auto EvenCost(double seconds) {
-  return [seconds](const Work& work) {
-    return work.IsTile() ? seconds * work.tile.Area() / kPicture.Area() : 0.01;
+  return [seconds](const Task& task) {
+    return task.IsTile() ? seconds * task.tile.Area() / kPicture.Area() : 0.01;
   };
 }
 
@@ -36,25 +36,26 @@ SimulatedWorker AnyWorker(Dice& dice) {
           .remote = dice.Below(6) != 0};
 }
 
-SimulatedJob AnyJob(Dice& dice) {
-  SimulatedJob job = {
+SimulatedFrame AnyFrame(Dice& dice) {
+  SimulatedFrame frame = {
       .region = {dice.Below(9), dice.Below(9), 1 + dice.Below(200),
                  1 + dice.Below(140)},
       .tile_side = dice.Below(3) == 0 ? 13 + dice.Below(60) : 0};
   for (uint32_t i = dice.Below(3); i > 0; --i) {
-    job.pass_units.push_back(dice.Below(12));
+    frame.pass_units.push_back(dice.Below(12));
   }
   for (uint32_t i = dice.Below(4) == 0 ? dice.Below(5) : 0; i > 0; --i) {
-    job.done.push_back(
+    frame.done.push_back(
         {dice.Below(150), dice.Below(100), dice.Below(120), dice.Below(90)});
   }
-  return job;
+  return frame;
 }
 
 void ScriptHistory(Simulation& farm, Dice& dice) {
   constexpr WorkerId kWorkers = 6;
   for (uint32_t i = 1 + dice.Below(3); i > 0; --i) {
-    farm.At(dice.Upto(1), [&farm, job = AnyJob(dice)] { farm.Submit(job); });
+    farm.At(dice.Upto(1),
+            [&farm, frame = AnyFrame(dice)] { farm.Submit(frame); });
   }
   for (uint32_t i = dice.Below(40); i > 0; --i) {
     const WorkerId id = dice.Below(kWorkers);
@@ -68,7 +69,7 @@ void ScriptHistory(Simulation& farm, Dice& dice) {
       } else if (kind < 36) {
         farm.Stall(id, kind == 35 ? 1e6 : seconds);
       } else if (kind < 39) {
-        farm.DeclineOneJob(id);
+        farm.DeclineOneFrame(id);
       } else {
         farm.Cancel(1 + id % 3);
       }
@@ -83,13 +84,13 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
   int deaths = 0;
   for (int seed = 0; seed < kHistories; ++seed) {
     Dice dice(seed);
-    Simulation farm([](const Work& work) {
-      const uint32_t roughness = 1 + (work.tile.left + work.unit) % 7;
-      return 2e-5 * roughness * (work.IsTile() ? work.tile.Area() : 500);
+    Simulation farm([](const Task& task) {
+      const uint32_t roughness = 1 + (task.tile.left + task.unit) % 7;
+      return 2e-5 * roughness * (task.IsTile() ? task.tile.Area() : 500);
     });
     ScriptHistory(farm, dice);
     ASSERT_EQ(farm.Run(/*time_limit=*/300), "") << "seed " << seed;
-    finished += farm.finished_jobs;
+    finished += farm.finished_frames;
     deaths += farm.deaths;
     ASSERT_EQ(farm.poisons.size(), 0) << "seed " << seed;
   }
@@ -140,7 +141,7 @@ TEST(SchedulerTest, HundredsOfUnequalWorkersFinishTogether) {
     const double apron = (tile.width + 2.0) * (tile.height + 2) / tile.Area();
     return 5e-5 * apron * (outside + 30 * (tile.Area() - outside));
   };
-  Simulation farm([&](const Work& work) { return cost(work.tile); });
+  Simulation farm([&](const Task& task) { return cost(task.tile); });
   double speed = 0;
   for (WorkerId id = 0; id < 256; ++id) {
     const SimulatedWorker worker = {.speed = std::exp2(id % 17 / 8.0 - 1),
@@ -155,22 +156,22 @@ TEST(SchedulerTest, HundredsOfUnequalWorkersFinishTogether) {
 }
 
 TEST(SchedulerTest, WorkThatTakesMinutesIsNeitherDroppedNorSpreadFar) {
-  Simulation farm([](const Work&) { return 300; });
+  Simulation farm([](const Task&) { return 300; });
   for (WorkerId id = 0; id < 50; ++id) farm.Join(id, {});
   farm.Submit({.region = {0, 0, 64, 64}, .tile_side = 64});
   EXPECT_EQ(farm.Run(/*time_limit=*/301), "");
-  EXPECT_LE(farm.loans, 6);
+  EXPECT_LE(farm.attempts, 6);
 }
 
 TEST(SchedulerTest, TileThatKillsInSilenceIsFoundAfterThreeDeaths) {
   constexpr Rect kDeadly = {500, 100, 1, 1};
   Simulation farm(EvenCost(100));
-  farm.kills = [&](const Work& work) { return Overlap(work.tile, kDeadly); };
+  farm.kills = [&](const Task& task) { return Overlap(task.tile, kDeadly); };
   for (WorkerId id = 0; id < 8; ++id) farm.Join(id, {.threads = 2});
   farm.Submit({kPicture});
   ASSERT_EQ(farm.Run(/*time_limit=*/20), "");
   ASSERT_EQ(farm.poisons.size(), 1);
-  EXPECT_TRUE(Overlap(farm.poisons[0].work.tile, kDeadly));
+  EXPECT_TRUE(Overlap(farm.poisons[0].task.tile, kDeadly));
   EXPECT_EQ(farm.deaths, 3);
 }
 
@@ -194,13 +195,13 @@ TEST(SchedulerTest, LongTilesOutlastWorkersThatKeepDyingByChance) {
     }
     farm.Submit({kPicture});
     ASSERT_EQ(farm.Run(/*time_limit=*/400), "") << "seed " << seed;
-    EXPECT_EQ(farm.finished_jobs, 1) << "seed " << seed;
+    EXPECT_EQ(farm.finished_frames, 1) << "seed " << seed;
   }
 }
 
 TEST(SchedulerTest, SceneThatKillsEveryWorkerAgainAndAgainIsStopped) {
   Simulation farm(EvenCost(384));
-  farm.kills = [](const Work&) { return true; };
+  farm.kills = [](const Task&) { return true; };
   for (WorkerId id = 0; id < 4; ++id) {
     KeepRestarting(farm, id, 1, {.speed = 1 + id / 3.0});
   }
@@ -218,60 +219,60 @@ TEST(SchedulerTest, StoppingAllWorkersAtOnceBlamesNoTile) {
   farm.At(3, [&] { farm.Join(20, {}); });
   farm.Submit({kPicture});
   EXPECT_EQ(farm.Run(/*time_limit=*/20), "");
-  EXPECT_EQ(farm.finished_jobs, 1);
+  EXPECT_EQ(farm.finished_frames, 1);
 }
 
 class OneTileTest : public testing::Test {
  protected:
-  OneTileTest() { scheduler_.AddJob(1, {{}, {{0, 0, 64, 64}}, 64}); }
+  OneTileTest() { scheduler_.AddFrame(1, {{}, {{0, 0, 64, 64}}, 64}); }
 
-  LoanId LendTo(WorkerId worker) {
+  AttemptId AssignTo(WorkerId worker) {
     scheduler_.Join(worker, Pace(1, /*remote=*/true));
-    const std::vector<Order> orders = scheduler_.Plan(now_ += 10);
-    EXPECT_EQ(orders.size(), 1);
-    return orders.empty() ? 0 : orders[0].loan;
+    const std::vector<Command> commands = scheduler_.Plan(now_ += 10);
+    EXPECT_EQ(commands.size(), 1);
+    return commands.empty() ? 0 : commands[0].attempt;
   }
 
   Scheduler scheduler_;
   double now_ = 0;
 };
 
-TEST_F(OneTileTest, FirstResultWinsAndTheOtherLoanIsRecalled) {
-  const LoanId slow = LendTo(0);
-  const LoanId fast = LendTo(1);
-  EXPECT_FALSE(scheduler_.FindLoan(0, fast));
+TEST_F(OneTileTest, FirstResultWinsAndTheOtherAttemptIsRecalled) {
+  const AttemptId slow = AssignTo(0);
+  const AttemptId fast = AssignTo(1);
+  EXPECT_FALSE(scheduler_.FindAttempt(0, fast));
   EXPECT_EQ(scheduler_.Complete(fast, 1, now_).size(), 1);
-  EXPECT_FALSE(scheduler_.FindLoan(0, slow));
+  EXPECT_FALSE(scheduler_.FindAttempt(0, slow));
   EXPECT_TRUE(scheduler_.Finished(1));
-  const std::vector<Order> orders = scheduler_.Plan(now_);
-  ASSERT_EQ(orders.size(), 1);
-  EXPECT_EQ(orders[0].kind, Order::Kind::kRecall);
-  EXPECT_EQ(orders[0].loan, slow);
+  const std::vector<Command> commands = scheduler_.Plan(now_);
+  ASSERT_EQ(commands.size(), 1);
+  EXPECT_EQ(commands[0].kind, Command::Kind::kCancel);
+  EXPECT_EQ(commands[0].attempt, slow);
 }
 
 TEST_F(OneTileTest, BrokenConnectionsAreNoDeaths) {
   for (int i = 0; i < 10; ++i) {
-    LendTo(0);
+    AssignTo(0);
     scheduler_.Leave(0, /*may_have_died=*/true, now_);
     scheduler_.Acquit(0);
   }
-  LendTo(0);
+  AssignTo(0);
   EXPECT_TRUE(scheduler_.TakePoisons().empty());
 }
 
 TEST_F(OneTileTest, TileThatHasLeftNoWorkerIsTheSuspect) {
   for (WorkerId id = 0; id < 2; ++id) {
     EXPECT_FALSE(scheduler_.ChiefSuspect(1));
-    LendTo(id);
+    AssignTo(id);
     scheduler_.Leave(id, /*may_have_died=*/true, now_ += 1);
   }
   EXPECT_EQ(scheduler_.ChiefSuspect(1).value_or(Poison()).victims, 2);
 }
 
 TEST_F(OneTileTest, SecondNamedCrashConvicts) {
-  const LoanId first = LendTo(0);
-  const LoanId second = LendTo(1);
-  LendTo(2);
+  const AttemptId first = AssignTo(0);
+  const AttemptId second = AssignTo(1);
+  AssignTo(2);
   scheduler_.Blame(0, first);
   EXPECT_TRUE(scheduler_.TakePoisons().empty());
   scheduler_.Blame(1, second);
@@ -286,10 +287,10 @@ TEST(RectsTest, SubtractJoinsWhatLiesBelowEachOther) {
   EXPECT_EQ(Subtract({0, 0, 100, 100}, holes), rest);
 }
 
-TEST(WorkPoolTest, TilesKeepSidesThatAreMultiplesOfEight) {
-  WorkPool pool({}, {{0, 0, 800, 600}}, 0);
-  for (uint64_t area = 100; !pool.Empty(); area = area * 7 % 20011) {
-    const Rect tile = pool.Take(area).tile;
+TEST(TaskQueueTest, TilesKeepSidesThatAreMultiplesOfEight) {
+  TaskQueue queue({}, {{0, 0, 800, 600}}, 0);
+  for (uint64_t area = 100; !queue.Empty(); area = area * 7 % 20011) {
+    const Rect tile = queue.Take(area).tile;
     EXPECT_EQ((tile.left | tile.top | tile.width | tile.height) % 8, 0);
   }
 }

@@ -20,10 +20,10 @@ std::optional<std::string> SshContact::Tend(double now) {
       return TakeOutcome(*outcome, now);
     link_->Tick(now);
   } else if (!tunnel_) {
-    if (now >= dial_at_ && !(twin_ && context_.roster.IsPresent(*twin_))) {
+    if (now >= dial_at_ && !(twin_ && context_.registry.IsPresent(*twin_))) {
       tunnel_ = std::make_unique<Tunnel>(host_);
     }
-  } else if (tunnel_->IsSettled()) {
+  } else if (tunnel_->IsReady()) {
     absl::StatusOr<Descriptor> socket = tunnel_->TakeSocket();
     if (!socket.ok()) return Fail(socket.status(), now);
     link_ = std::make_shared<RemoteLink>(context_, host_.ToString());

@@ -130,7 +130,7 @@ Tunnel::Tunnel(const SshHost& host)
 
 Tunnel::~Tunnel() { abandoned_ = true; }
 
-bool Tunnel::IsSettled() const {
+bool Tunnel::IsReady() const {
   return socket_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 

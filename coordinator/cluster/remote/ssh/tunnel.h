@@ -21,7 +21,7 @@ class Tunnel {
   ~Tunnel();  // Ends ssh.
 
   // Whether TakeSocket() would return at once.
-  bool IsSettled() const;
+  bool IsReady() const;
   // The socket, on which the worker speaks gRPC. Call it once. The code is
   // PermissionDenied if trying again would only count against the user.
   absl::StatusOr<Descriptor> TakeSocket();

@@ -8,7 +8,7 @@
 
 namespace tileray {
 
-Simulation::Simulation(std::function<double(const Work&)> cost)
+Simulation::Simulation(std::function<double(const Task&)> cost)
     : cost_(std::move(cost)) {}
 
 void Simulation::At(double time, std::function<void()> event) {
@@ -16,36 +16,39 @@ void Simulation::At(double time, std::function<void()> event) {
   events_.emplace(time, std::move(event));
 }
 
-void Simulation::Submit(const SimulatedJob& job) {
-  const JobId id = next_job_++;
-  Ledger& ledger = ledgers_[id] = {job.region};
-  ledger.written.resize(job.region.Area());
-  for (const Rect& done : job.done) {
-    for (uint32_t y = 0; y < job.region.height; ++y) {
-      for (uint32_t x = 0; x < job.region.width; ++x) {
-        ledger.written[y * job.region.width + x] |= static_cast<uint8_t>(
-            Overlap(done, {job.region.left + x, job.region.top + y, 1, 1}));
+void Simulation::Submit(const SimulatedFrame& frame) {
+  const FrameId id = next_frame_++;
+  Ledger& ledger = ledgers_[id] = {frame.region};
+  ledger.written.resize(frame.region.Area());
+  for (const Rect& done : frame.done) {
+    for (uint32_t y = 0; y < frame.region.height; ++y) {
+      for (uint32_t x = 0; x < frame.region.width; ++x) {
+        ledger.written[y * frame.region.width + x] |= static_cast<uint8_t>(
+            Overlap(done, {frame.region.left + x, frame.region.top + y, 1, 1}));
       }
     }
   }
   const bool needs_pixels = std::ranges::count(ledger.written, 0) != 0;
   std::vector<std::vector<uint32_t>> units;
-  for (const uint32_t count : job.pass_units) {
+  for (const uint32_t count : frame.pass_units) {
     std::vector<uint32_t>& pass = units.emplace_back(count);
     std::iota(pass.begin(), pass.end(), 0);
     if (needs_pixels)
       ledger.missing_units.emplace_back(pass.begin(), pass.end());
   }
-  scheduler_.AddJob(id, {units, Subtract(job.region, job.done), job.tile_side});
+  scheduler_.AddFrame(
+      id, {units, Subtract(frame.region, frame.done), frame.tile_side});
 }
 
-void Simulation::Cancel(JobId job) {
-  if (ledgers_.erase(job) == 0) return;
-  scheduler_.RemoveJob(job);
+void Simulation::Cancel(FrameId frame) {
+  if (ledgers_.erase(frame) == 0) return;
+  scheduler_.RemoveFrame(frame);
   for (const auto& [id, machine] : machines_) {
-    Send(id, [job](Machine& m) {
-      std::erase_if(m.waiting, [&](const Order& o) { return o.job == job; });
-      std::erase_if(m.running, [&](const auto& r) { return r.second == job; });
+    Send(id, [frame](Machine& m) {
+      std::erase_if(m.waiting,
+                    [&](const Command& o) { return o.frame == frame; });
+      std::erase_if(m.running,
+                    [&](const auto& r) { return r.second == frame; });
     });
   }
 }
@@ -71,11 +74,11 @@ void Simulation::Stall(WorkerId id, double seconds) {
   machines_[id].stalled_until = now_ + seconds;
 }
 
-void Simulation::DeclineOneJob(WorkerId id) {
+void Simulation::DeclineOneFrame(WorkerId id) {
   Machine& machine = machines_[id];
   if (!machine.alive || machine.running.empty()) return;
-  const JobId job = machine.running.begin()->second;
-  if (ledgers_.contains(job)) scheduler_.Decline(id, job, now_);
+  const FrameId frame = machine.running.begin()->second;
+  if (ledgers_.contains(frame)) scheduler_.Decline(id, frame, now_);
 }
 
 std::string Simulation::Run(double time_limit) {
@@ -106,110 +109,112 @@ void Simulation::Send(WorkerId id, std::function<void(Machine&)> message) {
      });
 }
 
-void Simulation::Receive(Machine& machine, const Order& order) {
-  if (order.kind == Order::Kind::kLend) {
-    machine.waiting.push_back(order);
+void Simulation::Receive(Machine& machine, const Command& command) {
+  if (command.kind == Command::Kind::kStart) {
+    machine.waiting.push_back(command);
     return;
   }
-  machine.running.erase(order.loan);
-  std::erase_if(machine.waiting,
-                [&](const Order& other) { return other.loan == order.loan; });
+  machine.running.erase(command.attempt);
+  std::erase_if(machine.waiting, [&](const Command& other) {
+    return other.attempt == command.attempt;
+  });
 }
 
 void Simulation::StartWork(WorkerId id) {
   Machine& machine = machines_[id];
   while (machine.alive && !machine.waiting.empty() &&
          std::cmp_less(machine.running.size(), machine.is.threads)) {
-    const Order order = machine.waiting.front();
+    const Command command = machine.waiting.front();
     machine.waiting.pop_front();
-    machine.running[order.loan] = order.job;
-    const double seconds = cost_(order.work) / machine.is.speed;
-    At(now_ + seconds, [this, order, life = machine.life, seconds] {
-      FinishWork(order, life, seconds);
+    machine.running[command.attempt] = command.frame;
+    const double seconds = cost_(command.task) / machine.is.speed;
+    At(now_ + seconds, [this, command, life = machine.life, seconds] {
+      FinishWork(command, life, seconds);
     });
   }
 }
 
-void Simulation::FinishWork(const Order& order, uint64_t life, double seconds) {
-  Machine& machine = machines_[order.worker];
+void Simulation::FinishWork(const Command& command, uint64_t life,
+                            double seconds) {
+  Machine& machine = machines_[command.worker];
   if (machine.life != life || !machine.alive) return;
   if (now_ < machine.stalled_until) {
     At(machine.stalled_until,
-       [this, order, life, seconds] { FinishWork(order, life, seconds); });
+       [this, command, life, seconds] { FinishWork(command, life, seconds); });
     return;
   }
-  if (machine.running.erase(order.loan) == 0) return;
-  if (kills(order.work)) {
-    Kill(order.worker, machine.is.latency);
+  if (machine.running.erase(command.attempt) == 0) return;
+  if (kills(command.task)) {
+    Kill(command.worker, machine.is.latency);
     return;
   }
   At(now_ + machine.is.latency,
-     [this, order, seconds] { Deliver(order, seconds); });
-  StartWork(order.worker);
+     [this, command, seconds] { Deliver(command, seconds); });
+  StartWork(command.worker);
 }
 
-void Simulation::Deliver(const Order& order, double seconds) {
-  const std::optional<Order> loan =
-      scheduler_.FindLoan(order.worker, order.loan);
-  if (!loan) return;
-  Require(loan->work == order.work, "a loan changed");
-  scheduler_.Accept(order.worker, order.job);
-  for (const Work& part : scheduler_.Complete(order.loan, seconds, now_)) {
-    Require(Subtract(part.tile, {&order.work.tile, 1}).empty(),
+void Simulation::Deliver(const Command& command, double seconds) {
+  const std::optional<Command> attempt =
+      scheduler_.FindAttempt(command.worker, command.attempt);
+  if (!attempt) return;
+  Require(attempt->task == command.task, "an attempt changed");
+  scheduler_.Accept(command.worker, command.frame);
+  for (const Task& part : scheduler_.Complete(command.attempt, seconds, now_)) {
+    Require(Subtract(part.tile, {&command.task.tile, 1}).empty(),
             "a part lies outside its result");
-    Write(ledgers_.at(order.job), part);
+    Write(ledgers_.at(command.frame), part);
   }
 }
 
-void Simulation::Write(Ledger& ledger, const Work& work) {
-  if (!work.IsTile()) {
-    Require(ledger.missing_units[work.pass].erase(work.unit) == 1,
+void Simulation::Write(Ledger& ledger, const Task& task) {
+  if (!task.IsTile()) {
+    Require(ledger.missing_units[task.pass].erase(task.unit) == 1,
             "a unit came twice");
     return;
   }
-  for (uint32_t y = 0; y < work.tile.height; ++y) {
+  for (uint32_t y = 0; y < task.tile.height; ++y) {
     const auto row =
         ledger.written.begin() +
-        ((work.tile.top + y - ledger.region.top) * ledger.region.width +
-         work.tile.left - ledger.region.left);
-    Require(std::count(row, row + work.tile.width, 1) == 0,
+        ((task.tile.top + y - ledger.region.top) * ledger.region.width +
+         task.tile.left - ledger.region.left);
+    Require(std::count(row, row + task.tile.width, 1) == 0,
             "a pixel was written twice");
-    std::fill_n(row, work.tile.width, 1);
+    std::fill_n(row, task.tile.width, 1);
   }
 }
 
-void Simulation::CheckLoan(const Order& order) {
-  const Ledger& ledger = ledgers_.at(order.job);
-  Require(machines_[order.worker].known, "a loan to a worker that left");
-  Require(Subtract(order.work.tile, {&ledger.region, 1}).empty(),
+void Simulation::CheckAttempt(const Command& command) {
+  const Ledger& ledger = ledgers_.at(command.frame);
+  Require(machines_[command.worker].known, "an attempt to a worker that left");
+  Require(Subtract(command.task.tile, {&ledger.region, 1}).empty(),
           "a tile outside the region");
-  Require(
-      order.work.IsTile() == (order.work.pass == ledger.missing_units.size()),
-      "work of the wrong pass");
-  for (uint32_t pass = 0; pass < order.work.pass; ++pass) {
+  Require(command.task.IsTile() ==
+              (command.task.pass == ledger.missing_units.size()),
+          "work of the wrong pass");
+  for (uint32_t pass = 0; pass < command.task.pass; ++pass) {
     Require(ledger.missing_units[pass].empty(), "a pass began too early");
   }
 }
 
 void Simulation::Plan() {
-  std::vector<JobId> ended;
+  std::vector<FrameId> ended;
   for (const auto& [id, ledger] : ledgers_) {
     if (!scheduler_.Finished(id)) continue;
     Require(std::ranges::count(ledger.written, 0) == 0, "a pixel is missing");
     ended.push_back(id);
-    ++finished_jobs;
+    ++finished_frames;
   }
-  for (const JobId id : ended) Cancel(id);
-  for (const Order& order : scheduler_.Plan(now_)) {
-    if (order.kind == Order::Kind::kLend) {
-      ++loans;
-      CheckLoan(order);
+  for (const FrameId id : ended) Cancel(id);
+  for (const Command& command : scheduler_.Plan(now_)) {
+    if (command.kind == Command::Kind::kStart) {
+      ++attempts;
+      CheckAttempt(command);
     }
-    Send(order.worker, [this, order](Machine& m) { Receive(m, order); });
+    Send(command.worker, [this, command](Machine& m) { Receive(m, command); });
   }
   for (const Poison& poison : scheduler_.TakePoisons()) {
     poisons.push_back(poison);
-    Cancel(poison.job);
+    Cancel(poison.frame);
   }
 }
 

@@ -20,7 +20,7 @@ struct SimulatedWorker {
   bool remote = true;
 };
 
-struct SimulatedJob {
+struct SimulatedFrame {
   Rect region;
   std::vector<Rect> done;
   std::vector<uint32_t> pass_units;
@@ -32,30 +32,30 @@ struct SimulatedJob {
 class Simulation {
  public:
   // Seconds on a thread of speed 1.
-  explicit Simulation(std::function<double(const Work&)> cost);
+  explicit Simulation(std::function<double(const Task&)> cost);
 
   void At(double time, std::function<void()> event);
   double now() const { return now_; }
 
   // Events.
-  void Submit(const SimulatedJob& job);
-  void Cancel(JobId job);
+  void Submit(const SimulatedFrame& frame);
+  void Cancel(FrameId frame);
   void Join(WorkerId id, const SimulatedWorker& worker);
   // The scheduler hears of it later. Results that are on their way may come
   // later still.
   void Kill(WorkerId id, double noticed_after);
   void Stall(WorkerId id, double seconds);
-  void DeclineOneJob(WorkerId id);
+  void DeclineOneFrame(WorkerId id);
 
   // Runs until all that was submitted has ended. Returns what went wrong.
   std::string Run(double time_limit);
 
   // Work for which this is true kills its worker, without a word.
-  std::function<bool(const Work&)> kills = [](const Work&) { return false; };
+  std::function<bool(const Task&)> kills = [](const Task&) { return false; };
   std::vector<Poison> poisons;
   int deaths = 0;
-  int loans = 0;
-  int finished_jobs = 0;
+  int attempts = 0;
+  int finished_frames = 0;
 
  private:
   struct Machine {
@@ -64,8 +64,8 @@ class Simulation {
     bool alive = false;
     bool known = false;  // To the scheduler.
     double stalled_until = 0;
-    std::deque<Order> waiting;
-    std::map<LoanId, JobId> running;
+    std::deque<Command> waiting;
+    std::map<AttemptId, FrameId> running;
   };
   struct Ledger {
     Rect region;
@@ -74,21 +74,21 @@ class Simulation {
   };
 
   void Send(WorkerId id, std::function<void(Machine&)> message);
-  void Receive(Machine& machine, const Order& order);
+  void Receive(Machine& machine, const Command& command);
   void StartWork(WorkerId id);
-  void FinishWork(const Order& order, uint64_t life, double seconds);
-  void Deliver(const Order& order, double seconds);
-  void Write(Ledger& ledger, const Work& work);
-  void CheckLoan(const Order& order);
+  void FinishWork(const Command& command, uint64_t life, double seconds);
+  void Deliver(const Command& command, double seconds);
+  void Write(Ledger& ledger, const Task& task);
+  void CheckAttempt(const Command& command);
   void Plan();
   void Require(bool holds, const char* what);
 
-  std::function<double(const Work&)> cost_;
+  std::function<double(const Task&)> cost_;
   Scheduler scheduler_;
   std::multimap<double, std::function<void()>> events_;
   std::map<WorkerId, Machine> machines_;
-  std::map<JobId, Ledger> ledgers_;
-  JobId next_job_ = 1;
+  std::map<FrameId, Ledger> ledgers_;
+  FrameId next_frame_ = 1;
   double now_ = 0;
   double last_scripted_ = 0;
   bool running_ = false;

@@ -1,5 +1,5 @@
-#ifndef COORDINATOR_CLUSTER_REMOTE_ROSTER_H_
-#define COORDINATOR_CLUSTER_REMOTE_ROSTER_H_
+#ifndef COORDINATOR_CLUSTER_REMOTE_WORKER_REGISTRY_H_
+#define COORDINATOR_CLUSTER_REMOTE_WORKER_REGISTRY_H_
 
 #include <cstdint>
 #include <map>
@@ -11,7 +11,7 @@
 namespace tileray {
 
 // What is known of each worker process, at whatever address. Thread-safe.
-class Roster {
+class WorkerRegistry {
  public:
   // AlreadyExists if it is present at another address.
   absl::Status Enter(uint64_t instance);
@@ -36,4 +36,4 @@ class Roster {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_CLUSTER_REMOTE_ROSTER_H_
+#endif  // COORDINATOR_CLUSTER_REMOTE_WORKER_REGISTRY_H_

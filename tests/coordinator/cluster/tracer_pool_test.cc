@@ -1,7 +1,7 @@
-// Clients that compete for a crew. The test's own time limit is what fails if
+// Clients that compete for a pool. The test's own time limit is what fails if
 // one is never served.
 
-#include "common/crew/crew.h"
+#include "common/pool/tracer_pool.h"
 
 #include <atomic>
 #include <latch>
@@ -16,20 +16,21 @@ namespace {
 
 constexpr int kCpus = 2;
 
-class CountingClient final : public CrewClient {
+class CountingClient final : public PoolClient {
  public:
   explicit CountingClient(int tasks) : done(tasks) {}
 
   void OnResult(TaskResult /*result*/) override { done.count_down(); }
-  void OnPrepared(uint64_t /*job*/, const absl::Status& /*status*/) override {}
+  void OnPrepared(uint64_t /*frame*/, const absl::Status& /*status*/) override {
+  }
 
   std::latch done;
 };
 
 // The first tiles, one for each CPU, last until they are released.
-class CrewTest : public testing::Test {
+class TracerPoolTest : public testing::Test {
  protected:
-  CrewTest() {
+  TracerPoolTest() {
     tracer_.before = [this](uint32_t, const TaskControl& control) {
       if (begun_++ >= kCpus) return;
       all_busy_.count_down();
@@ -39,15 +40,15 @@ class CrewTest : public testing::Test {
       slow_tiles_ended_.count_down();
     };
   }
-  ~CrewTest() override { released_ = true; }
+  ~TracerPoolTest() override { released_ = true; }
 
   std::shared_ptr<CountingClient> Begin(const char* user, int tasks) {
     const auto client = std::make_shared<CountingClient>(tasks);
-    crew_.Admit(client, user);
-    crew_.OpenJob(client.get(), 1, {.width = 8, .height = 8});
-    crew_.SetScene(client.get(), 1, std::make_shared<Scene>());
+    pool_.Admit(client, user);
+    pool_.OpenFrame(client.get(), 1, {.width = 8, .height = 8});
+    pool_.SetScene(client.get(), 1, std::make_shared<Scene>());
     for (int id = 0; id < tasks; ++id) {
-      crew_.AddTask(client.get(), 1, id, {.tile = {0, 0, 8, 8}});
+      pool_.AddAttempt(client.get(), 1, id, {.tile = {0, 0, 8, 8}});
     }
     return client;
   }
@@ -64,10 +65,10 @@ class CrewTest : public testing::Test {
   std::latch all_busy_{kCpus};
   std::latch slow_tiles_ended_{kCpus};
   ToyModule tracer_;
-  Crew crew_{tracer_, kCpus};
+  TracerPool pool_{tracer_, kCpus};
 };
 
-TEST_F(CrewTest, SlowTilesGiveWayAndAreNotBegunAgain) {
+TEST_F(TracerPoolTest, SlowTilesGiveWayAndAreNotBegunAgain) {
   const auto slow = BeginSlowTiles();
   Begin("bob", 50)->done.wait();
   released_ = true;
@@ -75,20 +76,20 @@ TEST_F(CrewTest, SlowTilesGiveWayAndAreNotBegunAgain) {
   EXPECT_EQ(begun_, kCpus + 50);
 }
 
-TEST_F(CrewTest, TilesThatNeverPollHoldNobodyUp) {
+TEST_F(TracerPoolTest, TilesThatNeverPollHoldNobodyUp) {
   polls_ = false;
   const auto stuck = BeginSlowTiles();
   Begin("bob", 5)->done.wait();
-  crew_.Dismiss(stuck.get());
+  pool_.Dismiss(stuck.get());
   Begin("ann", 5)->done.wait();
   EXPECT_FALSE(slow_tiles_ended_.try_wait());
-  EXPECT_GE(crew_.BusyThreads(), kCpus);
+  EXPECT_GE(pool_.BusyThreads(), kCpus);
 }
 
-TEST_F(CrewTest, DismissalEndsSlowTilesWithNoResult) {
+TEST_F(TracerPoolTest, DismissalEndsSlowTilesWithNoResult) {
   const auto slow = BeginSlowTiles();
   const auto other = Begin("bob", 50);
-  crew_.Dismiss(slow.get());
+  pool_.Dismiss(slow.get());
   slow_tiles_ended_.wait();
   other->done.wait();
   EXPECT_FALSE(slow->done.try_wait());

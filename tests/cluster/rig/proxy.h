@@ -1,5 +1,5 @@
-#ifndef TESTS_CLUSTER_RIG_RELAY_H_
-#define TESTS_CLUSTER_RIG_RELAY_H_
+#ifndef TESTS_CLUSTER_RIG_PROXY_H_
+#define TESTS_CLUSTER_RIG_PROXY_H_
 
 #include <atomic>
 #include <cstdint>
@@ -11,14 +11,14 @@
 namespace tileray {
 
 // A bad network between a loopback port of its own and a loopback server.
-class Relay {
+class Proxy {
  public:
   struct Conditions {
     double delay_seconds = 0;     // One way.
     double bytes_per_second = 0;  // Each way; 0 for no limit.
   };
-  Relay(const std::string& server, const Conditions& conditions);
-  ~Relay();
+  Proxy(const std::string& server, const Conditions& conditions);
+  ~Proxy();
 
   std::string address() const;
 
@@ -42,4 +42,4 @@ class Relay {
 
 }  // namespace tileray
 
-#endif  // TESTS_CLUSTER_RIG_RELAY_H_
+#endif  // TESTS_CLUSTER_RIG_PROXY_H_

@@ -1,4 +1,4 @@
-#include "tests/cluster/rig/relay.h"
+#include "tests/cluster/rig/proxy.h"
 
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
@@ -42,7 +42,7 @@ class Pipe {
   }
 
   // Moves what it can. False once all that will ever come has been passed on.
-  bool Pump(const Relay::Conditions& conditions, double now) {
+  bool Pump(const Proxy::Conditions& conditions, double now) {
     std::array<char, 1 << 16> buffer;
     const bool throttled = conditions.bytes_per_second > 0;
     while (!ended_ && free_at_ <= now) {
@@ -98,13 +98,13 @@ struct Connection {
         resets(resets) {}
 
   std::array<Pipe, 2> pipes;
-  int silences;  // The relay's counts when it began.
+  int silences;  // The proxy's counts when it began.
   int resets;
 };
 
 }  // namespace
 
-Relay::Relay(const std::string& server, const Conditions& conditions)
+Proxy::Proxy(const std::string& server, const Conditions& conditions)
     : conditions_(conditions),
       server_port_(ParseHostPort(server)->port),
       listener_(
@@ -120,17 +120,17 @@ Relay::Relay(const std::string& server, const Conditions& conditions)
   thread_.emplace([this] { Run(); });
 }
 
-Relay::~Relay() {
+Proxy::~Proxy() {
   stopping_ = true;
   thread_.reset();
   close(listener_);
 }
 
-std::string Relay::address() const {
+std::string Proxy::address() const {
   return HostPort{"127.0.0.1", port_}.ToString();
 }
 
-void Relay::Run() {
+void Proxy::Run() {
   constexpr double kLongestSleep = 0.02;
   std::list<Connection> connections;
   while (!stopping_) {

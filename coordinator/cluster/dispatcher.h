@@ -1,5 +1,5 @@
-#ifndef COORDINATOR_CLUSTER_FOREMAN_H_
-#define COORDINATOR_CLUSTER_FOREMAN_H_
+#ifndef COORDINATOR_CLUSTER_DISPATCHER_H_
+#define COORDINATOR_CLUSTER_DISPATCHER_H_
 
 #include <condition_variable>
 #include <functional>
@@ -20,15 +20,15 @@
 
 namespace tileray {
 
-// The Farm: carries the scheduler's orders to links, and results to sinks.
-class Foreman final : public Farm, public Dispatcher {
+// The Farm: carries the scheduler's commands to links, and results to sinks.
+class Dispatcher final : public Farm, public LinkObserver {
  public:
   using PassPlanner = std::function<decltype(PlanSharedPasses)>;
 
   // Without `expects_workers`, a frame that nobody takes fails at once.
-  Foreman(FarmOptions options, bool expects_workers,
-          PassPlanner plan_passes = PlanSharedPasses);
-  ~Foreman() override;
+  Dispatcher(FarmOptions options, bool expects_workers,
+             PassPlanner plan_passes = PlanSharedPasses);
+  ~Dispatcher() override;
 
   // Keeps a source of workers alive for as long as there can be frames.
   void Keep(std::shared_ptr<void> source);
@@ -42,9 +42,9 @@ class Foreman final : public Farm, public Dispatcher {
   void Leave(WorkerId worker, const std::string& why,
              bool may_have_died) override;
   absl::Status Deliver(WorkerId worker, TaskResult result) override;
-  void Prepared(WorkerId worker, JobId job,
+  void Prepared(WorkerId worker, FrameId id,
                 const absl::Status& status) override;
-  void Blame(WorkerId worker, LoanId loan) override;
+  void Blame(WorkerId worker, AttemptId attempt) override;
   void SetRoundTrip(WorkerId worker, double seconds) override;
   void CountSceneBytes(WorkerId worker, uint64_t bytes) override;
   void Complain(const std::string& line) override;
@@ -61,8 +61,8 @@ class Foreman final : public Farm, public Dispatcher {
   using Lock = std::unique_lock<std::mutex>;
 
   // These need the lock.
-  ActiveFrame* FindRunning(JobId job) const;
-  void CarryOut(const Order& order);
+  ActiveFrame* FindRunning(FrameId id) const;
+  void CarryOut(const Command& command);
   void End(ActiveFrame& frame, const absl::Status& status);
   void WatchForStarvation(ActiveFrame& frame, double now);
   void WatchForSilence(double now);
@@ -70,7 +70,7 @@ class Foreman final : public Farm, public Dispatcher {
   void Notify(const std::string& line) const;
   // Ends every change: acts on it, releases the lock, and tells the sinks of
   // frames that are over.
-  void Settle(Lock& lock);
+  void Dispatch(Lock& lock);
 
   const FarmOptions options_;
   const bool expects_workers_;
@@ -81,9 +81,9 @@ class Foreman final : public Farm, public Dispatcher {
   Scheduler scheduler_;
   std::vector<Member> members_;
   std::map<std::string, WorkerId> member_at_;
-  std::map<JobId, std::shared_ptr<ActiveFrame>> frames_;
-  std::set<JobId> ending_;  // Out of the scheduler; their sinks do not know.
-  JobId next_job_ = 1;
+  std::map<FrameId, std::shared_ptr<ActiveFrame>> frames_;
+  std::set<FrameId> ending_;  // Out of the scheduler; their sinks do not know.
+  FrameId next_frame_ = 1;
   std::string last_complaint_;
   bool said_waiting_ = false;
   bool stopping_ = false;
@@ -96,4 +96,4 @@ class Foreman final : public Farm, public Dispatcher {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_CLUSTER_FOREMAN_H_
+#endif  // COORDINATOR_CLUSTER_DISPATCHER_H_

@@ -1,4 +1,4 @@
-#include "coordinator/scheduler/work_pool.h"
+#include "coordinator/scheduler/task_queue.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,9 +7,9 @@
 
 namespace tileray {
 
-WorkPool::WorkPool(std::vector<std::vector<uint32_t>> units,
-                   const std::vector<Rect>& pixels, uint32_t tile_side,
-                   uint32_t grain)
+TaskQueue::TaskQueue(std::vector<std::vector<uint32_t>> units,
+                     const std::vector<Rect>& pixels, uint32_t tile_side,
+                     uint32_t grain)
     : units_(std::move(units)),
       rects_(pixels.begin(), pixels.end()),
       tile_side_(std::min(tile_side, kMaxTileSide)),
@@ -22,7 +22,7 @@ WorkPool::WorkPool(std::vector<std::vector<uint32_t>> units,
   SkipFinishedPasses();
 }
 
-Work WorkPool::Take(uint64_t area) {
+Task TaskQueue::Take(uint64_t area) {
   if (!InTiles()) {
     const uint32_t unit = Units().back();
     units_[pass_].pop_back();
@@ -34,13 +34,13 @@ Work WorkPool::Take(uint64_t area) {
   return {.pass = pass_, .tile = tile};
 }
 
-void WorkPool::BeginForecast() {
+void TaskQueue::BeginForecast() {
   std::vector<Rect> cells;
   while (!rects_.empty()) cells.push_back(CutNext(kUsualTileArea));
   forecast_.emplace(cells, grain_);
 }
 
-Rect WorkPool::CutNext(uint64_t area) {
+Rect TaskQueue::CutNext(uint64_t area) {
   Rect tile = rects_.front();
   rects_.pop_front();
   const uint32_t height =
@@ -67,7 +67,7 @@ Rect WorkPool::CutNext(uint64_t area) {
                 [this](const Rect& rest) { rects_.push_front(rest); });
 }
 
-void WorkPool::SkipFinishedPasses() {
+void TaskQueue::SkipFinishedPasses() {
   while (!InTiles() && Units().empty()) ++pass_;
 }
 

@@ -1,5 +1,5 @@
-#ifndef COMMON_CREW_WORK_H_
-#define COMMON_CREW_WORK_H_
+#ifndef COMMON_POOL_TASK_H_
+#define COMMON_POOL_TASK_H_
 
 #include <cstdint>
 
@@ -7,18 +7,20 @@
 
 namespace tileray {
 
+using FrameId = uint64_t;
+
 inline constexpr uint32_t kMaxTileSide = 1024;
 
 // What one thread does in one go: a unit of a shared pass, or a tile.
-struct Work {
+struct Task {
   uint32_t pass = 0;  // Tiles count as the pass after the last shared one.
   uint32_t unit = 0;
   Rect tile;  // Empty for a unit.
 
   bool IsTile() const { return tile.width != 0; }
-  bool operator==(const Work&) const = default;
+  bool operator==(const Task&) const = default;
 };
 
 }  // namespace tileray
 
-#endif  // COMMON_CREW_WORK_H_
+#endif  // COMMON_POOL_TASK_H_

@@ -1,4 +1,4 @@
-#include "coordinator/cluster/foreman.h"
+#include "coordinator/cluster/dispatcher.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,8 +17,8 @@ constexpr double kShortestWaitSeconds = 2;
 
 }  // namespace
 
-Foreman::Foreman(FarmOptions options, bool expects_workers,
-                 PassPlanner plan_passes)
+Dispatcher::Dispatcher(FarmOptions options, bool expects_workers,
+                       PassPlanner plan_passes)
     : options_(std::move(options)),
       expects_workers_(expects_workers),
       plan_passes_(std::move(plan_passes)) {
@@ -29,58 +29,58 @@ Foreman::Foreman(FarmOptions options, bool expects_workers,
       if (!frame->end) WatchForStarvation(*frame, now);
     }
     if (expects_workers_) WatchForSilence(now);
-    Settle(lock);
+    Dispatch(lock);
   });
 }
 
-Foreman::~Foreman() {
+Dispatcher::~Dispatcher() {
   ticker_.reset();
   Lock lock(mutex_);
   stopping_ = true;
   for (const auto& [id, frame] : frames_) {
     End(*frame, absl::CancelledError("the render was cancelled"));
   }
-  Settle(lock);
+  Dispatch(lock);
   lock.lock();
   frame_ended_.wait(lock, [this] { return frames_.empty(); });
   lock.unlock();
   sources_.clear();
 }
 
-void Foreman::Keep(std::shared_ptr<void> source) {
+void Dispatcher::Keep(std::shared_ptr<void> source) {
   sources_.push_back(std::move(source));
 }
 
-FrameId Foreman::Submit(Frame frame) {
+FrameId Dispatcher::Submit(Frame frame) {
   std::vector<SharedPass> plan = plan_passes_(*frame.scene, frame.settings);
   const auto active =
       std::make_shared<ActiveFrame>(std::move(frame), std::move(plan));
-  WorkPool work = active->TakeWork(options_.tile_size);
+  TaskQueue task = active->TakeTasks(options_.tile_size);
 
   Lock lock(mutex_);
-  const JobId id = active->job.id = next_job_++;
+  const FrameId id = active->data.id = next_frame_++;
   frames_[id] = active;
-  scheduler_.AddJob(id, std::move(work));
+  scheduler_.AddFrame(id, std::move(task));
   if (scheduler_.Finished(id)) End(*active, absl::OkStatus());
-  Settle(lock);
+  Dispatch(lock);
   return id;
 }
 
-void Foreman::Wait(FrameId frame) {
+void Dispatcher::Wait(FrameId frame) {
   Lock lock(mutex_);
   frame_ended_.wait(lock, [&] { return !frames_.contains(frame); });
 }
 
-void Foreman::Cancel(FrameId frame) {
+void Dispatcher::Cancel(FrameId frame) {
   Lock lock(mutex_);
   if (ActiveFrame* running = FindRunning(frame)) {
     End(*running, absl::CancelledError("the render was cancelled"));
   }
-  Settle(lock);
+  Dispatch(lock);
   Wait(frame);
 }
 
-std::vector<WorkerSnapshot> Foreman::Workers() const {
+std::vector<WorkerSnapshot> Dispatcher::Workers() const {
   const Lock lock(mutex_);
   std::vector<WorkerSnapshot> snapshots;
   for (const Member& member : members_) {
@@ -91,8 +91,8 @@ std::vector<WorkerSnapshot> Foreman::Workers() const {
   return snapshots;
 }
 
-std::string Foreman::StateOf(WorkerId worker) const {
-  if (scheduler_.LoanCount(worker) == 0) return "idle";
+std::string Dispatcher::StateOf(WorkerId worker) const {
+  if (scheduler_.AttemptCount(worker) == 0) return "idle";
   const bool prepared = std::ranges::any_of(frames_, [&](const auto& entry) {
     const auto holder = entry.second->holders.find(worker);
     return holder != entry.second->holders.end() && holder->second.prepared;
@@ -100,7 +100,7 @@ std::string Foreman::StateOf(WorkerId worker) const {
   return prepared ? "rendering" : "loading";
 }
 
-WorkerId Foreman::Join(const WorkerIntroduction& worker, WorkerLink* link) {
+WorkerId Dispatcher::Join(const WorkerIntroduction& worker, WorkerLink* link) {
   Lock lock(mutex_);
   const auto [entry, is_new] =
       member_at_.emplace(worker.address, members_.size());
@@ -120,12 +120,12 @@ WorkerId Foreman::Join(const WorkerIntroduction& worker, WorkerLink* link) {
   member.snapshot.cpu_level = worker.cpu_level;
   member.snapshot.threads = worker.threads;
   scheduler_.Join(id, Pace(worker.threads, worker.remote));
-  Settle(lock);
+  Dispatch(lock);
   return id;
 }
 
-void Foreman::Leave(WorkerId worker, const std::string& why,
-                    bool may_have_died) {
+void Dispatcher::Leave(WorkerId worker, const std::string& why,
+                       bool may_have_died) {
   Lock lock(mutex_);
   Member& member = members_[worker];
   member.link = nullptr;
@@ -139,62 +139,64 @@ void Foreman::Leave(WorkerId worker, const std::string& why,
     frame->declined.erase(worker);
   }
   scheduler_.Leave(worker, may_have_died, SteadySeconds());
-  Settle(lock);
+  Dispatch(lock);
 }
 
-absl::Status Foreman::Deliver(WorkerId worker, TaskResult result) {
+absl::Status Dispatcher::Deliver(WorkerId worker, TaskResult result) {
   Lock lock(mutex_);
-  const std::optional<Order> loan = scheduler_.FindLoan(worker, result.task);
-  if (!loan) return absl::OkStatus();  // Another worker was quicker.
-  const std::shared_ptr<ActiveFrame> frame = frames_.at(loan->job);
-  const Work& work = loan->work;
-  const size_t size = work.tile.Area() * frame->job.settings.BytesPerPixel();
-  if (work.IsTile() && result.bytes.size() != size) {
+  const std::optional<Command> attempt =
+      scheduler_.FindAttempt(worker, result.attempt);
+  if (!attempt) return absl::OkStatus();  // Another worker was quicker.
+  const std::shared_ptr<ActiveFrame> frame = frames_.at(attempt->frame);
+  const Task& task = attempt->task;
+  const size_t size = task.tile.Area() * frame->data.settings.BytesPerPixel();
+  if (task.IsTile() && result.bytes.size() != size) {
     return absl::DataLossError(absl::StrCat("it sent ", result.bytes.size(),
                                             " bytes instead of ", size, " for ",
-                                            frame->Describe(work)));
+                                            frame->Describe(task)));
   }
 
   of_silence_.Reset();
   const bool sane_time = result.seconds >= 0 && result.seconds < 1e9;
-  const WorkCost cost = {worker, sane_time ? result.seconds : 0, result.rays};
-  const std::vector<Work> parts =
-      scheduler_.Complete(loan->loan, cost.seconds, SteadySeconds());
+  const TaskCost cost = {worker, sane_time ? result.seconds : 0, result.rays};
+  const std::vector<Task> parts =
+      scheduler_.Complete(attempt->attempt, cost.seconds, SteadySeconds());
   WorkerSnapshot& totals = members_[worker].snapshot;
   totals.rays += cost.rays;
   totals.busy_seconds += cost.seconds;
-  if (work.IsTile()) {
+  if (task.IsTile()) {
     totals.tiles += parts.size();
-    for (const Work& part : parts) totals.pixels += part.tile.Area();
+    for (const Task& part : parts) totals.pixels += part.tile.Area();
   } else {
-    frame->KeepUnit(work, result.bytes);
+    frame->KeepUnit(task, result.bytes);
   }
   ++frame->deliveries;
-  if (scheduler_.Finished(loan->job)) End(*frame, absl::OkStatus());
-  Settle(lock);
+  if (scheduler_.Finished(attempt->frame)) End(*frame, absl::OkStatus());
+  Dispatch(lock);
 
   const absl::Status stored =
-      work.IsTile()
-          ? frame->PassTiles(work.tile, std::as_bytes(std::span(result.bytes)),
+      task.IsTile()
+          ? frame->PassTiles(task.tile, std::as_bytes(std::span(result.bytes)),
                              parts, cost)
-          : frame->PassUnit({work.pass, work.unit, std::move(result.bytes)},
+          : frame->PassUnit({task.pass, task.unit, std::move(result.bytes)},
                             cost);
 
   lock.lock();
   --frame->deliveries;
   if (!stored.ok()) End(*frame, stored);
-  if (frame->end) Settle(lock);
+  if (frame->end) Dispatch(lock);
   return absl::OkStatus();
 }
 
-void Foreman::Prepared(WorkerId worker, JobId job, const absl::Status& status) {
+void Dispatcher::Prepared(WorkerId worker, FrameId id,
+                          const absl::Status& status) {
   Lock lock(mutex_);
-  ActiveFrame* frame = FindRunning(job);
+  ActiveFrame* frame = FindRunning(id);
   if (frame == nullptr || !frame->holders.contains(worker)) return;
   if (status.ok()) {
     frame->holders[worker].prepared = true;
     frame->declined.erase(worker);
-    scheduler_.Accept(worker, job);
+    scheduler_.Accept(worker, id);
     return;
   }
 
@@ -203,41 +205,41 @@ void Foreman::Prepared(WorkerId worker, JobId job, const absl::Status& status) {
                                   " declines the scene: ", status.message()));
   const bool is_news = frame->declined.insert_or_assign(worker, refusal).second;
   frame->holders.erase(worker);
-  members_[worker].link->CloseJob(job);
-  scheduler_.Decline(worker, job, SteadySeconds());
+  members_[worker].link->CloseFrame(id);
+  scheduler_.Decline(worker, id, SteadySeconds());
   // A worker with more memory may yet come, but all would refuse a bad scene.
-  if (!scheduler_.HasTaker(job) &&
+  if (!scheduler_.HasTaker(id) &&
       (!expects_workers_ || !absl::IsResourceExhausted(status))) {
     End(*frame, refusal);
   } else if (is_news) {
     Notify(std::string(refusal.message()));
   }
-  Settle(lock);
+  Dispatch(lock);
 }
 
-void Foreman::Blame(WorkerId worker, LoanId loan) {
+void Dispatcher::Blame(WorkerId worker, AttemptId attempt) {
   Lock lock(mutex_);
-  scheduler_.Blame(worker, loan);
-  Settle(lock);
+  scheduler_.Blame(worker, attempt);
+  Dispatch(lock);
 }
 
-void Foreman::SetRoundTrip(WorkerId worker, double seconds) {
+void Dispatcher::SetRoundTrip(WorkerId worker, double seconds) {
   const Lock lock(mutex_);
   scheduler_.SetRoundTrip(worker, seconds);
 }
 
-void Foreman::CountSceneBytes(WorkerId worker, uint64_t bytes) {
+void Dispatcher::CountSceneBytes(WorkerId worker, uint64_t bytes) {
   const Lock lock(mutex_);
   members_[worker].snapshot.scene_bytes += bytes;
 }
 
-void Foreman::Complain(const std::string& line) {
+void Dispatcher::Complain(const std::string& line) {
   const Lock lock(mutex_);
   last_complaint_ = line;
   Notify(line);
 }
 
-void Foreman::NoteCrowding(WorkerId worker, const std::string& news) {
+void Dispatcher::NoteCrowding(WorkerId worker, const std::string& news) {
   const Lock lock(mutex_);
   const bool is_first = !of_crowding_.has_begun();
   if (of_crowding_.Due(SteadySeconds()) || is_first) {
@@ -246,50 +248,51 @@ void Foreman::NoteCrowding(WorkerId worker, const std::string& news) {
   }
 }
 
-void Foreman::NoteCancellation(const std::string& who) {
+void Dispatcher::NoteCancellation(const std::string& who) {
   const Lock lock(mutex_);
   if (!options_.on_cancel) return;
   // The loss of each worker is then no news.
   if (!std::exchange(stopping_, true)) options_.on_cancel(who);
 }
 
-ActiveFrame* Foreman::FindRunning(JobId job) const {
-  const auto found = frames_.find(job);
+ActiveFrame* Dispatcher::FindRunning(FrameId id) const {
+  const auto found = frames_.find(id);
   return found == frames_.end() || found->second->end ? nullptr
                                                       : found->second.get();
 }
 
-void Foreman::CarryOut(const Order& order) {
-  WorkerLink& link = *members_[order.worker].link;
-  if (order.kind == Order::Kind::kRecall) {
-    link.Recall(order.loan);
+void Dispatcher::CarryOut(const Command& command) {
+  WorkerLink& link = *members_[command.worker].link;
+  if (command.kind == Command::Kind::kCancel) {
+    link.CancelAttempt(command.attempt);
     return;
   }
-  ActiveFrame& frame = *frames_.at(order.job);
-  const auto [holder, is_new] = frame.holders.try_emplace(order.worker);
-  if (is_new) link.OpenJob(frame.job);
-  for (uint32_t& pass = holder->second.passes; pass < order.work.pass; ++pass) {
-    link.AddPass(frame.job, pass);
+  ActiveFrame& frame = *frames_.at(command.frame);
+  const auto [holder, is_new] = frame.holders.try_emplace(command.worker);
+  if (is_new) link.OpenFrame(frame.data);
+  for (uint32_t& pass = holder->second.passes; pass < command.task.pass;
+       ++pass) {
+    link.AddPass(frame.data, pass);
   }
-  link.Lend(order.job, order.loan, order.work);
+  link.StartAttempt(command.frame, command.attempt, command.task);
 }
 
-void Foreman::End(ActiveFrame& frame, const absl::Status& status) {
+void Dispatcher::End(ActiveFrame& frame, const absl::Status& status) {
   if (frame.end) {
     // The sink may fail on the very last tile.
     if (!absl::IsCancelled(status)) frame.end->Update(status);
     return;
   }
   frame.end = status;
-  scheduler_.RemoveJob(frame.job.id);
+  scheduler_.RemoveFrame(frame.data.id);
   for (const auto& [worker, holder] : std::exchange(frame.holders, {})) {
-    members_[worker].link->CloseJob(frame.job.id);
+    members_[worker].link->CloseFrame(frame.data.id);
   }
-  ending_.insert(frame.job.id);
+  ending_.insert(frame.data.id);
 }
 
-void Foreman::WatchForStarvation(ActiveFrame& frame, double now) {
-  if (scheduler_.HasTaker(frame.job.id)) {
+void Dispatcher::WatchForStarvation(ActiveFrame& frame, double now) {
+  if (scheduler_.HasTaker(frame.data.id)) {
     frame.starved_since.reset();
     return;
   }
@@ -309,20 +312,21 @@ void Foreman::WatchForStarvation(ActiveFrame& frame, double now) {
   std::string why =
       absl::StrCat("no worker was available for ", std::round(waited), " s",
                    last_complaint_.empty() ? "" : "; ", last_complaint_);
-  if (const auto suspect = scheduler_.ChiefSuspect(frame.job.id)) {
-    absl::StrAppend(&why, "; ", frame.Describe(suspect->work),
+  if (const auto suspect = scheduler_.ChiefSuspect(frame.data.id)) {
+    absl::StrAppend(&why, "; ", frame.Describe(suspect->task),
                     " may have killed ", suspect->victims, " workers");
   }
   End(frame, absl::UnavailableError(why));
 }
 
-void Foreman::WatchForSilence(double now) {
+void Dispatcher::WatchForSilence(double now) {
   if (frames_.empty()) return of_silence_.Reset();
   const std::optional<double> seconds = of_silence_.Due(now);
   if (!seconds) return;
   std::vector<WorkerId> awaited;
   for (const auto& [address, worker] : member_at_) {
-    if (members_[worker].link != nullptr && scheduler_.LoanCount(worker) > 0) {
+    if (members_[worker].link != nullptr &&
+        scheduler_.AttemptCount(worker) > 0) {
       awaited.push_back(worker);
     }
   }
@@ -336,28 +340,29 @@ void Foreman::WatchForSilence(double now) {
           : absl::StrCat(", and ", awaited.size() - 1, " more")));
 }
 
-void Foreman::Notify(const std::string& line) const {
+void Dispatcher::Notify(const std::string& line) const {
   if (options_.notify && !stopping_) options_.notify(line);
 }
 
-void Foreman::Settle(Lock& lock) {
+void Dispatcher::Dispatch(Lock& lock) {
   const auto end_poisoned_frames = [this] {
     for (const Poison& poison : scheduler_.TakePoisons()) {
-      if (ActiveFrame* frame = FindRunning(poison.job)) {
+      if (ActiveFrame* frame = FindRunning(poison.frame)) {
         End(*frame,
             absl::AbortedError(absl::StrCat(
-                frame->Describe(poison.work), " has killed ", poison.victims,
+                frame->Describe(poison.task), " has killed ", poison.victims,
                 poison.victims == 1 ? " worker" : " workers",
                 "; stopping before it kills the rest")));
       }
     }
   };
   end_poisoned_frames();
-  for (const Order& order : scheduler_.Plan(SteadySeconds())) CarryOut(order);
+  for (const Command& command : scheduler_.Plan(SteadySeconds()))
+    CarryOut(command);
   end_poisoned_frames();
 
   std::vector<std::shared_ptr<ActiveFrame>> over;
-  std::erase_if(ending_, [&](JobId id) {
+  std::erase_if(ending_, [&](FrameId id) {
     if (frames_.at(id)->deliveries != 0) return false;
     over.push_back(frames_.at(id));
     return true;
@@ -366,7 +371,7 @@ void Foreman::Settle(Lock& lock) {
   for (const auto& frame : over) {
     frame->PassEnd();
     const Lock relock(mutex_);
-    frames_.erase(frame->job.id);
+    frames_.erase(frame->data.id);
     frame_ended_.notify_all();
   }
 }

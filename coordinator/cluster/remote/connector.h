@@ -1,5 +1,5 @@
-#ifndef COORDINATOR_CLUSTER_REMOTE_RECRUITER_H_
-#define COORDINATOR_CLUSTER_REMOTE_RECRUITER_H_
+#ifndef COORDINATOR_CLUSTER_REMOTE_CONNECTOR_H_
+#define COORDINATOR_CLUSTER_REMOTE_CONNECTOR_H_
 
 #include <condition_variable>
 #include <map>
@@ -22,15 +22,15 @@ namespace tileray {
 // Keeps a link to every address and ssh host that the list of workers stands
 // for. Files are read and names resolved again and again, so workers may come
 // at any time.
-class Recruiter {
+class Connector {
  public:
-  static absl::StatusOr<std::shared_ptr<Recruiter>> Start(
+  static absl::StatusOr<std::shared_ptr<Connector>> Start(
       const FarmOptions& options, const std::optional<Key>& key,
-      Dispatcher& dispatcher);
+      LinkObserver& observer);
 
-  Recruiter(const FarmOptions& options, const std::optional<Key>& key,
-            Dispatcher& dispatcher);
-  ~Recruiter();
+  Connector(const FarmOptions& options, const std::optional<Key>& key,
+            LinkObserver& observer);
+  ~Connector();
 
  private:
   struct Name {
@@ -54,7 +54,7 @@ class Recruiter {
     SshContact contact;
     std::string said;
   };
-  // Where lookups leave their answers. It may outlive the recruiter.
+  // Where lookups leave their answers. It may outlive the connector.
   struct Mailbox {
     std::mutex mutex;
     std::condition_variable changed;
@@ -63,10 +63,10 @@ class Recruiter {
   };
 
   LinkContext Context() {
-    return {dispatcher_, dialer_, roster_, parcels_, packers_, requester_};
+    return {observer_, dialer_, registry_, parcels_, packers_, requester_};
   }
 
-  // All of these run on the recruiter's own thread.
+  // All of these run on the connector's own thread.
   void Run();
   void ReadList();
   void ListSshHosts(const std::vector<SshHost>& hosts);
@@ -78,8 +78,8 @@ class Recruiter {
 
   const std::string workers_;
   const proto::Requester requester_;
-  Dispatcher& dispatcher_;
-  Roster roster_;
+  LinkObserver& observer_;
+  WorkerRegistry registry_;
   ParcelShelf parcels_;
   Executor packers_;
   Dialer dialer_;
@@ -96,4 +96,4 @@ class Recruiter {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_CLUSTER_REMOTE_RECRUITER_H_
+#endif  // COORDINATOR_CLUSTER_REMOTE_CONNECTOR_H_

@@ -1,5 +1,5 @@
-#ifndef COMMON_CREW_PRIORITY_H_
-#define COMMON_CREW_PRIORITY_H_
+#ifndef COMMON_POOL_PRIORITY_H_
+#define COMMON_POOL_PRIORITY_H_
 
 namespace tileray {
 
@@ -9,4 +9,4 @@ inline constexpr const char* kPriorityNames[] = {"normal", "low", "high"};
 
 }  // namespace tileray
 
-#endif  // COMMON_CREW_PRIORITY_H_
+#endif  // COMMON_POOL_PRIORITY_H_

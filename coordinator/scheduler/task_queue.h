@@ -1,12 +1,12 @@
-#ifndef COORDINATOR_SCHEDULER_WORK_POOL_H_
-#define COORDINATOR_SCHEDULER_WORK_POOL_H_
+#ifndef COORDINATOR_SCHEDULER_TASK_QUEUE_H_
+#define COORDINATOR_SCHEDULER_TASK_QUEUE_H_
 
 #include <cstdint>
 #include <deque>
 #include <optional>
 #include <vector>
 
-#include "common/crew/work.h"
+#include "common/pool/task.h"
 #include "coordinator/scheduler/forecast.h"
 
 namespace tileray {
@@ -15,15 +15,15 @@ namespace tileray {
 inline constexpr uint32_t kUsualTileSide = 64;
 inline constexpr uint64_t kUsualTileArea = kUsualTileSide * kUsualTileSide;
 
-// The work of one frame that has never been lent: the units of each shared
+// The work of one frame that has never been assigned: the units of each shared
 // pass in turn, then the pixels.
-class WorkPool {
+class TaskQueue {
  public:
   // `units` lists those still to do, for each pass. `tile_side` is 0 to let
   // Take() choose, and cut on multiples of `grain`.
-  WorkPool(std::vector<std::vector<uint32_t>> units,
-           const std::vector<Rect>& pixels, uint32_t tile_side,
-           uint32_t grain = kPacketBlock);
+  TaskQueue(std::vector<std::vector<uint32_t>> units,
+            const std::vector<Rect>& pixels, uint32_t tile_side,
+            uint32_t grain = kPacketBlock);
 
   // Whether the present pass has nothing more to give.
   bool Empty() const { return InTiles() ? pixels_ == 0 : Units().empty(); }
@@ -32,8 +32,8 @@ class WorkPool {
   uint32_t grain() const { return grain_; }
   bool has_fixed_tiles() const { return tile_side_ != 0; }
 
-  // A unit, or a tile of about `area` pixels. The pool must not be empty.
-  Work Take(uint64_t area);
+  // A unit, or a tile of about `area` pixels. The queue must not be empty.
+  Task Take(uint64_t area);
 
   // From now on, tiles come from a forecast and not in reading order.
   void BeginForecast();
@@ -59,4 +59,4 @@ class WorkPool {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_SCHEDULER_WORK_POOL_H_
+#endif  // COORDINATOR_SCHEDULER_TASK_QUEUE_H_

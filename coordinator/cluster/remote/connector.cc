@@ -1,4 +1,4 @@
-#include "coordinator/cluster/remote/recruiter.h"
+#include "coordinator/cluster/remote/connector.h"
 
 #include <algorithm>
 #include <chrono>
@@ -24,10 +24,10 @@ double RepeatSeconds(size_t count) { return std::max(1.0, count / 50.0); }
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<Recruiter>> Recruiter::Start(
+absl::StatusOr<std::shared_ptr<Connector>> Connector::Start(
     const FarmOptions& options, const std::optional<Key>& key,
-    Dispatcher& dispatcher) {
-  auto recruiter = std::make_shared<Recruiter>(options, key, dispatcher);
+    LinkObserver& observer) {
+  auto connector = std::make_shared<Connector>(options, key, observer);
   if (!key) {
     // The likeliest first mistake is reported at once, and not after a wait.
     const WorkerList list =
@@ -35,30 +35,30 @@ absl::StatusOr<std::shared_ptr<Recruiter>> Recruiter::Start(
     for (const HostPort& name : list.hosts) {
       for (const HostPort& address :
            Resolve(name).value_or(std::vector<HostPort>())) {
-        absl::Status permitted = recruiter->dialer_.Permits(address);
+        absl::Status permitted = connector->dialer_.Permits(address);
         if (!permitted.ok()) return permitted;
       }
     }
   }
-  recruiter->thread_.emplace([self = recruiter.get()] { self->Run(); });
-  return recruiter;
+  connector->thread_.emplace([self = connector.get()] { self->Run(); });
+  return connector;
 }
 
-Recruiter::Recruiter(const FarmOptions& options, const std::optional<Key>& key,
-                     Dispatcher& dispatcher)
+Connector::Connector(const FarmOptions& options, const std::optional<Key>& key,
+                     LinkObserver& observer)
     : workers_(options.workers),
       requester_(OwnRequester(options)),
-      dispatcher_(dispatcher),
+      observer_(observer),
       packers_(DefaultThreadCount() + 1),
       dialer_(key) {}
 
-Recruiter::~Recruiter() {
+Connector::~Connector() {
   const std::lock_guard lock(mailbox_->mutex);
   mailbox_->closed = true;
   mailbox_->changed.notify_all();
 }
 
-void Recruiter::Run() {
+void Connector::Run() {
   const double start = SteadySeconds();
   double read_at = start;
   while (true) {
@@ -92,7 +92,7 @@ void Recruiter::Run() {
   }
 }
 
-void Recruiter::ReadList() {
+void Connector::ReadList() {
   const absl::StatusOr<WorkerList> list = ParseWorkerList(workers_);
   if (list.ok()) {
     for (auto& [host, name] : names_) name.listed = false;
@@ -124,7 +124,7 @@ void Recruiter::ReadList() {
   }
 }
 
-void Recruiter::ListSshHosts(const std::vector<SshHost>& hosts) {
+void Connector::ListSshHosts(const std::vector<SshHost>& hosts) {
   std::erase_if(ssh_entries_, [&](const auto& entry) {
     return !entry.second.contact.HasLink() &&
            std::ranges::count(hosts, entry.first) == 0;
@@ -134,7 +134,7 @@ void Recruiter::ListSshHosts(const std::vector<SshHost>& hosts) {
   }
 }
 
-void Recruiter::TakeAnswer(const HostPort& name, const Addresses& answer) {
+void Connector::TakeAnswer(const HostPort& name, const Addresses& answer) {
   const auto found = names_.find(name);
   if (found == names_.end()) return;
   found->second.looking_up = false;
@@ -156,7 +156,7 @@ void Recruiter::TakeAnswer(const HostPort& name, const Addresses& answer) {
   }
 }
 
-void Recruiter::Tend(const HostPort& address, Contact& contact, double now) {
+void Connector::Tend(const HostPort& address, Contact& contact, double now) {
   if (contact.link) {
     const std::optional<RemoteLink::Outcome> outcome = contact.link->outcome();
     const auto name = names_.find(contact.name);
@@ -170,13 +170,13 @@ void Recruiter::Tend(const HostPort& address, Contact& contact, double now) {
       contact.link->Tick(now);
     }
   } else if (now >= contact.dial_at &&
-             !(contact.twin && roster_.IsPresent(*contact.twin))) {
+             !(contact.twin && registry_.IsPresent(*contact.twin))) {
     contact.link = std::make_shared<RemoteLink>(Context(), contact.label);
     dialer_.Dial(address, contact.link);
   }
 }
 
-void Recruiter::TakeOutcome(Contact& contact,
+void Connector::TakeOutcome(Contact& contact,
                             const RemoteLink::Outcome& outcome, double now) {
   contact.link.reset();
   contact.twin = outcome.twin;
@@ -191,7 +191,7 @@ void Recruiter::TakeOutcome(Contact& contact,
   }
 }
 
-void Recruiter::ComplainOnce(std::string& said, const std::string& line) {
+void Connector::ComplainOnce(std::string& said, const std::string& line) {
   if (std::exchange(said, line) == line) return;
   // What ails one of many workers often ails them all.
   constexpr int kLinesInAMinute = 8;
@@ -200,9 +200,9 @@ void Recruiter::ComplainOnce(std::string& said, const std::string& line) {
     complaints_ = 0;
   }
   if (++complaints_ <= kLinesInAMinute) {
-    dispatcher_.Complain(line);
+    observer_.Complain(line);
   } else if (complaints_ == kLinesInAMinute + 1) {
-    dispatcher_.Complain(
+    observer_.Complain(
         "more workers cannot be used; `tileray status` says why");
   }
 }

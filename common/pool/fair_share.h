@@ -1,18 +1,18 @@
-// Weighted fair queueing of a crew's CPUs, by user and then by client. It has
+// Weighted fair queueing of a pool's CPUs, by user and then by client. It has
 // no threads and no clock.
 //
-// A client that is entitled to the part p of the crew, and holds n CPUs for t
+// A client that is entitled to the part p of the pool, and holds n CPUs for t
 // seconds, advances by n t / p in virtual time. Keeping all virtual times equal
 // gives each its part. So a CPU goes to whoever would be least far ahead after
 // one more turn with it, and is taken from whoever would be furthest.
 
-#ifndef COMMON_CREW_FAIR_SHARE_H_
-#define COMMON_CREW_FAIR_SHARE_H_
+#ifndef COMMON_POOL_FAIR_SHARE_H_
+#define COMMON_POOL_FAIR_SHARE_H_
 
 #include <span>
 #include <string>
 
-#include "common/crew/priority.h"
+#include "common/pool/priority.h"
 
 namespace tileray {
 
@@ -47,4 +47,4 @@ Share* NextToYield(std::span<Share* const> shares, const Share& taker);
 
 }  // namespace tileray
 
-#endif  // COMMON_CREW_FAIR_SHARE_H_
+#endif  // COMMON_POOL_FAIR_SHARE_H_

@@ -1,10 +1,10 @@
-#include "coordinator/cluster/remote/roster.h"
+#include "coordinator/cluster/remote/worker_registry.h"
 
 #include "absl/strings/str_cat.h"
 
 namespace tileray {
 
-absl::Status Roster::Enter(uint64_t instance) {
+absl::Status WorkerRegistry::Enter(uint64_t instance) {
   constexpr int kFaultsToRefuse = 3;
   const std::lock_guard lock(mutex_);
   Record& record = records_[instance];
@@ -17,23 +17,23 @@ absl::Status Roster::Enter(uint64_t instance) {
   return absl::OkStatus();
 }
 
-void Roster::Exit(uint64_t instance) {
+void WorkerRegistry::Exit(uint64_t instance) {
   const std::lock_guard lock(mutex_);
   records_[instance].present = false;
 }
 
-bool Roster::IsPresent(uint64_t instance) {
+bool WorkerRegistry::IsPresent(uint64_t instance) {
   const std::lock_guard lock(mutex_);
   return records_[instance].present;
 }
 
-void Roster::NoteFault(uint64_t instance, const std::string& what) {
+void WorkerRegistry::NoteFault(uint64_t instance, const std::string& what) {
   const std::lock_guard lock(mutex_);
   ++records_[instance].faults;
   records_[instance].last_fault = what;
 }
 
-void Roster::NoteGoodResult(uint64_t instance) {
+void WorkerRegistry::NoteGoodResult(uint64_t instance) {
   const std::lock_guard lock(mutex_);
   records_[instance].faults = 0;
 }

@@ -1,1 +1,0 @@
-tileray_room(crew scene system absl::status absl::strings Threads::Threads)

@@ -1,0 +1,1 @@
+tileray_room(pool scene system absl::status absl::strings Threads::Threads)
