@@ -138,17 +138,17 @@ void Geometry::PlantTree(Assembly& group) const {
       std::make_unique<Assembly::Gated>(std::move(gated), std::move(gates));
 }
 
-Geometry::Fence Geometry::MakeFence(const Limits& limits) const {
+Geometry::PreparedLimits Geometry::PrepareLimits(const Limits& limits) const {
   const PartBox box(From(center_, limits.box), 0);
-  Fence fence = {
+  PreparedLimits prepared = {
       limits.box.IsFinite(),
       {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z}};
   for (const Member& clip : scene_[limits.clipped_by]) {
-    if (!AddToRegion(clip.object, /*outside=*/false, fence.convex_clips)) {
-      fence.other_clips.push_back(clip.object);
+    if (!AddToRegion(clip.object, /*outside=*/false, prepared.convex_clips)) {
+      prepared.other_clips.push_back(clip.object);
     }
   }
-  return fence;
+  return prepared;
 }
 
 }  // namespace tileray

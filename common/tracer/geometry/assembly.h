@@ -100,7 +100,7 @@ struct Geometry::Assembly {
 };
 
 // An object's Limits, likewise.
-struct Geometry::Fence {
+struct Geometry::PreparedLimits {
   bool has_box;
   float box[6];
   ConvexRegion convex_clips;

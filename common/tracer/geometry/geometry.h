@@ -41,9 +41,9 @@ inline constexpr HiddenFlags kHideOpaque = 1 << 16;
 
 // The outcome of looking along shadow rays.
 struct Occlusion {
-  Mask blocked;  // Something opaque is in the way.
-  Mask veiled;   // Something else is, and `first_veil` is the nearest.
-  Hits first_veil;
+  Mask blocked;   // Something opaque is in the way.
+  Mask filtered;  // Something else is, and `first_filter` is the nearest.
+  Hits first_filter;
 };
 
 class Geometry final : public InsideTest {
@@ -143,7 +143,7 @@ class Geometry final : public InsideTest {
     Bounds outside;
   };
   struct Assembly;
-  struct Fence;
+  struct PreparedLimits;
   struct Search;
   // The members that last refused a hit, which are asked first about the next.
   using Refusers = std::array<uint32_t, 4>;
@@ -161,7 +161,7 @@ class Geometry final : public InsideTest {
   void Enlist(Id<Object> id, Assembly& group, int& budget) const;
   bool AddToRegion(Id<Object> id, bool outside, ConvexRegion& region) const;
   void PlantTree(Assembly& group) const;
-  Fence MakeFence(const Limits& limits) const;
+  PreparedLimits PrepareLimits(const Limits& limits) const;
   void NoteCutFaces(Id<Object> id, Id<Object> solid);
 
   // search.cc
@@ -231,7 +231,7 @@ class Geometry final : public InsideTest {
   // By top-level object, once there has been a tie.
   mutable std::once_flag has_tie_boxes_;
   mutable std::vector<std::array<Vec3f, 2>> tie_boxes_;
-  std::vector<Fence> fences_;
+  std::vector<PreparedLimits> limits_;
   // For each object, the outermost solid that it is part of. Empty unless the
   // scene has cut faces with no texture.
   std::vector<Id<Object>> cut_from_;

@@ -29,9 +29,9 @@ Mask Geometry::Inside(Id<Object> id, const Vec3<Double>& points,
     if ((object.flags & Object::kInverted) != 0) inside ^= lanes;
   }
   if (!object.limits) return inside;
-  const Fence& fence = fences_[object.limits.index];
-  return InsideAll(fence.other_clips, points,
-                   fence.convex_clips.Holds(points, inside));
+  const PreparedLimits& prepared = limits_[object.limits.index];
+  return InsideAll(prepared.other_clips, points,
+                   prepared.convex_clips.Holds(points, inside));
 }
 
 Mask Geometry::InsideAll(std::span<const Id<Object>> objects,

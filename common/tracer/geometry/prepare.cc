@@ -32,7 +32,7 @@ Geometry::Geometry(const Stage& stage)
       objects_(scene_.All<Object>()),
       traits_(objects_.size()),
       groups_(scene_.All<Group>().size()),
-      fences_(scene_.All<Limits>().size()) {}
+      limits_(scene_.All<Limits>().size()) {}
 
 Geometry::~Geometry() = default;
 
@@ -91,7 +91,7 @@ void Geometry::Prepare(Id<Object> id) {
     for (const Range<Member> list : {limits->clipped_by, limits->bounded_by}) {
       for (const Member& member : scene_[list]) Prepare(member.object);
     }
-    fences_[object.limits.index] = MakeFence(*limits);
+    limits_[object.limits.index] = PrepareLimits(*limits);
   }
   if (object.shape_table != Group::kTable) {
     traits_[id.index] = kPrepared | kOneInterior | LeafTraits(object);

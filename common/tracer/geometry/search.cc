@@ -7,7 +7,8 @@
 
 namespace tileray {
 
-// As kSheetLead, which it outdoes.
+// An endless object is hit sooner by this share of the distance, so that it
+// hides what is level with it, even a sheet, which has a lead of its own.
 constexpr double kEndlessLead = 25 * kSheetLead;
 // Hits whose distances differ by less than this factor may be at one place. A
 // search looks that far beyond its best hit, to notice them.
@@ -223,21 +224,21 @@ void Geometry::SearchGroup(const Assembly& group, Search& search,
 
 void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
   const Id<Limits> limits = objects_[id.index].limits;
-  const Fence& fence = fences_[limits.index];
+  const PreparedLimits& prepared = limits_[limits.index];
   Passage within = {-kInfinity, kInfinity};
-  if (fence.has_box) {
+  if (prepared.has_box) {
     Float near = 0;
     Float far = kEndless;
-    lanes &= search.boxes.Meet(fence.box, near, far);
+    lanes &= search.boxes.Meet(prepared.box, near, far);
     within = {Double(near), Double(far)};
     lanes &= (within.exit > search.stretch.after) &
              (within.entry <= search.stretch.before);
     if (None(lanes)) return;
   }
-  if (!fence.convex_clips.is_everything()) {
+  if (!prepared.convex_clips.is_everything()) {
     Passage clipped;
     lanes =
-        fence.convex_clips.Pass(search.rays, search.stretch, lanes, clipped);
+        prepared.convex_clips.Pass(search.rays, search.stretch, lanes, clipped);
     if (None(lanes)) return;
     within = {Max(within.entry, clipped.entry), Min(within.exit, clipped.exit)};
   }
@@ -262,9 +263,9 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
   };
   search.Within(
       within.entry, within.exit, lanes, [&](Search& inner, Mask left) {
-        if (fence.other_clips.empty()) return look(inner, left);
+        if (prepared.other_clips.empty()) return look(inner, left);
         inner.Filter(left, look, [&](const Vec3<Double>& points, Mask hit) {
-          return InsideAll(fence.other_clips, points, hit);
+          return InsideAll(prepared.other_clips, points, hit);
         });
       });
 }
@@ -361,22 +362,24 @@ Mask Geometry::IntersectOwners(const UInt& interior_identities,
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
                        Occlusion& occlusion) const {
   CountLanes(LaneStage::kShadow, lanes);
-  occlusion.first_veil.object = occlusion.first_veil.twin = kNoIndex;
+  occlusion.first_filter.object = occlusion.first_filter.twin = kNoIndex;
   BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   Search blocker = {stretch,           lanes, rays, boxes, nullptr,
                     Object::kNoShadow, *this};
-  Search veil = {stretch,           lanes, rays, boxes, &occlusion.first_veil,
-                 Object::kNoShadow, *this};
+  Search filter = {
+      stretch,           lanes, rays, boxes, &occlusion.first_filter,
+      Object::kNoShadow, *this};
   world_->AlongRays</*kNearFirst=*/false>(
       boxes, stretch, blocker.live, [&](uint32_t member, Mask near) {
         const Id<Object> id = world_->members[member];
         if (IsHidden(id, Object::kNoShadow)) return;
-        SearchObject(id, IsOpaque(id) ? blocker : veil, near);
+        SearchObject(id, IsOpaque(id) ? blocker : filter, near);
       });
   occlusion.blocked = lanes ^ blocker.live;
-  occlusion.veiled = veil.Finish() & blocker.live;
-  if (const Mask contested = veil.contested & blocker.live; Any(contested)) {
-    FindTwins(rays, boxes, contested, Object::kNoShadow, occlusion.first_veil);
+  occlusion.filtered = filter.Finish() & blocker.live;
+  if (const Mask contested = filter.contested & blocker.live; Any(contested)) {
+    FindTwins(rays, boxes, contested, Object::kNoShadow,
+              occlusion.first_filter);
   }
 }
 

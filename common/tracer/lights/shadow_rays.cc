@@ -52,25 +52,26 @@ Vec3<Float> ShadowRays::Trace(const LightQuery& query, const Incidence& way,
     Occlusion occlusion;
     stage_.geometry->Occlude(rays, stretch, lanes, occlusion);
     lanes ^= occlusion.blocked;
-    if (Any(occlusion.veiled) || FeelsFog(stage_, light)) {
-      return ThroughVeils(query, rays, stretch, occlusion, lanes);
+    if (Any(occlusion.filtered) || FeelsFog(stage_, light)) {
+      return ThroughFilters(query, rays, stretch, occlusion, lanes);
     }
   }
   const Float arrives = Select(lanes, Float(1), 0);
   return {arrives, arrives, arrives};
 }
 
-Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
-                                     Stretch stretch, Occlusion& occlusion,
-                                     Mask lanes) {
+Vec3<Float> ShadowRays::ThroughFilters(const LightQuery& query,
+                                       const Rays& rays, Stretch stretch,
+                                       Occlusion& occlusion, Mask lanes) {
   const bool feels_fog = FeelsFog(stage_, query.light);
   Vec3<Float> passed = Select(lanes, Vec3<Float>(kWhite), kBlack);
-  Hits& hits = occlusion.first_veil;
-  Mask veiled = occlusion.veiled;
+  Hits& hits = occlusion.first_filter;
+  Mask filtered = occlusion.filtered;
   UInt interiors = query.interiors;
   Double start = 0;
   while (true) {
-    const Double length = Select(veiled, hits.distance, stretch.before) - start;
+    const Double length =
+        Select(filtered, hits.distance, stretch.before) - start;
     if (feels_fog) {
       const Mask open = interiors_.Hollow(interiors, lanes);
       passed *= FogAlong(stage_, {rays.At(start), rays.direction}, length, open)
@@ -79,37 +80,37 @@ Vec3<Float> ShadowRays::ThroughVeils(const LightQuery& query, const Rays& rays,
     if (has_media_) {
       passed *= ThroughMedia(
           stage_, interiors_, interiors, {rays.At(start), rays.direction},
-          length, SeedFor(query.path, Purpose::kMedia, ~query.number), veiled,
+          length, SeedFor(query.path, Purpose::kMedia, ~query.number), filtered,
           lanes & Mask(feels_fog));
     }
-    if (None(veiled)) return passed;
+    if (None(filtered)) return passed;
 
-    const Vec3<Float> filter = Filter(rays, hits, veiled);
-    passed = Select(veiled, passed * filter, passed);
-    if (const Mask taken = veiled & query.takes_photons; Any(taken)) {
+    const Vec3<Float> filter = Filter(rays, hits, filtered);
+    passed = Select(filtered, passed * filter, passed);
+    if (const Mask taken = filtered & query.takes_photons; Any(taken)) {
       passed =
           Select(Refracting(query.light, taken), Vec3<Float>(kBlack), passed);
     }
     if (feels_fog || has_media_ || interiors_.fade()) {
       const Crossing crossing =
-          interiors_.Cross(interiors, hits.object, veiled);
+          interiors_.Cross(interiors, hits.object, filtered);
       // As in POV-Ray, a negative filter is not faded.
       passed *= interiors_.ShadowFade(
           hits.object, length, crossing.leaves & (MaxComponent(filter) > 0));
       interiors = crossing.interiors;
     }
 
-    lanes = veiled & (MaxComponent(Abs(passed)) > kUnseenShare);
+    lanes = filtered & (MaxComponent(Abs(passed)) > kUnseenShare);
     if (None(lanes) || Cancelled()) return passed;
     start = hits.distance;
     count_ += Count(lanes);
     // A new ray, since an isosurface shows each only its first crossings.
     const Rays onwards = {rays.At(start), rays.direction};
     const UInt twins = hits.twin;
-    veiled = stage_.geometry->Intersect(
+    filtered = stage_.geometry->Intersect(
         onwards, {kShadowTolerance, stretch.before - start}, lanes,
         Object::kNoShadow | kHideOpaque, hits);
-    veiled |= stage_.geometry->MeetTwins(onwards, twins, lanes, hits);
+    filtered |= stage_.geometry->MeetTwins(onwards, twins, lanes, hits);
     hits.distance += start;
   }
 }

@@ -29,8 +29,8 @@ class ShadowRays {
   uint64_t count() const { return count_; }
 
  private:
-  Vec3<Float> ThroughVeils(const LightQuery& query, const Rays& rays,
-                           Stretch stretch, Occlusion& occlusion, Mask lanes);
+  Vec3<Float> ThroughFilters(const LightQuery& query, const Rays& rays,
+                             Stretch stretch, Occlusion& occlusion, Mask lanes);
   // The lanes whose last filter hands this light over to photons.
   Mask Refracting(const Light& light, Mask lanes) const;
 

@@ -115,7 +115,7 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     if (waiting >= (i + 1 < packets.size() ? 2 * kBatchPackets : 1)) {
       generation.seen_by_children.resize(waiting);
       Trace(children.packets(), generation.seen_by_children, depth + 1);
-      children.Settle(generation.seen_by_children, seen);
+      children.AddToParents(generation.seen_by_children, seen);
     }
   }
 

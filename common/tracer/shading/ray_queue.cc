@@ -52,8 +52,8 @@ void RayQueue::HandDown(std::span<const Radiance> parents,
   }
 }
 
-void RayQueue::Settle(std::span<const Radiance> seen,
-                      std::span<Radiance> parents) {
+void RayQueue::AddToParents(std::span<const Radiance> seen,
+                            std::span<Radiance> parents) {
   for (const Link& link : links_) {
     Radiance child;
     if (link.packet != kNoIndex) {

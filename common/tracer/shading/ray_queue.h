@@ -28,7 +28,8 @@ class RayQueue {
 
   // Adds what packets() saw to their parents, in the order of the calls to Add,
   // and empties the queue.
-  void Settle(std::span<const Radiance> seen, std::span<Radiance> parents);
+  void AddToParents(std::span<const Radiance> seen,
+                    std::span<Radiance> parents);
 
   // The other way, for photons: each of packets() gets its share of its
   // parent's rgb, and the same transparency.
