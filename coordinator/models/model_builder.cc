@@ -1,0 +1,91 @@
+#include "coordinator/models/model_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/math/scalar_math.h"
+#include "coordinator/models/triangulate.h"
+
+namespace tileray {
+namespace {
+
+using Corners = Mesh::Corners;
+
+bool IsFinite(const Vec3f& v) {
+  return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
+}
+
+// The list stays empty until a face has all three.
+void SetCorners(std::vector<Corners>& list, size_t face,
+                const Corners& corners) {
+  if (corners.x == kNoIndex || corners.y == kNoIndex || corners.z == kNoIndex) {
+    return;
+  }
+  list.resize(face, kNoCorners);
+  list.push_back(corners);
+}
+
+}  // namespace
+
+absl::Status TooManyTriangles() {
+  return absl::InvalidArgumentError(absl::StrCat(
+      "it has more than ", kMaxMeshEntries, " triangles, which is the limit"));
+}
+
+uint32_t ModelBuilder::AddNormal(const Vec3f& normal) {
+  const Vec3d mirrored = {normal.x, normal.y, -normal.z};
+  if (!IsFinite(normal) || Dot(mirrored, mirrored) == 0) return kNoIndex;
+  return normals_.IndexOf(Convert<float>(Normalize(mirrored)));
+}
+
+uint32_t ModelBuilder::AddUv(const Vec2f& uv) {
+  return IsFinite({uv.x, uv.y, 0}) ? uvs_.IndexOf(uv) : kNoIndex;
+}
+
+uint32_t ModelBuilder::AddPaint(const Paint& paint) {
+  if (!IsFinite(paint.color) || !std::isfinite(paint.opacity)) {
+    fault_.Update(absl::InvalidArgumentError("a colour is not a number"));
+  }
+  return paints_.IndexOf(paint);
+}
+
+void ModelBuilder::AddTriangle(const Corner& a, const Corner& b,
+                               const Corner& c) {
+  const size_t face = model_.faces.size();
+  if (face >= kMaxMeshEntries) return fault_.Update(TooManyTriangles());
+  model_.faces.push_back({a.vertex, b.vertex, c.vertex});
+  SetCorners(model_.face_normals, face, {a.normal, b.normal, c.normal});
+  SetCorners(model_.face_uvs, face, {a.uv, b.uv, c.uv});
+  SetCorners(model_.face_paints, face, {a.paint, b.paint, c.paint});
+}
+
+void ModelBuilder::AddPolygon(std::span<const Corner> corners) {
+  if (corners.size() < 3 || !fault_.ok()) return;
+  if (corners.size() == 3) {
+    return AddTriangle(corners[0], corners[1], corners[2]);
+  }
+  outline_.clear();
+  for (const Corner& corner : corners) {
+    outline_.push_back(Convert<double>(model_.vertices[corner.vertex]));
+  }
+  fault_.Update(Triangulate(outline_, [&](size_t a, size_t b, size_t c) {
+    AddTriangle(corners[a], corners[b], corners[c]);
+  }));
+}
+
+absl::StatusOr<Model> ModelBuilder::Finish() && {
+  if (!fault_.ok()) return fault_;
+  if (model_.faces.empty()) return absl::InvalidArgumentError(kNoFaces);
+  if (!std::ranges::all_of(model_.vertices, IsFinite)) {
+    return absl::InvalidArgumentError("a vertex is infinite or not a number");
+  }
+  for (auto* list :
+       {&model_.face_normals, &model_.face_uvs, &model_.face_paints}) {
+    if (!list->empty()) list->resize(model_.faces.size(), kNoCorners);
+  }
+  return std::move(model_);
+}
+
+}  // namespace tileray
