@@ -8,8 +8,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/system/thread.h"
+#include "coordinator/progress/progress.h"
 #include "coordinator/run/scene_queue.h"
-#include "coordinator/watch/progress.h"
 
 namespace tileray {
 namespace {

@@ -18,9 +18,9 @@
 #include "coordinator/language/folder_index.h"
 #include "coordinator/language/scene_files.h"
 #include "coordinator/options/frame_plan.h"
+#include "coordinator/progress/console.h"
 #include "coordinator/run/file_copies.h"
 #include "coordinator/run/starting_state.h"
-#include "coordinator/watch/console.h"
 
 namespace tileray {
 

@@ -17,7 +17,7 @@
 #include "common/scene/shared_passes.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/output/checkpoint.h"
-#include "coordinator/watch/progress.h"
+#include "coordinator/progress/progress.h"
 
 namespace tileray {
 

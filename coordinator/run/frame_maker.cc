@@ -7,7 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "common/scene/world.h"
 #include "common/system/machine.h"
-#include "coordinator/watch/view_picture.h"
+#include "coordinator/progress/view_picture.h"
 
 namespace tileray {
 

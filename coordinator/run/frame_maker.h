@@ -19,16 +19,16 @@
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/output/checkpoint.h"
 #include "coordinator/output/ledger.h"
+#include "coordinator/progress/console.h"
+#include "coordinator/progress/live_view.h"
+#include "coordinator/progress/progress.h"
+#include "coordinator/progress/tile_map.h"
 #include "coordinator/run/file_view.h"
 #include "coordinator/run/frame_job.h"
 #include "coordinator/run/light_files.h"
 #include "coordinator/run/pending_files.h"
 #include "coordinator/run/source_stamp.h"
 #include "coordinator/run/take_over.h"
-#include "coordinator/watch/console.h"
-#include "coordinator/watch/live_view.h"
-#include "coordinator/watch/progress.h"
-#include "coordinator/watch/tile_map.h"
 
 namespace tileray {
 

@@ -14,9 +14,9 @@
 
 #include "absl/status/status.h"
 #include "common/system/thread.h"
+#include "coordinator/progress/json.h"
 #include "coordinator/run/frame_maker.h"
 #include "coordinator/run/scene_queue.h"
-#include "coordinator/watch/json.h"
 
 namespace tileray {
 

@@ -16,9 +16,9 @@
 #include "absl/status/statusor.h"
 #include "common/scene/scene.h"
 #include "coordinator/options/frame_plan.h"
+#include "coordinator/progress/console.h"
 #include "coordinator/run/file_view.h"
 #include "coordinator/run/pending_files.h"
-#include "coordinator/watch/console.h"
 
 namespace tileray {
 

@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 #include "coordinator/options/frame_plan.h"
-#include "coordinator/watch/console.h"
+#include "coordinator/progress/console.h"
 
 namespace tileray {
 

@@ -10,9 +10,9 @@
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/output/checkpoint.h"
 #include "coordinator/output/ledger.h"
+#include "coordinator/progress/console.h"
 #include "coordinator/run/frame_job.h"
 #include "coordinator/run/source_stamp.h"
-#include "coordinator/watch/console.h"
 
 namespace tileray {
 

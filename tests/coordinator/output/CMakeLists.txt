@@ -1,2 +1,2 @@
 find_package(PNG REQUIRED)
-tileray_test(output_test output watch PNG::PNG)
+tileray_test(output_test output progress PNG::PNG)

@@ -12,7 +12,7 @@
 #include "coordinator/output/checkpoint.h"
 #include "coordinator/output/ledger.h"
 #include "coordinator/output/quantiser.h"
-#include "coordinator/watch/progress.h"
+#include "coordinator/progress/progress.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/scratch_folder.h"

@@ -1,7 +1,7 @@
 // A picture scaled down to fit a square, by taking the nearest pixels.
 
-#ifndef COORDINATOR_WATCH_THUMBNAIL_H_
-#define COORDINATOR_WATCH_THUMBNAIL_H_
+#ifndef COORDINATOR_PROGRESS_THUMBNAIL_H_
+#define COORDINATOR_PROGRESS_THUMBNAIL_H_
 
 #include <algorithm>
 #include <cstdint>
@@ -39,4 +39,4 @@ class Thumbnail {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_THUMBNAIL_H_
+#endif  // COORDINATOR_PROGRESS_THUMBNAIL_H_

@@ -1,4 +1,4 @@
-#include "coordinator/watch/view_picture.h"
+#include "coordinator/progress/view_picture.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 // A run as JSON: for --report, and for the live view.
 
-#ifndef COORDINATOR_WATCH_JSON_H_
-#define COORDINATOR_WATCH_JSON_H_
+#ifndef COORDINATOR_PROGRESS_JSON_H_
+#define COORDINATOR_PROGRESS_JSON_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "coordinator/cluster/farm.h"
-#include "coordinator/watch/progress.h"
+#include "coordinator/progress/progress.h"
 
 namespace tileray {
 
@@ -58,4 +58,4 @@ std::string ToJson(const ViewState& state);
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_JSON_H_
+#endif  // COORDINATOR_PROGRESS_JSON_H_

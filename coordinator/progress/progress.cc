@@ -1,4 +1,4 @@
-#include "coordinator/watch/progress.h"
+#include "coordinator/progress/progress.h"
 
 #include <algorithm>
 #include <cmath>

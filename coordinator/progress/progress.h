@@ -1,7 +1,7 @@
 // How far a run has got.
 
-#ifndef COORDINATOR_WATCH_PROGRESS_H_
-#define COORDINATOR_WATCH_PROGRESS_H_
+#ifndef COORDINATOR_PROGRESS_PROGRESS_H_
+#define COORDINATOR_PROGRESS_PROGRESS_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -64,4 +64,4 @@ std::string RenderedPixelsLine(const ProgressState& state);
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_PROGRESS_H_
+#endif  // COORDINATOR_PROGRESS_PROGRESS_H_

@@ -1,7 +1,7 @@
 // One frame as the live view shows it.
 
-#ifndef COORDINATOR_WATCH_VIEW_PICTURE_H_
-#define COORDINATOR_WATCH_VIEW_PICTURE_H_
+#ifndef COORDINATOR_PROGRESS_VIEW_PICTURE_H_
+#define COORDINATOR_PROGRESS_VIEW_PICTURE_H_
 
 #include <array>
 #include <atomic>
@@ -16,8 +16,8 @@
 #include "common/scene/scene.h"
 #include "coordinator/output/picture_rows.h"
 #include "coordinator/output/quantiser.h"
-#include "coordinator/watch/json.h"
-#include "coordinator/watch/thumbnail.h"
+#include "coordinator/progress/json.h"
+#include "coordinator/progress/thumbnail.h"
 
 namespace tileray {
 
@@ -61,4 +61,4 @@ class ViewPicture {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_VIEW_PICTURE_H_
+#endif  // COORDINATOR_PROGRESS_VIEW_PICTURE_H_

@@ -1,7 +1,7 @@
 // Everything that a render says, and where it goes.
 
-#ifndef COORDINATOR_WATCH_CONSOLE_H_
-#define COORDINATOR_WATCH_CONSOLE_H_
+#ifndef COORDINATOR_PROGRESS_CONSOLE_H_
+#define COORDINATOR_PROGRESS_CONSOLE_H_
 
 #include <array>
 #include <mutex>
@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "coordinator/options/render_options.h"
 #include "coordinator/output/file.h"
-#include "coordinator/watch/progress.h"
+#include "coordinator/progress/progress.h"
 
 namespace tileray {
 
@@ -53,4 +53,4 @@ class Console {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_CONSOLE_H_
+#endif  // COORDINATOR_PROGRESS_CONSOLE_H_

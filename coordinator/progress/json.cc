@@ -1,4 +1,4 @@
-#include "coordinator/watch/json.h"
+#include "coordinator/progress/json.h"
 
 #include <nlohmann/json.hpp>
 

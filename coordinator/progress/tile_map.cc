@@ -1,4 +1,4 @@
-#include "coordinator/watch/tile_map.h"
+#include "coordinator/progress/tile_map.h"
 
 #include <algorithm>
 #include <array>

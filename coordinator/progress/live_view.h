@@ -1,7 +1,7 @@
 // The page of --view.
 
-#ifndef COORDINATOR_WATCH_LIVE_VIEW_H_
-#define COORDINATOR_WATCH_LIVE_VIEW_H_
+#ifndef COORDINATOR_PROGRESS_LIVE_VIEW_H_
+#define COORDINATOR_PROGRESS_LIVE_VIEW_H_
 
 #include <atomic>
 #include <condition_variable>
@@ -16,8 +16,8 @@
 #include "common/system/thread.h"
 #include "coordinator/cluster/farm.h"
 #include "coordinator/output_modules/web_server.h"
-#include "coordinator/watch/progress.h"
-#include "coordinator/watch/view_picture.h"
+#include "coordinator/progress/progress.h"
+#include "coordinator/progress/view_picture.h"
 
 namespace tileray {
 
@@ -71,4 +71,4 @@ class LiveView {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_LIVE_VIEW_H_
+#endif  // COORDINATOR_PROGRESS_LIVE_VIEW_H_

@@ -1,7 +1,7 @@
 // A picture of who rendered each tile, and what it cost.
 
-#ifndef COORDINATOR_WATCH_TILE_MAP_H_
-#define COORDINATOR_WATCH_TILE_MAP_H_
+#ifndef COORDINATOR_PROGRESS_TILE_MAP_H_
+#define COORDINATOR_PROGRESS_TILE_MAP_H_
 
 #include <string>
 #include <vector>
@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "common/scene/render_settings.h"
 #include "coordinator/cluster/frame.h"
-#include "coordinator/watch/thumbnail.h"
+#include "coordinator/progress/thumbnail.h"
 
 namespace tileray {
 
@@ -37,4 +37,4 @@ class TileMap {
 
 }  // namespace tileray
 
-#endif  // COORDINATOR_WATCH_TILE_MAP_H_
+#endif  // COORDINATOR_PROGRESS_TILE_MAP_H_

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
-tileray_room(watch output module pool terminal nlohmann_json::nlohmann_json)
-add_dependencies(watch web-server)
+tileray_room(progress output module pool terminal nlohmann_json::nlohmann_json)
+add_dependencies(progress web-server)
 
 # The live view's page, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS live_view.html)

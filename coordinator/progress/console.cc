@@ -1,4 +1,4 @@
-#include "coordinator/watch/console.h"
+#include "coordinator/progress/console.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>

@@ -1,4 +1,4 @@
-#include "coordinator/watch/live_view.h"
+#include "coordinator/progress/live_view.h"
 
 #include <chrono>
 #include <random>
@@ -15,7 +15,7 @@ namespace tileray {
 namespace {
 
 constexpr char kPage[] =
-#include "coordinator/watch/live_view_page.inc"
+#include "coordinator/progress/live_view_page.inc"
     ;
 
 // A request for changes is held this long, which sets the page's pace.
