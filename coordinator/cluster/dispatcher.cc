@@ -80,6 +80,11 @@ void Dispatcher::Cancel(FrameId frame) {
   Wait(frame);
 }
 
+void Dispatcher::RenderFirst(const Rect& area) {
+  const Lock lock(mutex_);
+  scheduler_.PutFirst(area);
+}
+
 std::vector<WorkerSnapshot> Dispatcher::Workers() const {
   const Lock lock(mutex_);
   std::vector<WorkerSnapshot> snapshots;

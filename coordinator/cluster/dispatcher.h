@@ -36,6 +36,7 @@ class Dispatcher final : public Farm, public LinkObserver {
   FrameId Submit(Frame frame) override;
   void Wait(FrameId frame) override;
   void Cancel(FrameId frame) override;
+  void RenderFirst(const Rect& area) override;
   std::vector<WorkerSnapshot> Workers() const override;
 
   WorkerId Join(const WorkerIntroduction& worker, WorkerLink* link) override;

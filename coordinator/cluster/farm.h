@@ -78,6 +78,10 @@ class Farm {
   virtual void Wait(FrameId frame) = 0;
   virtual void Cancel(FrameId frame) = 0;
 
+  // The tiles that touch `area` go out before the others, in every frame from
+  // now on. Rect() for no such area.
+  virtual void RenderFirst(const Rect& area) = 0;
+
   // Every worker that has ever joined. An index never changes its meaning.
   virtual std::vector<WorkerSnapshot> Workers() const = 0;
 };

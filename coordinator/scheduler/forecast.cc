@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "coordinator/scheduler/rects.h"
 
@@ -106,6 +107,15 @@ double Forecast::NextSecondsPerPixel() const {
                                : MeanSecondsPerPixel();
 }
 
+void Forecast::PutFirst(const Rect& area) {
+  first_ = area;
+  for (size_t index = 0; index < cells_.size(); ++index) {
+    if (cells_[index].taken) continue;
+    Unlist(index);
+    List(index);
+  }
+}
+
 Rect Forecast::Take(uint64_t area) {
   const size_t index = order_.begin()->second;
   Unlist(index);
@@ -147,6 +157,7 @@ void Forecast::Foretell(Cell& cell) const {
   cell.wary_seconds = (cell.likely_seconds + worst * rect.Area()) / 2;
   // A scout that is still out is likely dear, so its cells wait for its cost.
   cell.rank = awaits_scout ? 0 : -cell.wary_seconds;
+  if (Overlap(rect, first_)) cell.rank = std::numeric_limits<double>::lowest();
 }
 
 double Forecast::MeanSecondsPerPixel() const {

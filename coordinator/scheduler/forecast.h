@@ -37,6 +37,8 @@ class Forecast {
   double SecondsLeft() const;
   double NextSecondsPerPixel() const;  // A wary guess.
 
+  // Cells that touch `area` come before even the dearest.
+  void PutFirst(const Rect& area);
   // The dearest cell, or about `area` pixels of it.
   Rect Take(uint64_t area);
 
@@ -70,6 +72,7 @@ class Forecast {
   void Unlist(size_t index);
 
   uint32_t grain_;
+  Rect first_;
   std::map<Place, Block> blocks_;
   std::vector<Cell> cells_;
   std::set<std::pair<double, size_t>> order_;  // By rank.

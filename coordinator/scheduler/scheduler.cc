@@ -22,7 +22,13 @@ bool Overlap(const Task& a, const Task& b) {
 }  // namespace
 
 void Scheduler::AddFrame(FrameId frame, TaskQueue queue) {
+  if (first_.Area() > 0) queue.PutFirst(first_);
   frames_.emplace(frame, FrameState{std::move(queue)});
+}
+
+void Scheduler::PutFirst(const Rect& area) {
+  first_ = area;
+  for (auto& [id, frame] : frames_) frame.queue.PutFirst(area);
 }
 
 void Scheduler::RemoveFrame(FrameId frame) {

@@ -45,6 +45,8 @@ class Scheduler {
  public:
   // Frames with lower numbers are older.
   void AddFrame(FrameId frame, TaskQueue queue);
+  // In every frame, present or to come. Rect() for no such area.
+  void PutFirst(const Rect& area);
   // Its attempts end with no command to cancel them.
   void RemoveFrame(FrameId frame);
   bool Finished(FrameId frame) const;
@@ -146,6 +148,7 @@ class Scheduler {
   std::unordered_map<TaskId, OpenTask> tasks_;
   std::unordered_map<AttemptId, Attempt> attempts_;
   size_t threads_ = 0;
+  Rect first_;
   uint64_t next_id_ = 1;
   std::vector<Command> commands_;
   std::vector<Poison> poisons_;

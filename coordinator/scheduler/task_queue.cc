@@ -1,6 +1,7 @@
 #include "coordinator/scheduler/task_queue.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "coordinator/scheduler/rects.h"
@@ -34,10 +35,39 @@ Task TaskQueue::Take(uint64_t area) {
   return {.pass = pass_, .tile = tile};
 }
 
+void TaskQueue::PutFirst(const Rect& area) {
+  first_ = area;
+  if (forecast_) return forecast_->PutFirst(area);
+  const uint32_t side = has_fixed_tiles() ? tile_side_ : kUsualTileSide;
+  const auto round_up = [&](uint32_t x) {
+    return (x + side - 1) / side * side;
+  };
+  std::deque<Rect> inside;
+  std::vector<Rect> outside;
+  for (const Rect& rect : rects_) {
+    if (!Overlap(rect, area)) {
+      outside.push_back(rect);
+      continue;
+    }
+    const uint32_t left = std::max(rect.left, area.left / side * side);
+    const uint32_t top = std::max(rect.top, area.top / side * side);
+    const uint32_t right =
+        std::min(rect.left + rect.width, round_up(area.left + area.width));
+    const uint32_t bottom =
+        std::min(rect.top + rect.height, round_up(area.top + area.height));
+    inside.push_back({left, top, right - left, bottom - top});
+    std::ranges::copy(Subtract(rect, {&inside.back(), 1}),
+                      std::back_inserter(outside));
+  }
+  rects_ = std::move(inside);
+  rects_.insert(rects_.end(), outside.begin(), outside.end());
+}
+
 void TaskQueue::BeginForecast() {
   std::vector<Rect> cells;
   while (!rects_.empty()) cells.push_back(CutNext(kUsualTileArea));
   forecast_.emplace(cells, grain_);
+  if (first_.Area() > 0) forecast_->PutFirst(first_);
 }
 
 Rect TaskQueue::CutNext(uint64_t area) {

@@ -35,6 +35,9 @@ class TaskQueue {
   // A unit, or a tile of about `area` pixels. The queue must not be empty.
   Task Take(uint64_t area);
 
+  // The tiles that touch `area` are taken before the others.
+  void PutFirst(const Rect& area);
+
   // From now on, tiles come from a forecast and not in reading order.
   void BeginForecast();
   Forecast* forecast() { return forecast_ ? &*forecast_ : nullptr; }
@@ -52,6 +55,7 @@ class TaskQueue {
   uint32_t pass_ = 0;
   std::deque<Rect> rects_;
   std::optional<Forecast> forecast_;
+  Rect first_;
   uint64_t pixels_ = 0;
   uint32_t tile_side_;
   uint32_t grain_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "coordinator/scheduler/rects.h"
 #include "gtest/gtest.h"
 
 namespace tileray {
@@ -20,6 +21,27 @@ TEST(TaskQueueTest, CutsARegionOnTheFramesGrain) {
       pixels += tile.Area();
     }
     EXPECT_EQ(pixels, kRegion.Area());
+  }
+}
+
+TEST(TaskQueueTest, GivesAChosenAreaFirstAndEachPixelOnce) {
+  constexpr Rect kRegion = {5, 23, 600, 400};
+  constexpr Rect kFirst = {300, 270, 150, 70};
+  for (const int forecast_at : {0, 1, 2}) {
+    TaskQueue queue({}, {kRegion}, /*tile_side=*/0);
+    std::vector<Rect> tiles = {queue.Take(1000).tile};
+    if (forecast_at == 1) queue.BeginForecast();
+    queue.PutFirst(kFirst);
+    if (forecast_at == 2) queue.BeginForecast();
+    while (!Subtract(kFirst, tiles).empty()) {
+      tiles.push_back(queue.Take(kUsualTileArea).tile);
+      ASSERT_TRUE(Overlap(tiles.back(), kFirst));
+    }
+    while (!queue.Empty()) tiles.push_back(queue.Take(20000).tile);
+    uint64_t pixels = 0;
+    for (const Rect& tile : tiles) pixels += tile.Area();
+    EXPECT_EQ(pixels, kRegion.Area());
+    EXPECT_TRUE(Subtract(kRegion, tiles).empty());
   }
 }
 
