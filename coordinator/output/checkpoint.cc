@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -193,6 +194,23 @@ std::optional<std::string> Checkpoint::Suspend() {
   }
   unlink(workspace_->scratch().c_str());
   return workspace_->folder();
+}
+
+std::optional<Workspace> Checkpoint::Drop() {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(closed_, true) || !workspace_) return std::nullopt;
+  if (worth_syncing_) Flush().IgnoreError();
+  const bool is_kept = worth_syncing_ && journal_.is_open();
+  if (!is_kept) workspace_->Remove();
+  // The file may stay open for Read().
+  flock(spool_.file().descriptor(), LOCK_UN);
+  return is_kept ? workspace_ : std::nullopt;
+}
+
+absl::Status Checkpoint::Read(const Rect& area, std::span<char> pixels) {
+  const std::lock_guard lock(mutex_);
+  if (status_.ok()) status_ = spool_.Flush();
+  return spool_.Read(area, pixels);
 }
 
 absl::Status Checkpoint::Publish(const PictureDescription& picture,

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -66,6 +67,13 @@ class Checkpoint {
   // Saves the work and takes no more. Returns the folder that it lies in, or
   // nothing if there is none to resume.
   std::optional<std::string> Suspend();
+
+  // The same for a render that an edit has overtaken. It waits for no disk, and
+  // keeps no work of under kSaveInterval.
+  std::optional<Workspace> Drop();
+
+  // Any tile that was resumed or added, even after the three calls above.
+  absl::Status Read(const Rect& area, std::span<char> pixels);
 
   // Has the tiles that were resumed or saved. Read it while none is added.
   const Spool& spool() const { return spool_; }

@@ -180,6 +180,11 @@ void Workspace::Remove() const {
   rmdir(folder_.c_str());
 }
 
+void Workspace::RemoveUnlessClaimed() const {
+  const absl::StatusOr<File> file = Open(spool(), O_RDWR);
+  if (file.ok() && TryLock(*file, spool())) Remove();
+}
+
 // NFS and FUSE only rename a file that is unlinked while open, which would keep
 // the folder from going. The spool must stay open for its lock, so files leave
 // the folder first.

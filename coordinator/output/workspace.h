@@ -50,6 +50,8 @@ class Workspace {
   // Renames one of the files above to the output, and removes the others.
   absl::Status Publish(const std::string& path, bool durably) const;
   void Remove() const;
+  // For one that this process has let go.
+  void RemoveUnlessClaimed() const;
 
  private:
   static void SurveyOthers(const std::string& identity,
