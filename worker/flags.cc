@@ -1,16 +1,13 @@
 #include "worker/flags.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
+#include <span>
+#include <vector>
 
 #include "absl/flags/flag.h"
-#include "absl/flags/reflection.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "common/flags/flag_reader.h"
 #include "common/system/machine.h"
 #include "common/wire/messages.h"
 
@@ -40,58 +37,27 @@ constexpr std::array<absl::string_view, 8> kNames = {
     "cache_mb", "idle_seconds", "check", "attach"};
 
 std::string Help() {
-  std::string help =
-      "Usage: tileray-worker [FLAG...]\n\n"
-      "Renders tiles for any tileray that has its key, until it is "
-      "stopped.\n\n";
-  for (const absl::string_view name : kNames) {
-    absl::StrAppendFormat(&help, "  --%-13s %s\n", name,
-                          absl::FindCommandLineFlag(name)->Help());
-  }
-  return help +
+  return "Usage: tileray-worker [FLAG...]\n\n"
+         "Renders tiles for any tileray that has its key, until it is "
+         "stopped.\n\n" +
+         DescribeFlags(kNames) +
          "  --help, --version\n\n"
          "Examples:\n"
          "  tileray-worker --listen=127.0.0.1:7701 --threads=1 &\n"
          "  tileray room.pov --workers=127.0.0.1:7701\n";
 }
 
-absl::Status Wrong(absl::string_view call, absl::string_view why) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(call, ": ", why, "; see tileray-worker --help"));
-}
-
-}  // namespace
-
-// Abseil's own parser would exit with 1, which means a failure and not a
-// mistake.
-absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
-  for (int i = 1; i < argc; ++i) {
-    const absl::string_view call = argv[i];
-    std::pair<absl::string_view, absl::string_view> parts =
-        absl::StrSplit(call, absl::MaxSplits('=', 1));
-    auto& [name, value] = parts;
-    const bool is_flag =
-        absl::ConsumePrefix(&name, "--") || absl::ConsumePrefix(&name, "-");
-    if (is_flag && (name == "help" || name == "h")) return WorkerFlags{Help()};
-    if (is_flag && name == "version") {
+absl::StatusOr<WorkerFlags> ReadFlags(std::span<const std::string> arguments) {
+  FlagReader reader({kNames.begin(), kNames.end()}, arguments);
+  while (std::optional<Argument> argument = reader.Next()) {
+    const std::string& name = argument->flag;
+    if (name == "help" || name == "h") return WorkerFlags{Help()};
+    if (name == "version") {
       return WorkerFlags{"tileray-worker " + DescribeVersion(OwnHello()) +
                          "\n"};
     }
-    if (!is_flag || std::ranges::count(kNames, name) == 0) {
-      return Wrong(call, "unknown flag");
-    }
-    absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(name);
-    if (call.find('=') == absl::string_view::npos) {
-      if (!flag.IsOfType<bool>() && i + 1 == argc) {
-        return Wrong(call, "expected a value");
-      }
-      value = flag.IsOfType<bool>() ? "true" : argv[++i];
-    }
-    if (std::string error; !flag.ParseFrom(value, &error)) {
-      return Wrong(call, flag.IsOfType<bool>()     ? "expected true or false"
-                         : flag.IsOfType<double>() ? "expected a number"
-                                                   : "expected a whole number");
-    }
+    if (absl::Status status = reader.Set(*argument); !status.ok())
+      return status;
   }
 
   WorkerFlags flags = {.listen = absl::GetFlag(FLAGS_listen),
@@ -102,7 +68,7 @@ absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
                        .attach = absl::GetFlag(FLAGS_attach),
                        .idle_seconds = absl::GetFlag(FLAGS_idle_seconds)};
   if (!(flags.idle_seconds >= 0))
-    return Wrong("--idle_seconds", "expected 0 or more");
+    return WrongCall("--idle_seconds", "expected 0 or more");
   if (flags.idle_seconds == 0) {
     flags.idle_seconds = flags.attach.empty() ? HUGE_VAL : 600;
   }
@@ -110,9 +76,19 @@ absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
     flags.cache_mb = absl::GetFlag(FLAGS_cache_mb);
   }
   if (flags.threads < 0 || flags.threads > kMaxThreads) {
-    return Wrong("--threads", absl::StrCat("expected 0 to ", kMaxThreads));
+    return WrongCall("--threads", absl::StrCat("expected 0 to ", kMaxThreads));
   }
   return flags;
+}
+
+}  // namespace
+
+absl::StatusOr<WorkerFlags> ParseWorkerFlags(int argc, char** argv) {
+  absl::StatusOr<WorkerFlags> flags =
+      ReadFlags(std::vector<std::string>(argv + 1, argv + argc));
+  if (flags.ok()) return flags;
+  return absl::InvalidArgumentError(
+      absl::StrCat(flags.status().message(), "; see tileray-worker --help"));
 }
 
 }  // namespace tileray

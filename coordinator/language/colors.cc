@@ -5,7 +5,7 @@
 #include "common/math/gamma.h"
 #include "coordinator/language/hooks.h"
 #include "coordinator/language/interpreter.h"
-#include "coordinator/language/numeric.h"
+#include "coordinator/language/values/numeric.h"
 
 namespace tileray {
 

@@ -8,10 +8,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/math/scalar_math.h"
-#include "coordinator/language/function_parser.h"
+#include "coordinator/language/functions/function_parser.h"
 #include "coordinator/language/hooks.h"
 #include "coordinator/language/interpreter.h"
-#include "coordinator/language/spline.h"
+#include "coordinator/language/values/spline.h"
 
 namespace tileray {
 

@@ -110,7 +110,7 @@ bool Interpreter::AcceptBareDirective() {
 }
 
 void Interpreter::SetVersion() {
-  constexpr int kNewestVersion = 370;
+  constexpr int kNewestVersion = 380;
   Peek();
   const Place start = place();
   const double number = ParseOneFloat(Ending::kQuiet);
@@ -119,7 +119,7 @@ void Interpreter::SetVersion() {
   if (version_ > kNewestVersion) {
     FailAt(start,
            absl::StrCat("this scene needs version ", number,
-                        " of the language, and tileray reads up to 3.7"));
+                        " of the language, and tileray reads up to 3.8"));
   }
   if (PeekQuietly() == kSemicolon) Skip();
 }

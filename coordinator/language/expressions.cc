@@ -10,7 +10,7 @@
 #include "common/math/color.h"
 #include "common/math/scalar_math.h"
 #include "coordinator/language/interpreter.h"
-#include "coordinator/language/numeric.h"
+#include "coordinator/language/values/numeric.h"
 
 namespace tileray {
 namespace {

@@ -15,7 +15,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "coordinator/language/files.h"
+#include "coordinator/language/files/search.h"
+#include "coordinator/language/hooks.h"
 #include "coordinator/language/interpreter.h"
 
 namespace tileray {
@@ -172,6 +173,11 @@ void Interpreter::Include(std::string_view name, Place place) {
   if (!HasRoomForCall(place)) return;
   const std::string path = FindFile(name, {".inc"}, "include").value_or("");
   if (failed()) return;
+  if (Value imported = hooks_.ImportFile(path, place); imported.IsDefined()) {
+    held_owner_ = std::move(imported);
+    return Hold(&held_owner_, place.offset);
+  }
+  if (failed()) return;
   if (std::unique_ptr<Lexer> lexer = OpenLexer(path)) {
     PushLexer(std::move(lexer), sources_.AddFile(path), place.offset);
   }
@@ -256,7 +262,8 @@ void Interpreter::ReadFromFile() {
   Binding* handle = AliasPeeked();
   bool is_at_end = false;
   for (AcceptComma(); !Accept(kRightParen) && !failed(); AcceptComma()) {
-    if (Peek() >= kEndOfInput) FailExpected("a name to read into, or ')'");
+    if (Peek() >= kEndOfInput && next_->keyword != kName)
+      FailExpected("a name to read into, or ')'");
     if (failed()) break;
     if (next_->keyword == kName) symbols_.Nearest(*next_->symbol);
     is_at_end = PeekIn(*file).keyword == kEndOfBlock;

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "common/math/bounds.h"
 #include "common/math/gamma.h"
@@ -10,7 +11,8 @@
 #include "common/module/tracer_module.h"
 #include "common/scene/record.h"
 #include "common/scene/scene.h"
-#include "coordinator/language/value.h"
+#include "coordinator/language/tokens/token.h"
+#include "coordinator/language/values/value.h"
 
 namespace tileray {
 
@@ -28,6 +30,12 @@ class ParserHooks {
   virtual Value ParseValue() = 0;
   // All that follows `#default`, braces included.
   virtual void ParseDefault() = 0;
+
+  // What `#include` yields for a file that is no scene text, such as a model:
+  // it stands there as a declared name would. Undefined for any other file.
+  virtual Value ImportFile(const std::string& /*path*/, Place /*include*/) {
+    return {};
+  }
 
   // `object` is of kind kObjectId.
   virtual std::optional<Probe::Hit> Trace(const Value& object,

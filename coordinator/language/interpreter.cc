@@ -4,7 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "coordinator/language/files.h"
+#include "coordinator/language/files/search.h"
 
 namespace tileray {
 
@@ -46,7 +46,13 @@ void Interpreter::OpenScene() {
   if (frame.lexer->has_byte_order_mark()) charset_ = kUtf8;
   next_ = frame.lexer->NextBatch();
   DeclareBuiltIns();
-  if (!options_.include_header.empty()) Include(options_.include_header, {});
+  if (options_.include_header.empty()) return;
+  const std::string path =
+      FindFile(options_.include_header, {".inc"}, "include").value_or("");
+  if (failed()) return;
+  if (std::unique_ptr<Lexer> lexer = OpenLexer(path)) {
+    PushLexer(std::move(lexer), sources_.AddFile(path), 0);
+  }
 }
 
 void Interpreter::DeclareBuiltIns() {
@@ -104,6 +110,7 @@ Keyword Interpreter::SettleQuietly() {
     switch (next_->keyword) {
       case kName: {
         const Keyword kind = next_->symbol->value->kind();
+        if (kind == kUndefinedId) return next_->symbol->undeclared;
         return kind == kArrayId ? kWholeArrayId : kind;
       }
       case kEndOfBatch:

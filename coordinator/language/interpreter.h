@@ -18,14 +18,14 @@
 #include <vector>
 
 #include "common/math/scalar_math.h"
-#include "coordinator/language/files.h"
-#include "coordinator/language/held_values.h"
-#include "coordinator/language/language_options.h"
-#include "coordinator/language/lexer.h"
+#include "coordinator/language/files/search.h"
 #include "coordinator/language/limits.h"
+#include "coordinator/language/names/symbols.h"
 #include "coordinator/language/parser.h"
-#include "coordinator/language/sources.h"
-#include "coordinator/language/symbols.h"
+#include "coordinator/language/tokens/lexer.h"
+#include "coordinator/language/tokens/sources.h"
+#include "coordinator/language/values/held_values.h"
+#include "coordinator/settings/parse_options.h"
 
 namespace tileray {
 

@@ -17,10 +17,10 @@
 #include "common/math/color.h"
 #include "common/math/transform.h"
 #include "common/math/vec.h"
-#include "coordinator/language/function_draft.h"
-#include "coordinator/language/keyword.h"
-#include "coordinator/language/token.h"
-#include "coordinator/language/value.h"
+#include "coordinator/language/functions/function_draft.h"
+#include "coordinator/language/tokens/keyword.h"
+#include "coordinator/language/tokens/token.h"
+#include "coordinator/language/values/value.h"
 
 namespace tileray {
 
@@ -60,7 +60,9 @@ class Parser {
   Keyword Peek() {
     Keyword keyword = next_->keyword;
     if (keyword == Keyword::kName) keyword = next_->symbol->value->kind();
-    return keyword < Keyword::kName ? keyword : Settle();
+    return keyword < Keyword::kName && keyword != Keyword::kUndefinedId
+               ? keyword
+               : Settle();
   }
   // Like Peek(), but a directive or a macro is left alone, and shows as
   // kDirective or kMacroId: for what may or may not continue a declaration.
@@ -176,6 +178,9 @@ class Parser {
 
   // 370 for 3.7, which it is until the scene or the options say otherwise.
   int version() const { return version_; }
+  // Whether the defaults and changed rules of 3.8 hold here. As in POV-Ray,
+  // 3.71 does not bring them.
+  bool IsVersion38() const { return version_ >= 380; }
   bool version_was_set() const { return version_was_set_; }
   // kAscii, kUtf8 or kSys.
   virtual void SetCharset(Keyword charset) = 0;

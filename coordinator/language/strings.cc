@@ -15,7 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "coordinator/language/interpreter.h"
-#include "coordinator/language/numeric.h"
+#include "coordinator/language/values/numeric.h"
 
 namespace tileray {
 namespace {

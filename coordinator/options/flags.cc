@@ -11,10 +11,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "common/flags/flag_reader.h"
 #include "coordinator/options/ini_options.h"
 #include "coordinator/options/ini_reader.h"
 
@@ -120,51 +120,37 @@ const FlagMeaning* FindFlag(Text name) {
   return found == std::end(kFlags) ? nullptr : found;
 }
 
-bool IsBoolean(Text name) {
-  return FindFlag(name) != nullptr &&
-         absl::FindCommandLineFlag(name)->IsOfType<bool>();
+std::vector<Text> FlagNames() {
+  std::vector<Text> names;
+  for (const FlagMeaning& flag : kFlags) names.push_back(flag.name);
+  return names;
 }
 
-absl::Status Wrong(Text call, Text why) {
-  return absl::InvalidArgumentError(absl::StrCat(call, ": ", why));
-}
-
-// Abseil's own parser cannot repeat a flag, and picks its own exit status.
-absl::Status SetFlag(Text call, Text name, Text value, Flags& flags) {
-  if (FindFlag(name) == nullptr) return Wrong(call, "unknown flag");
-  absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(name);
-  std::string error;
-  if (flag.ParseFrom(value, &error)) {
-    flags.given.emplace_back(
-        name, IsBoolean(name) ? flag.CurrentValue() : std::string(value));
+absl::Status SetFlag(FlagReader& reader, Argument argument, Flags& flags) {
+  absl::Status status = reader.Set(argument);
+  if (status.ok()) {
+    flags.given.emplace_back(argument.flag, *argument.value);
   } else if (double threshold = 0;
-             name == "antialias" && absl::SimpleAtod(value, &threshold)) {
-    flags.given.emplace_back(name, "true");
-    flags.given.emplace_back("antialias_threshold", value);
-  } else {
-    return Wrong(
-        call, IsBoolean(name) ? "expected true or false" : "expected a number");
+             argument.flag == "antialias" &&
+             absl::SimpleAtod(*argument.value, &threshold)) {
+    flags.given.emplace_back(argument.flag, "true");
+    flags.given.emplace_back("antialias_threshold", *argument.value);
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
+  return status;
 }
 
-void RestoreDefaults() {
-  for (const FlagMeaning& meaning : kFlags) {
-    absl::CommandLineFlag& flag = *absl::FindCommandLineFlag(meaning.name);
-    std::string error;
-    flag.ParseFrom(flag.DefaultValue(), &error);
-  }
-}
-
-absl::Status ReadEnvironment(Flags& flags) {
+absl::Status ReadEnvironment(FlagReader& reader, Flags& flags) {
   absl::Status status;
   for (const FlagMeaning& flag : kFlags) {
     if (!flag.from_environment) continue;
     const std::string variable = "TILERAY_" + absl::AsciiStrToUpper(flag.name);
     const Text value = absl::NullSafeStringView(std::getenv(variable.c_str()));
     if (value.empty()) continue;
-    status.Update(
-        SetFlag(absl::StrCat(variable, "=", value), flag.name, value, flags));
+    status.Update(SetFlag(reader,
+                          {absl::StrCat(variable, "=", value),
+                           std::string(flag.name), std::string(value)},
+                          flags));
   }
   return status;
 }
@@ -184,22 +170,22 @@ absl::Status CopyToRun(RunOptions& run) {
   run.view = absl::GetFlag(FLAGS_view) || run.view_port != 0;
   run.frames_per_second = absl::GetFlag(FLAGS_fps);
   if (!within(run.farm.threads, 4096)) {
-    return Wrong("--threads", "expected 0 to 4096");
+    return WrongCall("--threads", "expected 0 to 4096");
   }
   if (!within(run.farm.tile_size, kMaxPictureSide)) {
-    return Wrong("--tile", absl::StrCat("expected 0 to ", kMaxPictureSide));
+    return WrongCall("--tile", absl::StrCat("expected 0 to ", kMaxPictureSide));
   }
   if (!within(run.view_port, 65535)) {
-    return Wrong("--view_port", "expected 0 to 65535");
+    return WrongCall("--view_port", "expected 0 to 65535");
   }
   if (run.frames_per_second == 0 || !within(run.frames_per_second, 1000)) {
-    return Wrong("--fps", "expected a positive number up to 1000");
+    return WrongCall("--fps", "expected a positive number up to 1000");
   }
   run.force = absl::GetFlag(FLAGS_force);
   const auto* priority =
       std::ranges::find(kPriorityNames, absl::GetFlag(FLAGS_priority));
   if (priority == std::end(kPriorityNames)) {
-    return Wrong("--priority", "expected low, normal or high");
+    return WrongCall("--priority", "expected low, normal or high");
   }
   run.farm.priority = static_cast<Priority>(priority - kPriorityNames);
   const std::string wait = absl::GetFlag(FLAGS_wait);
@@ -209,7 +195,7 @@ absl::Status CopyToRun(RunOptions& run) {
   } else if (!wait.empty() &&
              !(absl::SimpleAtod(absl::StripSuffix(wait, "s"), &seconds) &&
                within(seconds, kInfinity))) {
-    return Wrong("--wait", "expected seconds, or forever");
+    return WrongCall("--wait", "expected seconds, or forever");
   }
   return absl::OkStatus();
 }
@@ -321,53 +307,34 @@ bool IsMeantForPovRay(const std::string& argument) {
 }
 
 absl::Status PointToPovRay(Text argument) {
-  return Wrong(argument,
-               "POV-Ray's switches and options go after `tileray povray`");
+  return WrongCall(argument,
+                   "POV-Ray's switches and options go after `tileray povray`");
 }
 
 }  // namespace
 
 absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
                                 RunOptions& run) {
-  RestoreDefaults();
+  FlagReader reader(FlagNames(), arguments);
   Flags flags;
-  absl::Status status = ReadEnvironment(flags);
+  absl::Status status = ReadEnvironment(reader, flags);
   flags.given_by_environment = flags.given.size();
-  bool flags_ended = false;
-  for (size_t i = 0; i < arguments.size() && status.ok(); ++i) {
-    const std::string& argument = arguments[i];
-    Text call = argument;
-    if (flags_ended || call.size() < 2 || !absl::ConsumePrefix(&call, "-")) {
-      if (!flags_ended && IsMeantForPovRay(argument)) {
-        status = PointToPovRay(argument);
-      }
-      flags.other_arguments.push_back(argument);
-      continue;
-    }
-    absl::ConsumePrefix(&call, "-");
-    std::pair<std::string, Text> flag =
-        absl::StrSplit(call, absl::MaxSplits('=', 1));
-    auto& [name, value] = flag;
-    std::ranges::replace(name, '-', '_');
+  for (std::optional<Argument> argument;
+       status.ok() && (argument = reader.Next());) {
+    auto& [text, name, value] = *argument;
     if (name == "o") name = "output";
-    if (call.empty()) {
-      flags_ended = true;
-    } else if (absl::StrContains(call, '=')) {
-      status = SetFlag(argument, name, value, flags);
-    } else if (name == "antialias" && i + 1 < arguments.size() &&
-               IsThreshold(arguments[i + 1])) {
-      status = SetFlag(argument, name, arguments[++i], flags);
-    } else if (FindFlag(name) == nullptr && IsPovRayOption(argument)) {
-      status = PointToPovRay(argument);
-    } else if (IsBoolean(name) || FindFlag(name) == nullptr) {
-      const Text negated = absl::StripPrefix(name, "no");
-      status = IsBoolean(negated) && negated != name
-                   ? SetFlag(argument, negated, "false", flags)
-                   : SetFlag(argument, name, "true", flags);
+    if (name == "antialias" && !value && !reader.rest().empty() &&
+        IsThreshold(reader.rest().front())) {
+      value = reader.Next()->text;
+    }
+    if (name.empty()) {
+      if (!reader.flags_ended() && IsMeantForPovRay(text))
+        status = PointToPovRay(text);
+      flags.other_arguments.push_back(text);
+    } else if (!value && !reader.Knows(name) && IsPovRayOption(text)) {
+      status = PointToPovRay(text);
     } else {
-      status = ++i < arguments.size()
-                   ? SetFlag(argument, name, arguments[i], flags)
-                   : Wrong(argument, "expected a value");
+      status = SetFlag(reader, *argument, flags);
     }
   }
   if (status.ok()) status = CopyToRun(run);
@@ -380,10 +347,10 @@ absl::Status RefuseOtherFlags(const Flags& flags,
   for (const auto& [name, value] :
        std::span(flags.given).subspan(flags.given_by_environment)) {
     if (std::ranges::count(taken, name) != 0) continue;
-    return Wrong("--" + name,
-                 absl::StrCat(flags.other_arguments[0], " takes ",
-                              taken.empty() ? "no flags" : "only --",
-                              absl::StrJoin(taken, ", --")));
+    return WrongCall("--" + name,
+                     absl::StrCat(flags.other_arguments[0], " takes ",
+                                  taken.empty() ? "no flags" : "only --",
+                                  absl::StrJoin(taken, ", --")));
   }
   return absl::OkStatus();
 }
@@ -391,7 +358,7 @@ absl::Status RefuseOtherFlags(const Flags& flags,
 absl::Status ApplyFlags(const Flags& flags, RenderOptions& options) {
   for (const auto& [name, value] : flags.given) {
     if (absl::Status status = ApplyFlag(name, value, options); !status.ok()) {
-      return Wrong(absl::StrCat("--", name, "=", value), status.message());
+      return WrongCall(absl::StrCat("--", name, "=", value), status.message());
     }
   }
   return absl::OkStatus();
@@ -400,22 +367,15 @@ absl::Status ApplyFlags(const Flags& flags, RenderOptions& options) {
 std::vector<FlagDescription> ListFlags() {
   std::vector<FlagDescription> list;
   for (const FlagMeaning& flag : kFlags) {
-    list.push_back({.name = std::string(flag.name),
-                    .help = absl::FindCommandLineFlag(flag.name)->Help(),
-                    .value = IsBoolean(flag.name) ? Value::kNone : flag.value,
-                    .choices = std::string(flag.choices)});
+    list.push_back(
+        {.name = std::string(flag.name),
+         .help = absl::FindCommandLineFlag(flag.name)->Help(),
+         .value = IsBooleanFlag(flag.name) ? Value::kNone : flag.value,
+         .choices = std::string(flag.choices)});
   }
   return list;
 }
 
-std::string DescribeFlags() {
-  std::string text;
-  for (const FlagDescription& flag : ListFlags()) {
-    absl::StrAppendFormat(&text, "  --%-17s %s\n",
-                          flag.name + (flag.value == Value::kNone ? "" : "="),
-                          flag.help);
-  }
-  return text;
-}
+std::string DescribeFlags() { return DescribeFlags(FlagNames()); }
 
 }  // namespace tileray

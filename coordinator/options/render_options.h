@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "common/scene/render_settings.h"
-#include "coordinator/cluster/farm.h"
 #include "coordinator/options/picture_format.h"
-#include "coordinator/statements/parse_scene.h"
+#include "coordinator/settings/farm_options.h"
+#include "coordinator/settings/parse_options.h"
 
 namespace tileray {
 

@@ -8,8 +8,10 @@
 #include "absl/status/statusor.h"
 #include "common/scene/world.h"
 #include "common/system/thread.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/options/picture_size.h"
+#include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/output/file.h"
 
 namespace tileray {

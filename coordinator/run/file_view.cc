@@ -5,7 +5,7 @@
 #include <system_error>
 #include <utility>
 
-#include "coordinator/language/files.h"
+#include "coordinator/language/files/search.h"
 #include "coordinator/output/file.h"
 
 namespace tileray {

@@ -15,8 +15,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "coordinator/language/folder_index.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/language/files/folder_index.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/options/frame_plan.h"
 #include "coordinator/progress/console.h"
 #include "coordinator/run/file_copies.h"

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "coordinator/language/scene_files.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/run/file_view.h"
 #include "coordinator/run/pending_files.h"
 

@@ -8,6 +8,7 @@
 #include "common/scene/world.h"
 #include "common/system/machine.h"
 #include "coordinator/progress/view_picture.h"
+#include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
 

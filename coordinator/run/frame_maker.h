@@ -29,6 +29,7 @@
 #include "coordinator/run/pending_files.h"
 #include "coordinator/run/source_stamp.h"
 #include "coordinator/run/take_over.h"
+#include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/system/machine.h"
+#include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
 namespace {

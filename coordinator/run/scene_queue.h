@@ -19,6 +19,7 @@
 #include "coordinator/progress/console.h"
 #include "coordinator/run/file_view.h"
 #include "coordinator/run/pending_files.h"
+#include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
 

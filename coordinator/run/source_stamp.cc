@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "coordinator/language/files.h"
+#include "coordinator/language/files/search.h"
 #include "coordinator/output/file.h"
 #include "coordinator/output/journal.h"
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "coordinator/assets/read_raster.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/scheduler/rects.h"
 
 namespace tileray {

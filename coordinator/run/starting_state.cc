@@ -11,7 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/output/file.h"
 #include "coordinator/output/journal.h"
 #include "coordinator/output/workspace.h"

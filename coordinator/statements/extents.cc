@@ -85,34 +85,34 @@ Bounds IntersectionExtent(std::span<const ObjectDraft> members,
   return box;
 }
 
-Reach ReachOf(const ObjectDraft& object) {
-  if (object.kind == Kind::kLight) return Reach::kFinite;
-  Reach reach = Reach::kFinite;
+Boundedness BoundednessOf(const ObjectDraft& object) {
+  if (object.kind == Kind::kLight) return Boundedness::kFinite;
+  Boundedness boundedness = Boundedness::kFinite;
   if (object.IsGroup()) {
-    reach = object.group().reach;
+    boundedness = object.group().boundedness;
   } else if (!object.shape().Extent({}).IsFinite()) {
-    reach = Reach::kEndless;
+    boundedness = Boundedness::kEndless;
   }
   if (object.limits && !object.limits->clipped_by.empty()) {
-    reach = std::min(reach, Reach::kUnknown);
+    boundedness = std::min(boundedness, Boundedness::kUnknown);
   }
-  return reach;
+  return boundedness;
 }
 
-Spill SpillOf(const ObjectDraft& object) {
-  if (object.kind == Kind::kLight) return Spill::kNothing;
+BoxOverflow OverflowOf(const ObjectDraft& object) {
+  if (object.kind == Kind::kLight) return BoxOverflow::kNothing;
   if (object.IsGroup() && object.group().is_irregular &&
       object.inversion == Inversion::kOddly) {
-    return Spill::kHits;
+    return BoxOverflow::kHits;
   }
-  const Spill own =
-      object.IsGroup() ? object.group().spill : object.shape().GetSpill();
+  const BoxOverflow own = object.IsGroup() ? object.group().overflow
+                                           : object.shape().GetBoxOverflow();
   if (!object.limits) return own;
   for (const Limiters& clips : object.limits->clipped_by) {
-    if (clips.spills || (!object.IsGroup() && !object.shape().ObeysClips()))
-      return Spill::kHits;
+    if (clips.overflows || (!object.IsGroup() && !object.shape().ObeysClips()))
+      return BoxOverflow::kHits;
   }
-  return object.HasTellingBounds() ? std::max(own, Spill::kPoints) : own;
+  return object.HasTellingBounds() ? std::max(own, BoxOverflow::kPoints) : own;
 }
 
 // Faces lie in a box's sides, and must not be lost to rounding.
@@ -176,41 +176,42 @@ Bounds ReportedExtent(const ObjectDraft& object) {
   return InFloats({Max(box.low, -most), Min(box.high, most)});
 }
 
-Reach GroupReach(Kind kind, std::span<const ObjectDraft> members) {
+Boundedness GroupBoundedness(Kind kind, std::span<const ObjectDraft> members) {
   if (kind == Kind::kIntersection || kind == Kind::kDifference) {
     const auto ends = [](const ObjectDraft& member) {
       return member.kind != Kind::kLight &&
              member.inversion != Inversion::kOddly &&
-             ReachOf(member) == Reach::kFinite;
+             BoundednessOf(member) == Boundedness::kFinite;
     };
     if (kind == Kind::kDifference) members = members.first(1);
-    return std::ranges::any_of(members, ends) ? Reach::kFinite
-                                              : Reach::kUnknown;
+    return std::ranges::any_of(members, ends) ? Boundedness::kFinite
+                                              : Boundedness::kUnknown;
   }
-  Reach reach = Reach::kFinite;
+  Boundedness boundedness = Boundedness::kFinite;
   for (const ObjectDraft& member : members) {
-    reach = std::max(reach, ReachOf(member));
+    boundedness = std::max(boundedness, BoundednessOf(member));
   }
-  return reach;
+  return boundedness;
 }
 
-Spill GroupSpill(Kind kind, std::span<const ObjectDraft> members) {
+BoxOverflow GroupOverflow(Kind kind, std::span<const ObjectDraft> members) {
   const bool intersects =
       kind == Kind::kIntersection || kind == Kind::kDifference;
-  Spill spill = Spill::kNothing;
+  BoxOverflow overflow = BoxOverflow::kNothing;
   for (const ObjectDraft& member : members) {
     const bool inverted =
         (member.inversion == Inversion::kOddly) !=
         (kind == Kind::kDifference && &member != members.data());
-    const Spill own = SpillOf(member);
+    const BoxOverflow own = OverflowOf(member);
     if (!intersects) {
-      spill = std::max({spill, own, inverted ? Spill::kPoints : own});
-    } else if (!inverted && own != Spill::kNothing) {
+      overflow =
+          std::max({overflow, own, inverted ? BoxOverflow::kPoints : own});
+    } else if (!inverted && own != BoxOverflow::kNothing) {
       // The others' surfaces go on in what this member's box leaves out.
-      return Spill::kHits;
+      return BoxOverflow::kHits;
     }
   }
-  return spill;
+  return overflow;
 }
 
 std::optional<Bounds> BoxThatMayCut(const ObjectDraft& object,
@@ -219,7 +220,7 @@ std::optional<Bounds> BoxThatMayCut(const ObjectDraft& object,
   const bool has_box_of_bounds = object.kind == Kind::kShape &&
                                  object.HasTellingBounds() &&
                                  !object.shape().ObeysBounds();
-  if (!has_box_of_bounds && SpillOf(object) != Spill::kHits) {
+  if (!has_box_of_bounds && OverflowOf(object) != BoxOverflow::kHits) {
     return std::nullopt;
   }
   Bounds box = Extent(object);
@@ -239,7 +240,8 @@ std::optional<Bounds> BoxThatMayCut(const ObjectDraft& object,
 
 std::optional<Bounds> BoxOfEndlessParts(const ObjectDraft& object,
                                         const Transform* outer) {
-  if (ReachOf(object) == Reach::kFinite || SpillOf(object) == Spill::kHits) {
+  if (BoundednessOf(object) == Boundedness::kFinite ||
+      OverflowOf(object) == BoxOverflow::kHits) {
     return std::nullopt;
   }
   Bounds box = Bounds::Everything();
@@ -276,7 +278,7 @@ bool AreRedundant(const GroupDraft& bounds, const ObjectDraft& object) {
     }
     return true;
   };
-  return box.IsFinite() && SpillOf(object) != Spill::kHits &&
+  return box.IsFinite() && OverflowOf(object) != BoxOverflow::kHits &&
          std::ranges::all_of(bounds.members, holds_box);
 }
 

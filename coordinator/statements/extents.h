@@ -24,8 +24,10 @@ Bounds OwnExtent(const ObjectDraft& object);
 Bounds GroupExtent(ObjectDraft::Kind kind,
                    std::span<const ObjectDraft> members);
 
-Reach GroupReach(ObjectDraft::Kind kind, std::span<const ObjectDraft> members);
-Spill GroupSpill(ObjectDraft::Kind kind, std::span<const ObjectDraft> members);
+Boundedness GroupBoundedness(ObjectDraft::Kind kind,
+                             std::span<const ObjectDraft> members);
+BoxOverflow GroupOverflow(ObjectDraft::Kind kind,
+                          std::span<const ObjectDraft> members);
 
 // POV-Ray shows an object of the top level only to rays that meet its box. This
 // is that box, unless it is sure to hide nothing. `outer`, which may be null,

@@ -64,9 +64,9 @@ ObjectDraft ObjectDraft::OfShape(ParsedShape parsed) {
 }
 
 ObjectDraft ObjectDraft::OfLight(LightDraft light) {
-  light.bulk = {};
+  light.counts = {};
   for (const auto* part : {&light.looks_like, &light.projected_through}) {
-    if (*part) light.bulk.Include((*part)->GetBulk());
+    if (*part) light.counts.Include((*part)->GetCounts());
   }
   return {.body = std::make_shared<LightDraft>(std::move(light)),
           .kind = Kind::kLight};
@@ -78,12 +78,13 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
   group->box = GroupExtent(kind, members);
   const bool is_plain_union =
       kind < Kind::kIntersection && group->box.IsFinite();
-  group->reach = is_plain_union ? Reach::kFinite : GroupReach(kind, members);
+  group->boundedness =
+      is_plain_union ? Boundedness::kFinite : GroupBoundedness(kind, members);
   group->is_shareable = kind != Kind::kLightGroup;
-  group->bulk.leaves = 0;
-  group->spill = GroupSpill(kind, members);
+  group->counts.leaves = 0;
+  group->overflow = GroupOverflow(kind, members);
   for (const ObjectDraft& member : members) {
-    group->bulk.Include(member.GetBulk());
+    group->counts.Include(member.GetCounts());
     group->is_shareable &= member.IsShareable();
     group->is_textured |= member.IsTextured();
     group->is_irregular |=
@@ -150,21 +151,21 @@ bool ObjectDraft::IsShareable() const {
            (material->interior || HasObsoleteInterior(material->texture)));
 }
 
-Bulk ObjectDraft::GetBulk() const {
-  Bulk bulk = IsGroup()              ? group().bulk
-              : kind == Kind::kLight ? light().bulk
-                                     : Bulk();
-  if (IsGroup() && group().is_shareable) bulk.unshared = 1;
+ObjectCounts ObjectDraft::GetCounts() const {
+  ObjectCounts counts = IsGroup()              ? group().counts
+                        : kind == Kind::kLight ? light().counts
+                                               : ObjectCounts();
+  if (IsGroup() && group().is_shareable) counts.unshared = 1;
   if (limits) {
     for (const auto* list : {&limits->clipped_by, &limits->bounded_by}) {
       for (const Limiters& limiters : *list) {
-        const Bulk& all = limiters.objects->bulk;
-        bulk.Include(
+        const ObjectCounts& all = limiters.objects->counts;
+        counts.Include(
             {all.count, /*unshared=*/all.count, all.depth, all.leaves});
       }
     }
   }
-  return bulk;
+  return counts;
 }
 
 Light Transformed(Light light, const Affine& map) {

@@ -30,9 +30,9 @@ inline constexpr uint64_t kMaxParts = 4'000'000'000;
 inline constexpr uint32_t kMaxObjectDepth = 2000;
 
 // How much there is to emit.
-struct Bulk {
+struct ObjectCounts {
   // Counts `part` as one level down.
-  void Include(const Bulk& part) {
+  void Include(const ObjectCounts& part) {
     count += part.count;
     leaves += part.leaves;
     unshared += part.unshared;
@@ -57,7 +57,7 @@ enum class Inversion : uint8_t { kNever, kOddly, kEvenly };
 Inversion Combine(Inversion a, Inversion b);
 
 // How far an object's surface goes, as its shapes alone tell.
-enum class Reach : uint8_t { kFinite, kUnknown, kEndless };
+enum class Boundedness : uint8_t { kFinite, kUnknown, kEndless };
 
 struct GroupDraft;
 struct LightDraft;
@@ -109,7 +109,7 @@ struct ObjectDraft {
   void Apply(const Move& move);
   // Also keeps the step that `move` is, as `keyword` and `vector` wrote it.
   void ApplyStep(const Move& move, Keyword keyword, const Vec3d& vector);
-  Bulk GetBulk() const;
+  ObjectCounts GetCounts() const;
   // Whether it can be a member of a Prototype.
   bool IsShareable() const;
   // Whether it, or any part of it, has a texture.
@@ -135,9 +135,9 @@ struct ObjectDraft {
 struct GroupDraft {
   std::vector<ObjectDraft> members;
   Bounds box;
-  Bulk bulk;
-  Reach reach = Reach::kFinite;
-  Spill spill = Spill::kNothing;
+  ObjectCounts counts;
+  Boundedness boundedness = Boundedness::kFinite;
+  BoxOverflow overflow = BoxOverflow::kNothing;
   bool is_textured = false;
   // Its members have nothing but shape and texture, so it can be a Prototype.
   bool is_shareable = true;
@@ -150,7 +150,7 @@ struct LightDraft {
   Light record;
   std::optional<ObjectDraft> looks_like;
   std::optional<ObjectDraft> projected_through;
-  Bulk bulk;
+  ObjectCounts counts;
 };
 
 // The objects of one clipped_by or bounded_by.
@@ -158,7 +158,7 @@ struct Limiters {
   std::shared_ptr<const GroupDraft> objects;
   Move since;                 // What has happened to their owner since.
   bool is_redundant = false;  // A bound that holds all of its owner.
-  bool spills = false;        // Clips that keep points beyond their boxes.
+  bool overflows = false;     // Clips that keep points beyond their boxes.
 };
 
 struct LimitsDraft {

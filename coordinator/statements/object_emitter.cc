@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/scene/basic_shapes.h"
-#include "coordinator/statements/dress.h"
 #include "coordinator/statements/extents.h"
+#include "coordinator/statements/resolved_material.h"
 
 namespace tileray {
 namespace {
@@ -26,8 +26,8 @@ struct Target {
 };
 
 // What the groups round an object hand down to it.
-struct Heritage {
-  Dress* dress;
+struct Inherited {
+  ResolvedMaterial* material;
   const Transform* placement = nullptr;  // Null for none.
   Inversion inversion = Inversion::kNever;
   uint16_t flags = 0;
@@ -38,17 +38,18 @@ struct Heritage {
   // POV-Ray keeps the last of equally far hits, and each intersection or merge
   // hands on its members' hits in reverse.
   bool later_wins = true;
-  bool wears_default = false;  // A group round it has the default texture.
+  bool has_default_texture =
+      false;  // A group round it has the default texture.
   // How many objects the world had before a union round it that POV-Ray keeps
   // whole.
   size_t union_start = SIZE_MAX;
-  uint32_t node = kNoIndex;  // In the Lineage, if one is kept.
+  uint32_t node = kNoIndex;  // In the DraftTree, if one is kept.
 };
 
 // `outer` and then the object's own. `storage` may be pointed to.
-Heritage Descend(const Heritage& outer, const ObjectDraft& object,
-                 std::optional<Transform>& storage) {
-  Heritage own = outer;
+Inherited Descend(const Inherited& outer, const ObjectDraft& object,
+                  std::optional<Transform>& storage) {
+  Inherited own = outer;
   if (object.placement) {
     const Transform& transform = object.placement->move.transform;
     own.placement = outer.placement == nullptr
@@ -114,26 +115,27 @@ class ObjectEmitter {
  public:
   // With no `world`, lights are left out.
   ObjectEmitter(SceneBuilder& builder, WorldObjects* world,
-                Lineage* lineage = nullptr)
-      : builder_(builder), world_(world), lineage_(lineage) {}
+                DraftTree* drafts = nullptr)
+      : builder_(builder), world_(world), drafts_(drafts) {}
 
-  void Emit(const ObjectDraft& object, const Heritage& outer,
+  void Emit(const ObjectDraft& object, const Inherited& outer,
             const Target& target) {
     if (object.kind == Kind::kLight) {
       if (world_ != nullptr) AddLight(object, outer, /*flags=*/0);
       return EmitLooksLike(object, outer, target);
     }
     std::optional<Transform> placement;
-    Heritage own = Descend(outer, object, placement);
-    if (lineage_ != nullptr) AddNode(object, own);
-    std::optional<Dress> dress;
-    if (outer.dress->IsChangedBy(object) || object.kind == Kind::kLightGroup) {
-      own.dress = &dress.emplace(*outer.dress);
-      dress->PutOn(object, outer.placement, outer.hollow);
+    Inherited own = Descend(outer, object, placement);
+    if (drafts_ != nullptr) AddNode(object, own);
+    std::optional<ResolvedMaterial> material;
+    if (outer.material->IsChangedBy(object) ||
+        object.kind == Kind::kLightGroup) {
+      own.material = &material.emplace(*outer.material);
+      material->Override(object, outer.placement, outer.hollow);
     }
     const bool may_be_cut_face =
         outer.cutaway_textures && target.operation == Operation::kIntersection;
-    own.wears_default |= !may_be_cut_face && !object.IsTextured();
+    own.has_default_texture |= !may_be_cut_face && !object.IsTextured();
     if (object.kind == Kind::kShape) {
       EmitShape(object, own, outer, target);
     } else if (!EmitInstance(object, own, outer, target)) {
@@ -143,42 +145,42 @@ class ObjectEmitter {
 
   // `placement` may be null.
   Id<Object> EmitBare(const ObjectDraft& object, const Transform* placement) {
-    Dress dress(builder_, /*default_texture=*/nullptr);
+    ResolvedMaterial material(builder_, /*default_texture=*/nullptr);
     // As the one member of a union, which only another union dissolves into.
     std::vector<Member> members;
-    ObjectEmitter(builder_, /*world=*/nullptr, lineage_)
-        .Emit(object, {&dress, placement},
+    ObjectEmitter(builder_, /*world=*/nullptr, drafts_)
+        .Emit(object, {&material, placement},
               {&members, Operation::kUnion, /*obeyed_flags=*/0});
-    dress.PutOn(object, nullptr, /*hollow=*/false);
-    return Unite(members, dress);
+    material.Override(object, nullptr, /*hollow=*/false);
+    return Unite(members, material);
   }
 
  private:
-  [[gnu::noinline]] void AddNode(const ObjectDraft& object, Heritage& own) {
-    lineage_->nodes.push_back(
+  [[gnu::noinline]] void AddNode(const ObjectDraft& object, Inherited& own) {
+    drafts_->nodes.push_back(
         {&object, own.node, own.inversion == Inversion::kOddly});
-    own.node = lineage_->nodes.size() - 1;
+    own.node = drafts_->nodes.size() - 1;
   }
 
   [[gnu::noinline]] void EmitShape(const ObjectDraft& object,
-                                   const Heritage& own, const Heritage& outer,
+                                   const Inherited& own, const Inherited& outer,
                                    const Target& target) {
     const bool inverted = own.inversion == Inversion::kOddly;
     const std::shared_ptr<const ShapeDraft> complement =
         inverted ? object.shape().Complement() : nullptr;
     const ShapeDraft& shape = complement ? *complement : object.shape();
-    Dress* dress = own.dress;
-    std::optional<Dress> covered;
+    ResolvedMaterial* material = own.material;
+    std::optional<ResolvedMaterial> covered;
     if (const TextureDraft* texture = shape.SoleTexture(builder_)) {
-      dress = &covered.emplace(*dress);
-      dress->Cover(*texture, own.placement);
+      material = &covered.emplace(*material);
+      material->ReplaceTexture(*texture, own.placement);
     }
 
     Object record;
     const Transform& placement =
         own.placement != nullptr ? *own.placement : kIdentity;
     std::optional<ShapeRef> ref;
-    if (!dress->NeedsUv() || shape.IsMappedInWorld(placement)) {
+    if (!material->NeedsUv() || shape.IsMappedInWorld(placement)) {
       ref = shape.EmitInWorld(builder_, placement);
     }
     if (!ref) {
@@ -186,7 +188,7 @@ class ObjectEmitter {
       ref = complement ? emit() : builder_.Once(object.body, emit);
       record.transform = builder_.InternTransform(placement);
     }
-    if (!*ref) return EmitEmpty(inverted && shape.IsSolid(), *dress, target);
+    if (!*ref) return EmitEmpty(inverted && shape.IsSolid(), *material, target);
 
     record.shape_table = ref->table;
     record.shape = ref->index;
@@ -197,10 +199,12 @@ class ObjectEmitter {
     }
     if (own.double_illuminate == true)
       record.flags |= Object::kDoubleIlluminate;
-    if (dress->is_uv_mapped()) record.flags |= Object::kUvMapped;
-    const bool is_cut_face = !own.wears_default && !dress->has_texture();
-    record.surface = is_cut_face ? dress->BareSurface() : dress->ShapeSurface();
-    record.interior_identity = dress->interior_identity();
+    if (material->is_uv_mapped()) record.flags |= Object::kUvMapped;
+    const bool is_cut_face =
+        !own.has_default_texture && !material->has_texture();
+    record.surface =
+        is_cut_face ? material->BareSurface() : material->ShapeSurface();
+    record.interior_identity = material->interior_identity();
     Limits limits;
     if (object.limits) {
       limits = LimitsOf(object, outer.placement,
@@ -210,34 +214,35 @@ class ObjectEmitter {
     if (!target.operation) return AddToWorld(object, outer, record, limits);
     const Id<Object> id = Add(record, limits);
     target.members->push_back({id});
-    if (lineage_ != nullptr) {
-      lineage_->node_of_leaf.resize(id.index);
-      lineage_->node_of_leaf.push_back(own.node);
+    if (drafts_ != nullptr) {
+      drafts_->node_of_leaf.resize(id.index);
+      drafts_->node_of_leaf.push_back(own.node);
     }
   }
 
   // False, and nothing is done, if the group is to be written out.
   [[gnu::noinline]] bool EmitInstance(const ObjectDraft& object,
-                                      const Heritage& own,
-                                      const Heritage& outer,
+                                      const Inherited& own,
+                                      const Inherited& outer,
                                       const Target& target) {
     // Its groups may turn out not to be shared where they stand.
     if (!HasRoomFor(builder_, 1)) return true;
     const GroupDraft& group = object.group();
     if (world_ == nullptr || !group.is_shareable ||
-        group.reach != Reach::kFinite || group.spill == Spill::kHits ||
+        group.boundedness != Boundedness::kFinite ||
+        group.overflow == BoxOverflow::kHits ||
         own.inversion != Inversion::kNever || own.double_illuminate == true ||
-        own.cutaway_textures || own.dress->NeedsUv()) {
+        own.cutaway_textures || own.material->NeedsUv()) {
       return false;
     }
     const Id<Prototype> prototype = world_->prototypes.Of(
         object, builder_.scene().All<Object>().size(), [&] {
-          Dress dress = own.dress->ForPrototype();
+          ResolvedMaterial material = own.material->ForPrototype();
           std::vector<Member> members;
-          const Heritage bare = {&dress};
+          const Inherited bare = {&material};
           EmitGroup({.body = object.body, .kind = object.kind}, bare, bare,
                     {&members, Operation::kUnion, /*obeyed_flags=*/0});
-          return builder_.Add(Prototype{Unite(members, dress)});
+          return builder_.Add(Prototype{Unite(members, material)});
         });
     if (!prototype) return false;
 
@@ -247,8 +252,8 @@ class ObjectEmitter {
         .shape = prototype.index,
         .transform = builder_.InternTransform(
             own.placement != nullptr ? *own.placement : kIdentity),
-        .surface = own.dress->ShapeSurface(),
-        .interior_identity = own.dress->interior_identity()};
+        .surface = own.material->ShapeSurface(),
+        .interior_identity = own.material->interior_identity()};
     const Limits limits = LimitsOf(object, outer.placement, /*box=*/{},
                                    /*obeys_bounds=*/true);
     if (target.operation) {
@@ -259,16 +264,18 @@ class ObjectEmitter {
     return true;
   }
 
-  Id<Object> Unite(std::span<const Member> members, Dress& dress) {
+  Id<Object> Unite(std::span<const Member> members,
+                   ResolvedMaterial& material) {
     if (members.size() == 1) return members.front().object;
     const Group group = {.members = builder_.AddAll<Member>(members)};
     return builder_.Add(Object{.shape_table = Group::kTable,
                                .shape = builder_.Add(group).index,
-                               .surface = dress.BareSurface()});
+                               .surface = material.BareSurface()});
   }
 
   // A shape with no surface still counts in a solid, as all or nothing.
-  void EmitEmpty(bool holds_all, Dress& dress, const Target& target) {
+  void EmitEmpty(bool holds_all, ResolvedMaterial& material,
+                 const Target& target) {
     if (!target.operation ||
         holds_all == (target.operation == Operation::kIntersection)) {
       return;
@@ -278,21 +285,21 @@ class ObjectEmitter {
     target.members->push_back(
         {builder_.Add(Object{.shape_table = Group::kTable,
                              .shape = builder_.Add(group).index,
-                             .surface = dress.BareSurface()})});
+                             .surface = material.BareSurface()})});
   }
 
-  void EmitGroup(const ObjectDraft& object, const Heritage& own,
-                 const Heritage& outer, Target target) {
+  void EmitGroup(const ObjectDraft& object, const Inherited& own,
+                 const Inherited& outer, Target target) {
     const Operation operation = OperationOf(object.kind, own.inversion);
     const std::vector<ObjectDraft>& members = object.group().members;
-    Heritage heritage = own;
-    heritage.later_wins ^= operation != Operation::kUnion || HasClips(object);
+    Inherited inherited = own;
+    inherited.later_wins ^= operation != Operation::kUnion || HasClips(object);
     const bool is_top_union =
         operation == Operation::kUnion && !target.operation;
     const bool is_kept_whole = object.limits || !object.split_union;
     if (is_top_union && is_kept_whole &&
         std::ranges::all_of(members, CastsNoShadow)) {
-      heritage.flags |= Object::kNoShadow;
+      inherited.flags |= Object::kNoShadow;
     }
 
     const std::optional<Bounds> box =
@@ -302,18 +309,18 @@ class ObjectEmitter {
       // The members can stand in for the group.
       if (is_top_union) {
         if (is_kept_whole) {
-          target.obeyed_flags &= heritage.flags | FlagsObeyedIn(operation);
-          heritage.union_start = Min(own.union_start, world_->members.size());
+          target.obeyed_flags &= inherited.flags | FlagsObeyedIn(operation);
+          inherited.union_start = Min(own.union_start, world_->members.size());
         }
-        return EmitMembers(object, heritage, target);
+        return EmitMembers(object, inherited, target);
       }
       if (operation == target.operation && !own.cutaway_textures) {
-        return EmitMembers(object, heritage, target);
+        return EmitMembers(object, inherited, target);
       }
     }
 
     std::vector<Member> emitted;
-    EmitMembers(object, heritage,
+    EmitMembers(object, inherited,
                 {&emitted, operation, FlagsObeyedIn(operation)});
     const Group group = {.operation = operation,
                          .is_difference = object.kind == Kind::kDifference &&
@@ -322,50 +329,50 @@ class ObjectEmitter {
                          .members = builder_.AddAll<Member>(emitted)};
     const Object record = {
         .shape_table = Group::kTable,
-        .flags = static_cast<uint16_t>(heritage.flags & target.obeyed_flags),
+        .flags = static_cast<uint16_t>(inherited.flags & target.obeyed_flags),
         .shape = builder_.Add(group).index,
-        .surface = own.dress->BareSurface(),
-        .interior_identity = own.dress->interior_identity()};
+        .surface = own.material->BareSurface(),
+        .interior_identity = own.material->interior_identity()};
     const Limits limits =
         LimitsOf(object, outer.placement, box, /*obeys_bounds=*/true);
     if (!target.operation) return AddToWorld(object, outer, record, limits);
     target.members->push_back({Add(record, limits)});
   }
 
-  void EmitMembers(const ObjectDraft& object, Heritage& heritage,
+  void EmitMembers(const ObjectDraft& object, Inherited& inherited,
                    const Target& target) {
     const std::vector<ObjectDraft>& members = object.group().members;
     const bool is_light_group = object.kind == Kind::kLightGroup;
-    if (is_light_group) EmitGroupLights(object, heritage, target);
+    if (is_light_group) EmitGroupLights(object, inherited, target);
     for (const ObjectDraft& member : members) {
       if (!is_light_group || member.kind != Kind::kLight) {
-        Emit(member, heritage, target);
+        Emit(member, inherited, target);
       }
       if (object.kind == Kind::kDifference && &member == members.data()) {
-        heritage.inversion = Combine(heritage.inversion, Inversion::kOddly);
+        inherited.inversion = Combine(inherited.inversion, Inversion::kOddly);
       }
     }
   }
 
   [[gnu::noinline]] void EmitGroupLights(const ObjectDraft& group,
-                                         const Heritage& heritage,
+                                         const Inherited& inherited,
                                          const Target& target) {
     std::vector<LightMember> lights;
     for (const ObjectDraft& member : group.group().members) {
       if (member.kind != Kind::kLight) continue;
       if (world_ != nullptr) {
-        lights.push_back({AddLight(member, heritage, Light::kInGroup)});
+        lights.push_back({AddLight(member, inherited, Light::kInGroup)});
       }
       // The group's lights do not shine on what they look like.
-      EmitLooksLike(member, heritage, target);
+      EmitLooksLike(member, inherited, target);
     }
     if (world_ == nullptr) return;
-    heritage.dress->EnterLightGroup(builder_.AddAll<LightMember>(lights),
-                                    group.global_lights);
+    inherited.material->EnterLightGroup(builder_.AddAll<LightMember>(lights),
+                                        group.global_lights);
   }
 
   [[gnu::noinline]] Id<Light> AddLight(const ObjectDraft& object,
-                                       const Heritage& outer, uint32_t flags) {
+                                       const Inherited& outer, uint32_t flags) {
     std::optional<Transform> storage;
     const Transform* placement = Descend(outer, object, storage).placement;
     const LightDraft& light = object.light();
@@ -382,16 +389,17 @@ class ObjectEmitter {
   }
 
   [[gnu::noinline]] void EmitLooksLike(const ObjectDraft& object,
-                                       const Heritage& outer,
+                                       const Inherited& outer,
                                        const Target& target) {
     if (!object.light().looks_like) return;
     std::optional<Transform> placement;
-    Heritage own = Descend(outer, object, placement);
-    if (lineage_ != nullptr) AddNode(object, own);
-    Dress dress = *outer.dress;
-    if (object.material) dress.PutOn(object, outer.placement, outer.hollow);
-    dress.DropInterior();
-    own.dress = &dress;
+    Inherited own = Descend(outer, object, placement);
+    if (drafts_ != nullptr) AddNode(object, own);
+    ResolvedMaterial material = *outer.material;
+    if (object.material)
+      material.Override(object, outer.placement, outer.hollow);
+    material.DropInterior();
+    own.material = &material;
     own.flags |= Object::kNoShadow;
     Emit(*object.light().looks_like, own, target);
   }
@@ -405,7 +413,7 @@ class ObjectEmitter {
   }
 
   [[gnu::noinline]] void AddToWorld(const ObjectDraft& object,
-                                    const Heritage& outer, Object record,
+                                    const Inherited& outer, Object record,
                                     Limits limits) {
     std::optional<Move> move;
     if (outer.placement != nullptr) move = {*outer.placement, outer.is_general};
@@ -466,22 +474,22 @@ class ObjectEmitter {
 
   SceneBuilder& builder_;
   WorldObjects* world_;
-  Lineage* lineage_;
+  DraftTree* drafts_;
 };
 
 }  // namespace
 
 void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
                      const TextureDraft& default_texture, WorldObjects& world) {
-  if (!HasRoomFor(builder, object.GetBulk().unshared)) return;
-  Dress dress(builder, &default_texture);
-  ObjectEmitter(builder, &world).Emit(object, {&dress}, {&world.members});
+  if (!HasRoomFor(builder, object.GetCounts().unshared)) return;
+  ResolvedMaterial material(builder, &default_texture);
+  ObjectEmitter(builder, &world).Emit(object, {&material}, {&world.members});
 }
 
 Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object,
-                          Lineage* lineage) {
-  if (!HasRoomFor(builder, object.GetBulk().count)) return {};
-  return ObjectEmitter(builder, nullptr, lineage).EmitBare(object, nullptr);
+                          DraftTree* drafts) {
+  if (!HasRoomFor(builder, object.GetCounts().count)) return {};
+  return ObjectEmitter(builder, nullptr, drafts).EmitBare(object, nullptr);
 }
 
 }  // namespace tileray

@@ -38,7 +38,7 @@ void EmitWorldObject(SceneBuilder& builder, const ObjectDraft& object,
                      const TextureDraft& default_texture, WorldObjects& world);
 
 // Which drafts the Objects of a Scene came from.
-struct Lineage {
+struct DraftTree {
   struct Node {
     const ObjectDraft* draft;
     uint32_t parent;  // The node of the group round it, or kNoIndex.
@@ -51,7 +51,7 @@ struct Lineage {
 
 // Emits one Object with no textures and no lights.
 Id<Object> EmitBareObject(SceneBuilder& builder, const ObjectDraft& object,
-                          Lineage* lineage = nullptr);
+                          DraftTree* drafts = nullptr);
 
 }  // namespace tileray
 

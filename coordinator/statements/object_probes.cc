@@ -5,31 +5,9 @@
 
 #include "common/module/loader.h"
 #include "coordinator/language/parser.h"
-#include "coordinator/statements/basic_shapes/replicas.h"
 #include "coordinator/statements/world/settings.h"
 
 namespace tileray {
-namespace {
-
-// The shape of a leaf, after its own transforms and then those of its groups.
-std::shared_ptr<const Replica> PlacedReplica(const Lineage& lineage,
-                                             uint32_t node) {
-  std::shared_ptr<Replica> replica =
-      lineage.nodes[node].draft->shape().Replicate();
-  if (replica == nullptr) return nullptr;
-  for (; node != kNoIndex; node = lineage.nodes[node].parent) {
-    const auto& placement = lineage.nodes[node].draft->placement;
-    if (!placement) continue;
-    if (placement->HasSteps()) {
-      for (const Step& step : placement->history->steps) replica->Apply(step);
-    } else {
-      replica->Apply(Step::OfMatrix(placement->move.transform));
-    }
-  }
-  return replica;
-}
-
-}  // namespace
 
 std::optional<Probe::Hit> ObjectProbes::Trace(Context& context,
                                               const ObjectPtr& object,
@@ -40,13 +18,8 @@ std::optional<Probe::Hit> ObjectProbes::Trace(Context& context,
   const std::optional<Probe::Hit> hit =
       prepared->probe->Trace(prepared->object, origin, unit_direction);
   if (!hit) return std::nullopt;
-  const Lineage& lineage = prepared->lineage;
-  const uint32_t node = lineage.node_of_leaf[hit->leaf.index];
-  const auto [entry, is_new] = prepared->replicas.try_emplace(node);
-  if (is_new) entry->second = PlacedReplica(lineage, node);
-  if (entry->second == nullptr) return hit;
-  return entry->second->Settle(*hit, origin, unit_direction,
-                               lineage.nodes[node].inverted);
+  return prepared->refiner.Refine(prepared->drafts, *hit, origin,
+                                  unit_direction);
 }
 
 bool ObjectProbes::Inside(Context& context, const ObjectPtr& object,
@@ -83,7 +56,7 @@ ObjectProbes::Prepared* ObjectProbes::Prepare(Context& context,
   }
   auto prepared = std::make_unique<Prepared>(object);
   SceneBuilder builder(prepared->scene);
-  prepared->object = EmitBareObject(builder, *object, &prepared->lineage);
+  prepared->object = EmitBareObject(builder, *object, &prepared->drafts);
   if (builder.refusal()) {
     context.parser.Fail(*builder.refusal());
     return nullptr;

@@ -15,6 +15,7 @@
 #include "coordinator/statements/context.h"
 #include "coordinator/statements/object_draft.h"
 #include "coordinator/statements/object_emitter.h"
+#include "coordinator/statements/replicas/hit_refiner.h"
 
 namespace tileray {
 
@@ -34,9 +35,8 @@ class ObjectProbes {
     Scene scene;
     Id<Object> object;
     std::unique_ptr<Probe> probe;
-    Lineage lineage;
-    // By node, of the leaves that have been hit. Null if a shape has none.
-    absl::flat_hash_map<uint32_t, std::shared_ptr<const Replica>> replicas;
+    DraftTree drafts;
+    HitRefiner refiner;
   };
 
   // Null after an error.

@@ -102,8 +102,9 @@ void ParseLimiters(Context& context, ObjectDraft& object, bool are_clips) {
         ObjectDraft::OfGroup(Kind::kUnion, ParseLimiterList(context));
     Limiters limiters = {std::static_pointer_cast<const GroupDraft>(list.body)};
     limiters.is_redundant = !are_clips && AreRedundant(list.group(), object);
-    limiters.spills = GroupSpill(Kind::kIntersection, list.group().members) !=
-                      Spill::kNothing;
+    limiters.overflows =
+        GroupOverflow(Kind::kIntersection, list.group().members) !=
+        BoxOverflow::kNothing;
     LimitsDraft& limits = object.limits.Edit();
     (are_clips ? limits.clipped_by : limits.bounded_by).push_back(limiters);
   }
@@ -200,12 +201,12 @@ bool AcceptModifier(Context& context, ObjectDraft& object) {
 }
 
 void RefuseExcessBulk(Parser& parser, const ObjectDraft& object) {
-  const Bulk bulk = object.GetBulk();
-  if (bulk.unshared > kMaxObjects || bulk.count > kMaxParts) {
+  const ObjectCounts counts = object.GetCounts();
+  if (counts.unshared > kMaxObjects || counts.count > kMaxParts) {
     parser.Fail(absl::StrCat("this object has more than ",
-                             bulk.count > kMaxParts ? kMaxParts : kMaxObjects,
+                             counts.count > kMaxParts ? kMaxParts : kMaxObjects,
                              " parts, which is the limit"));
-  } else if (bulk.depth > kMaxObjectDepth) {
+  } else if (counts.depth > kMaxObjectDepth) {
     parser.Fail(absl::StrCat("objects are nested more than ", kMaxObjectDepth,
                              " deep, which is the limit"));
   }

@@ -116,7 +116,7 @@ absl::StatusOr<ParsedScene> ReadInto(const std::shared_ptr<Scene>& scene,
   files_read.insert(files_read.end(), parser.files_read().begin(),
                     parser.files_read().end());
   return ParsedScene{scene, std::move(files_read), parser.files_written(),
-                     PhotonSavePath(hooks.context())};
+                     hooks.context().indirect.photon_save_path};
 }
 
 }  // namespace

@@ -10,19 +10,11 @@
 
 #include "absl/status/statusor.h"
 #include "common/scene/scene.h"
-#include "coordinator/language/language_options.h"
+#include "coordinator/settings/parse_options.h"
 
 namespace tileray {
 
 inline constexpr char kOutOfMemory[] = "tileray ran out of memory here";
-
-struct ParseOptions : LanguageOptions {
-  bool alpha = false;  // +UA
-  uint32_t quality = 9;
-  uint32_t default_max_trace_level = 5;
-  std::string radiosity_load_path;       // +RFI
-  bool radiosity_may_be_absent = false;  // Since this render will save it.
-};
 
 struct ParsedScene {
   std::shared_ptr<const Scene> scene;

@@ -4,7 +4,7 @@ namespace tileray {
 
 Id<Prototype> Prototypes::Of(const ObjectDraft& group, uint64_t objects,
                              absl::FunctionRef<Id<Prototype>()> emit) {
-  const uint64_t leaves = group.group().bulk.leaves;
+  const uint64_t leaves = group.group().counts.leaves;
   if (leaves < kLeastLeaves || group.body.use_count() == 1) return {};
   Seen& seen = seen_[group.body.get()];
   if (seen.body.expired()) {

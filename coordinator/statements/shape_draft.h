@@ -17,7 +17,6 @@
 
 namespace tileray {
 
-class Replica;
 struct TextureDraft;
 
 // A record of a shape's table.
@@ -35,7 +34,7 @@ struct ShapeRef {
 };
 
 // What POV-Ray's bounding box of an object leaves out.
-enum class Spill : uint8_t {
+enum class BoxOverflow : uint8_t {
   kNothing,
   kPoints,  // Of its inside or surface; but a ray that hits it meets the box.
   kHits,    // Some rays that hit it miss the box.
@@ -95,15 +94,12 @@ class ShapeDraft {
                         const Transform& /*placement*/, bool inverted) const {
     return inverted ? box : box.Overlap(extent);
   }
-  virtual Spill GetSpill() const { return Spill::kNothing; }
+  virtual BoxOverflow GetBoxOverflow() const { return BoxOverflow::kNothing; }
   // Whether POV-Ray looks at the box only through its tree of boxes, which a
   // very small scene has none of.
   virtual bool IsBoxedOnlyByTree() const { return false; }
   // True only if the shape is convex and holds `point`, in its own frame.
   virtual bool ConvexAndHolds(const Vec3d& /*point*/) const { return false; }
-
-  // Null for a shape whose hits `trace` gives with the tracer's last digits.
-  virtual std::shared_ptr<Replica> Replicate() const { return nullptr; }
 
   // False for a sheet, which `inside` refuses.
   virtual bool IsSolid() const { return true; }
@@ -118,8 +114,8 @@ template <typename Record>
 class RecordDraft : public ShapeDraft {
  public:
   RecordDraft(const Record& record, const Bounds& box,
-              Spill spill = Spill::kNothing)
-      : record_(record), box_(box), spill_(spill) {}
+              BoxOverflow overflow = BoxOverflow::kNothing)
+      : record_(record), box_(box), overflow_(overflow) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
     return builder.Intern(record_);
@@ -127,12 +123,12 @@ class RecordDraft : public ShapeDraft {
   Bounds Extent(const Affine& to_world) const override {
     return box_.Mapped(to_world);
   }
-  Spill GetSpill() const override { return spill_; }
+  BoxOverflow GetBoxOverflow() const override { return overflow_; }
 
  private:
   Record record_;
   Bounds box_;
-  Spill spill_;
+  BoxOverflow overflow_;
 };
 
 // A degenerate shape. It has no surface and no inside, but it has a box.

@@ -8,10 +8,14 @@
 
 #include "coordinator/language/hooks.h"
 #include "coordinator/language/parser.h"
+#include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/context.h"
+#include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/object_probes.h"
 #include "coordinator/statements/parse_scene.h"
+#include "coordinator/statements/textures/nodes.h"
 #include "coordinator/statements/world/camera_statement.h"
+#include "coordinator/statements/world/settings.h"
 
 namespace tileray {
 
@@ -20,7 +24,9 @@ class StatementHooks final : public ParserHooks {
  public:
   // `options` must outlive this.
   explicit StatementHooks(const ParseOptions& options)
-      : parser_(Parser::Create(options, *this)), context_(*parser_, options) {}
+      : parser_(Parser::Create(options, *this)),
+        context_{*parser_,  options,           settings_,
+                 indirect_, texture_defaults_, assets_} {}
 
   Context& context() { return context_; }
   const CameraDraft& default_camera() const { return default_camera_; }
@@ -39,6 +45,10 @@ class StatementHooks final : public ParserHooks {
 
  private:
   std::unique_ptr<Parser> parser_;
+  GlobalSettings settings_;
+  IndirectSettings indirect_;
+  TextureDefaults texture_defaults_;
+  AssetCache assets_;
   Context context_;
   CameraDraft default_camera_;
   ObjectProbes probes_;

@@ -5,7 +5,7 @@
 
 #include "common/math/transform.h"
 #include "common/math/vec.h"
-#include "coordinator/language/keyword.h"
+#include "coordinator/language/tokens/keyword.h"
 
 namespace tileray {
 

@@ -7,7 +7,6 @@
 
 #include "common/math/bounds.h"
 #include "common/math/scalar_math.h"
-#include "coordinator/statements/basic_shapes/replicas.h"
 
 namespace tileray {
 namespace {
@@ -75,8 +74,9 @@ class FoldingDraft : public ShapeDraft {
     return builder.Add(*folded);
   }
 
- protected:
   const Written& written() const { return written_; }
+
+ protected:
   Record record() const { return RecordOf(written_); }
 
  private:
@@ -104,15 +104,12 @@ class SphereDraft final : public FoldingDraft<Sphere> {
   }
   bool FollowsSimilarities() const override { return true; }
   // A negative radius turns the box inside out.
-  Spill GetSpill() const override {
-    return written().radius < 0 ? Spill::kHits : Spill::kNothing;
+  BoxOverflow GetBoxOverflow() const override {
+    return written().radius < 0 ? BoxOverflow::kHits : BoxOverflow::kNothing;
   }
   bool IsBoxedOnlyByTree() const override { return true; }
   bool ConvexAndHolds(const Vec3d& point) const override {
     return Length(point - record().center) <= record().radius;
-  }
-  std::shared_ptr<Replica> Replicate() const override {
-    return NewReplica(written());
   }
 };
 
@@ -142,9 +139,6 @@ class PlaneDraft final : public FoldingDraft<Plane> {
     Vec3d& side = (plane.normal[*axis] > 0) != inverted ? half.high : half.low;
     side[*axis] = plane.distance * plane.normal[*axis];
     return box.Overlap(half);
-  }
-  std::shared_ptr<Replica> Replicate() const override {
-    return NewReplica(written());
   }
 };
 
@@ -176,9 +170,6 @@ class BoxDraft final : public FoldingDraft<Box> {
     return MinComponent(Min(point - record().low, record().high - point)) >=
            -kEpsilon;
   }
-  std::shared_ptr<Replica> Replicate() const override {
-    return NewReplica(written());
-  }
 };
 
 class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
@@ -206,9 +197,10 @@ class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
         widens ? cone.base : cone.base + cone.axis * cone.length,
         widens ? cone.axis : -cone.axis, to_world);
   }
-  Spill GetSpill() const override {
-    return written().base_radius + written().cap_radius < 0 ? Spill::kHits
-                                                            : Spill::kNothing;
+  BoxOverflow GetBoxOverflow() const override {
+    return written().base_radius + written().cap_radius < 0
+               ? BoxOverflow::kHits
+               : BoxOverflow::kNothing;
   }
   bool ConvexAndHolds(const Vec3d& point) const override {
     const Cone& cone = record();
@@ -217,9 +209,6 @@ class ConeDraft final : public FoldingDraft<Cone, ConeEnds> {
         std::lerp(cone.base_radius, cone.cap_radius, along / cone.length);
     return cone.open == 0 && along >= 0 && along <= cone.length &&
            Length(point - cone.base - cone.axis * along) <= radius;
-  }
-  std::shared_ptr<Replica> Replicate() const override {
-    return NewReplica(written());
   }
 };
 
@@ -241,7 +230,7 @@ class DiscDraft final : public FoldingDraft<Disc> {
         Bounds::Around({0, 0, 0}, {disc.radius, disc.radius, 0.001}),
         disc.center, disc.normal, to_world);
   }
-  Spill GetSpill() const override { return Spill::kPoints; }
+  BoxOverflow GetBoxOverflow() const override { return BoxOverflow::kPoints; }
 };
 
 Vec3d FlatNormal(const CornerVectors& corners) {
@@ -316,6 +305,18 @@ class SmoothTriangleDraft final : public TriangleDraft {
 };
 
 }  // namespace
+
+std::optional<SimpleSolid> AsSimpleSolid(const ShapeDraft& draft) {
+  std::optional<SimpleSolid> solid;
+  const auto take = [&](const auto* simple) {
+    if (simple != nullptr) solid = simple->written();
+  };
+  take(dynamic_cast<const SphereDraft*>(&draft));
+  take(dynamic_cast<const PlaneDraft*>(&draft));
+  take(dynamic_cast<const BoxDraft*>(&draft));
+  take(dynamic_cast<const ConeDraft*>(&draft));
+  return solid;
+}
 
 std::shared_ptr<const ShapeDraft> NewDraft(const Sphere& sphere) {
   return std::make_shared<SphereDraft>(sphere);

@@ -7,6 +7,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <variant>
 
 #include "common/math/vec.h"
 #include "common/scene/basic_shapes.h"
@@ -25,6 +26,10 @@ struct ConeEnds {
   double cap_radius;
   bool open;
 };
+
+// The numbers that a draft was made from, if it is one of these.
+using SimpleSolid = std::variant<Sphere, Plane, Box, ConeEnds>;
+std::optional<SimpleSolid> AsSimpleSolid(const ShapeDraft& draft);
 
 std::shared_ptr<const ShapeDraft> NewDraft(const Sphere& sphere);
 std::shared_ptr<const ShapeDraft> NewDraft(const Plane& plane);

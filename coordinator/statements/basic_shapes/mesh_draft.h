@@ -47,8 +47,8 @@ class MeshDraft final : public ShapeDraft {
   }
   bool GrowsAtEveryTransform() const override { return true; }
   // An open mesh casts its inside along the vector without end.
-  Spill GetSpill() const override {
-    return IsSolid() ? Spill::kPoints : Spill::kNothing;
+  BoxOverflow GetBoxOverflow() const override {
+    return IsSolid() ? BoxOverflow::kPoints : BoxOverflow::kNothing;
   }
   bool TurnsWhenInverted() const override { return true; }
   bool IsSolid() const override {

@@ -117,7 +117,8 @@ ParsedShape ParseTorus(Context& context) {
   return {std::make_shared<RecordDraft<Torus>>(
       Torus{major_radius, minor_radius},
       Bounds::Around({}, {reach, Abs(minor_radius), reach}),
-      Min(major_radius, minor_radius) < 0 ? Spill::kPoints : Spill::kNothing)};
+      Min(major_radius, minor_radius) < 0 ? BoxOverflow::kPoints
+                                          : BoxOverflow::kNothing)};
 }
 
 ParsedShape ParseSuperellipsoid(Context& context) {

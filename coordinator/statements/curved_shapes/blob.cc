@@ -149,7 +149,7 @@ ParsedShape ParseBlob(Context& context) {
       [threshold, all = std::move(components)](SceneBuilder& builder) {
         return EmitBlob(builder, all, threshold);
       },
-      threshold > 1e-6 ? Spill::kNothing : Spill::kHits)};
+      threshold > 1e-6 ? BoxOverflow::kNothing : BoxOverflow::kHits)};
 }
 
 }  // namespace tileray

@@ -88,7 +88,7 @@ class HeightFieldDraft final : public LinkedDraft {
  public:
   using LinkedDraft::LinkedDraft;
 
-  Spill GetSpill() const override { return Spill::kPoints; }
+  BoxOverflow GetBoxOverflow() const override { return BoxOverflow::kPoints; }
   // It is solid to any depth, so its box limits nothing.
   Bounds Narrow(const Bounds& box, const Bounds& /*extent*/,
                 const Transform& /*placement*/,

@@ -16,19 +16,20 @@ class LinkedDraft : public ShapeDraft {
  public:
   using Emitter = std::function<ShapeRef(SceneBuilder&)>;
 
-  LinkedDraft(const Bounds& box, Emitter emit, Spill spill = Spill::kNothing)
-      : box_(box), emit_(std::move(emit)), spill_(spill) {}
+  LinkedDraft(const Bounds& box, Emitter emit,
+              BoxOverflow overflow = BoxOverflow::kNothing)
+      : box_(box), emit_(std::move(emit)), overflow_(overflow) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override { return emit_(builder); }
   Bounds Extent(const Affine& to_world) const override {
     return box_.Mapped(to_world);
   }
-  Spill GetSpill() const override { return spill_; }
+  BoxOverflow GetBoxOverflow() const override { return overflow_; }
 
  private:
   Bounds box_;
   Emitter emit_;
-  Spill spill_;
+  BoxOverflow overflow_;
 };
 
 }  // namespace tileray

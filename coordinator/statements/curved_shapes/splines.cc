@@ -132,8 +132,8 @@ ParsedShape Revolved(Lathe lathe, std::vector<Curve> profile, double radius,
         record.profile = builder.InternAll<Curve>(profile);
         return builder.Intern(record);
       },
-      lathe.is_sor == 0 && -flat.low.x > radius ? Spill::kHits
-                                                : Spill::kNothing)};
+      lathe.is_sor == 0 && -flat.low.x > radius ? BoxOverflow::kHits
+                                                : BoxOverflow::kNothing)};
 }
 
 bool Joins(const Curve& from, const Curve& to) {
@@ -252,11 +252,11 @@ class SphereSweepDraft final : public ShapeDraft {
   bool FollowsSimilarities() const override { return true; }
   // A cubic_spline may swing out beyond its spheres, and the box of a sphere
   // of negative radius is inside out.
-  Spill GetSpill() const override {
+  BoxOverflow GetBoxOverflow() const override {
     const bool is_negative = std::ranges::any_of(
         balls_, [](const Ball& ball) { return ball.radius < 0; });
-    return is_negative || basis_.kind == kCubicSpline ? Spill::kHits
-                                                      : Spill::kNothing;
+    return is_negative || basis_.kind == kCubicSpline ? BoxOverflow::kHits
+                                                      : BoxOverflow::kNothing;
   }
 
  private:

@@ -1,6 +1,6 @@
 #include "coordinator/statements/curved_shapes/statements.h"
 
-#include "coordinator/language/keyword.h"
+#include "coordinator/language/tokens/keyword.h"
 
 namespace tileray {
 

@@ -1,4 +1,3 @@
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -6,8 +5,9 @@
 #include "absl/strings/str_cat.h"
 #include "common/scene/curved_shapes.h"
 #include "coordinator/assets/font.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/language/parser.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/curved_shapes/statements.h"
 #include "coordinator/statements/extents.h"
 
@@ -82,10 +82,6 @@ std::string ParseFontName(Parser& parser) {
 }
 
 // By path.
-struct FontCache {
-  std::map<std::string, std::unique_ptr<Font>> fonts;
-};
-
 absl::StatusOr<std::vector<Letter>> LayOut(Font& font, std::u32string_view text,
                                            bool unicode, const Vec3d& spacing) {
   std::vector<Letter> letters;
@@ -124,7 +120,7 @@ ParsedShape ParseTextShape(Context& context) {
                                       status.message()));
     return ParsedShape();
   };
-  std::unique_ptr<Font>& font = context.State<FontCache>().fonts[*path];
+  std::shared_ptr<Font>& font = context.assets.fonts[*path];
   if (font == nullptr) {
     absl::StatusOr<std::string> contents = parser.files().Read(*path);
     if (!contents.ok()) return refuse(contents.status());

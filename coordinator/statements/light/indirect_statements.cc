@@ -15,18 +15,6 @@
 namespace tileray {
 namespace {
 
-struct IndirectSettings {
-  std::optional<Radiosity> radiosity;
-  std::optional<Photons> photons;
-  std::optional<Subsurface> subsurface;
-  bool has_minimum_reuse = false;
-  bool has_maximum_reuse = false;
-  float default_importance = 1;
-  float mm_per_unit = 10;
-  std::string photon_load_path;
-  std::string photon_save_path;
-};
-
 float ParsePositive(Parser& parser, const char* what) {
   const Place place = parser.place();
   const float number = ParseSingle(parser);
@@ -271,7 +259,7 @@ void IndirectDraft::ApplyTo(Surface& surface) const {
 
 bool AcceptIndirectSetting(Context& context) {
   Parser& parser = context.parser;
-  auto& settings = context.State<IndirectSettings>();
+  IndirectSettings& settings = context.indirect;
   if (parser.Accept(Keyword::kRadiosity)) {
     ParseRadiosity(parser, settings);
   } else if (parser.Accept(Keyword::kPhotons)) {
@@ -291,7 +279,7 @@ bool AcceptIndirectSetting(Context& context) {
 }
 
 void ParseDefaultRadiosity(Context& context) {
-  float& importance = context.State<IndirectSettings>().default_importance;
+  float& importance = context.indirect.default_importance;
   IndirectDraft defaults = {.importance = importance};
   ParseObjectRadiosity(context.parser, defaults);
   importance = defaults.importance;
@@ -313,7 +301,7 @@ void ParseObjectPhotons(Parser& parser, IndirectDraft& object) {
 }
 
 void EmitIndirectSettings(Context& context, SceneBuilder& builder) {
-  auto& settings = context.State<IndirectSettings>();
+  IndirectSettings& settings = context.indirect;
   absl::Status loaded;
   if (settings.radiosity) {
     settings.radiosity->default_importance = settings.default_importance;
@@ -334,10 +322,6 @@ void EmitIndirectSettings(Context& context, SceneBuilder& builder) {
     builder.Add(*settings.subsurface);
   }
   if (!loaded.ok()) builder.Refuse(std::string(loaded.message()));
-}
-
-std::string PhotonSavePath(Context& context) {
-  return context.State<IndirectSettings>().photon_save_path;
 }
 
 }  // namespace tileray

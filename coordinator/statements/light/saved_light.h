@@ -10,7 +10,7 @@
 
 #include "absl/status/status.h"
 #include "common/scene/scene.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/language/files/scene_files.h"
 
 namespace tileray {
 

@@ -54,9 +54,8 @@ ValueParser ParserFor(Keyword keyword) {
       return [](Context& c) { return Value(kNormalId, ParseNormal(c)); };
     case kFinish:
       return [](Context& c) {
-        return Value(
-            kFinishId,
-            ParseFinishBlock(c, c.State<TextureDefaults>().layer.finish));
+        return Value(kFinishId,
+                     ParseFinishBlock(c, c.texture_defaults.layer.finish));
       };
     case kInterior:
       return [](Context& c) {

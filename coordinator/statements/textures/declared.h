@@ -3,7 +3,7 @@
 #ifndef COORDINATOR_STATEMENTS_TEXTURES_DECLARED_H_
 #define COORDINATOR_STATEMENTS_TEXTURES_DECLARED_H_
 
-#include "coordinator/language/value.h"
+#include "coordinator/language/values/value.h"
 #include "coordinator/statements/context.h"
 
 namespace tileray {

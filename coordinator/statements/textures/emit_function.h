@@ -4,7 +4,7 @@
 #define COORDINATOR_STATEMENTS_TEXTURES_EMIT_FUNCTION_H_
 
 #include "common/scene/record.h"
-#include "coordinator/language/function_draft.h"
+#include "coordinator/language/functions/function_draft.h"
 #include "coordinator/statements/scene_builder.h"
 
 namespace tileray {

@@ -11,8 +11,9 @@
 #include "common/scene/functions.h"
 #include "common/scene/world.h"
 #include "coordinator/assets/read_raster.h"
+#include "coordinator/language/files/scene_files.h"
 #include "coordinator/language/parser.h"
-#include "coordinator/language/scene_files.h"
+#include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/textures/emit_function.h"
 #include "coordinator/statements/textures/images.h"
 #include "coordinator/statements/textures/numbers.h"
@@ -21,11 +22,6 @@ namespace tileray {
 namespace {
 
 using enum Keyword;
-
-// By path.
-struct RasterCache {
-  std::map<std::string, std::shared_ptr<const Raster>> images, densities;
-};
 
 std::shared_ptr<const Raster> Load(
     Parser& parser, Place place, const std::optional<std::string>& path,
@@ -184,7 +180,7 @@ ImageSource ParseImageSource(Context& context) {
   } else {
     const Place place = parser.place();
     source.raster = Load(parser, place, FindImage(parser),
-                         context.State<RasterCache>().images, ReadImage);
+                         context.assets.images, ReadImage);
   }
   if (source.raster == nullptr) return {};
   source.premultiplied = source.raster->premultiplied;
@@ -208,7 +204,7 @@ std::shared_ptr<const Raster> ParseDensityFile(Context& context) {
   const Place place = parser.place();
   return Load(parser, place,
               parser.FindFile(parser.ParseFileName(), {".df3"}, "density file"),
-              context.State<RasterCache>().densities, ReadDensityFile);
+              context.assets.densities, ReadDensityFile);
 }
 
 }  // namespace tileray

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "coordinator/language/parser.h"
+#include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/textures/image_source.h"
 #include "coordinator/statements/textures/numbers.h"
@@ -47,14 +48,10 @@ std::vector<PaletteColor> ConvertPalette(const Raster& raster,
   return palette;
 }
 
-struct Conversions {
-  std::multimap<const Raster*, std::shared_ptr<const ConvertedImage>> by_file;
-};
-
 std::shared_ptr<const ConvertedImage> Converted(
     Context& context, const std::shared_ptr<const Raster>& raster,
     const ImageCurves& curves) {
-  auto& by_file = context.State<Conversions>().by_file;
+  auto& by_file = context.assets.conversions;
   for (auto [known, end] = by_file.equal_range(raster.get()); known != end;
        ++known) {
     if (known->second->curves == curves) return known->second;

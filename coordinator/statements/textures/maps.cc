@@ -82,8 +82,7 @@ MapPtr<PigmentDraft> ParseColorMap(Context& context) {
 
 MapPtr<PigmentDraft> ParsePigmentMap(Context& context) {
   return ParseMapOf(context.parser, kPigmentMapId, [&] {
-    return ParsePigmentBody(context,
-                            context.State<TextureDefaults>().layer.pigment);
+    return ParsePigmentBody(context, context.texture_defaults.layer.pigment);
   });
 }
 
@@ -94,8 +93,7 @@ MapPtr<PigmentDraft> ParseDensityMap(Context& context) {
 
 MapPtr<NormalDraft> ParseNormalMap(Context& context) {
   return ParseMapOf(context.parser, kNormalMapId, [&] {
-    return ParseNormalBody(context,
-                           context.State<TextureDefaults>().layer.normal);
+    return ParseNormalBody(context, context.texture_defaults.layer.normal);
   });
 }
 

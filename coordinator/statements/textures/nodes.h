@@ -14,8 +14,8 @@
 #include "common/scene/objects.h"
 #include "common/scene/textures.h"
 #include "coordinator/assets/raster.h"
-#include "coordinator/language/function_draft.h"
-#include "coordinator/language/keyword.h"
+#include "coordinator/language/functions/function_draft.h"
+#include "coordinator/language/tokens/keyword.h"
 #include "coordinator/statements/textures/textures.h"
 
 namespace tileray {

@@ -23,7 +23,7 @@ std::shared_ptr<NormalNode> CopyOf(const NormalDraft& normal) {
 
 bool AcceptType(Context& context, NormalNode& node) {
   Parser& parser = context.parser;
-  const NormalDraft& usual = context.State<TextureDefaults>().layer.normal;
+  const NormalDraft& usual = context.texture_defaults.layer.normal;
   if (parser.Accept(kUvMapping)) {
     MapByUv(node, ParseNormalBody(context, usual));
     return true;
@@ -114,8 +114,7 @@ bool AcceptLooseNormalItem(Context& context, NormalDraft& normal) {
 }
 
 NormalDraft ParseNormal(Context& context) {
-  return ParseNormalBlock(context,
-                          context.State<TextureDefaults>().layer.normal);
+  return ParseNormalBlock(context, context.texture_defaults.layer.normal);
 }
 
 NormalDraft Transformed(const NormalDraft& normal, const Transform& next) {

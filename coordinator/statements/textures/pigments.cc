@@ -55,9 +55,8 @@ class PigmentEditor {
       pattern.image = ParseImage(context_, ImageUse::kColor);
       CloseBlock(parser_, "an image's option or '}'");
     } else if (parser_.Accept(kUvMapping)) {
-      MapByUv(*node_,
-              ParsePigmentBody(
-                  context_, context_.State<TextureDefaults>().layer.pigment));
+      MapByUv(*node_, ParsePigmentBody(
+                          context_, context_.texture_defaults.layer.pigment));
     } else if (parser_.AtColor()) {
       SetColor(parser_.ParseColor());
     } else {
@@ -118,7 +117,7 @@ class PigmentEditor {
           return PigmentDraft{parser_.ParseColor()};
         },
         [&](int i) {
-          return has_pigments ? context_.State<TextureDefaults>().layer.pigment
+          return has_pigments ? context_.texture_defaults.layer.pigment
                               : DefaultColors(node_->pattern)->entries[i].value;
         });
   }
@@ -177,8 +176,7 @@ bool AcceptLoosePigmentItem(Context& context, PigmentDraft& pigment) {
 }
 
 PigmentDraft ParsePigment(Context& context) {
-  return ParsePigmentBlock(context,
-                           context.State<TextureDefaults>().layer.pigment);
+  return ParsePigmentBlock(context, context.texture_defaults.layer.pigment);
 }
 
 PigmentDraft ParseDensity(Context& context) {

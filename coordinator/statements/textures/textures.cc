@@ -346,7 +346,7 @@ bool AcceptTextureModifier(Context& context, TextureDraft& texture) {
 bool UsesUv(const TextureDraft& texture) { return Summarize(texture).uses_uv; }
 
 const TextureDraft& DefaultTexture(Context& context) {
-  return context.State<TextureDefaults>().texture;
+  return context.texture_defaults.texture;
 }
 
 bool AcceptDefaultItem(Context& context) {
@@ -356,7 +356,7 @@ bool AcceptDefaultItem(Context& context) {
   } else if (!AcceptLayerPart(context, texture)) {
     return false;
   }
-  TextureDefaults& defaults = context.State<TextureDefaults>();
+  TextureDefaults& defaults = context.texture_defaults;
   if (texture.node->patterned == nullptr) defaults.layer = Folded(texture);
   defaults.texture = std::move(texture);
   return true;

@@ -1,4 +1,4 @@
-// What objects are dressed in, from statement to Scene.
+// Textures, interiors and materials, from statement to Scene.
 //
 // Drafts are small values that share what they point to, which never changes.
 // A Parse function is called after its keyword, and reads both braces.

@@ -14,11 +14,6 @@ namespace {
 
 constexpr int kMaxWaves = 1 << 16;
 
-struct Settings {
-  World world;
-  std::optional<uint32_t> max_trace_level;
-};
-
 bool IsLegacy(const Parser& parser) {
   return !parser.version_was_set() || parser.version() < 370;
 }
@@ -44,7 +39,7 @@ void ParseCharset(Parser& parser) {
   parser.SetCharset(charset);
 }
 
-bool AcceptSetting(Context& context, Settings& settings) {
+bool AcceptSetting(Context& context, GlobalSettings& settings) {
   Parser& parser = context.parser;
   World& world = settings.world;
   if (parser.Accept(Keyword::kAssumedGamma)) {
@@ -85,7 +80,7 @@ bool AcceptSetting(Context& context, Settings& settings) {
 
 void ParseGlobalSettings(Context& context) {
   context.parser.ExpectOpen();
-  while (AcceptSetting(context, context.State<Settings>())) {
+  while (AcceptSetting(context, context.settings)) {
   }
   CloseBlock(context.parser, "a global setting or '}'");
 }
@@ -98,7 +93,7 @@ void ParseBackground(Context& context) {
     color.filter = 0;
     color.transmit = context.options.alpha ? 1 : 0;
   }
-  context.State<Settings>().world.background = color;
+  context.settings.world.background = color;
   parser.ExpectClose();
 }
 
@@ -108,11 +103,11 @@ void ParseMaxTraceLevel(Context& context) {
   if (level > allowed) {
     context.parser.Warn(absl::StrCat("max_trace_level is cut to ", allowed));
   }
-  context.State<Settings>().max_trace_level = allowed;
+  context.settings.max_trace_level = allowed;
 }
 
 World WorldSoFar(Context& context) {
-  const Settings& settings = context.State<Settings>();
+  const GlobalSettings& settings = context.settings;
   const Parser& parser = context.parser;
   World world = settings.world;
   world.is_legacy = IsLegacy(parser) ? 1 : 0;

@@ -3,10 +3,19 @@
 #ifndef COORDINATOR_STATEMENTS_WORLD_SETTINGS_H_
 #define COORDINATOR_STATEMENTS_WORLD_SETTINGS_H_
 
+#include <cstdint>
+#include <optional>
+
 #include "common/scene/world.h"
 #include "coordinator/statements/context.h"
 
 namespace tileray {
+
+// What the scene has set so far.
+struct GlobalSettings {
+  World world;
+  std::optional<uint32_t> max_trace_level;
+};
 
 // Each is called after its keyword.
 void ParseGlobalSettings(Context& context);

@@ -167,7 +167,7 @@ TEST(VersionTest, OldSyntax) {
       Show(min_extent(O).x)
       #macro Newer() #version 3.5; #end Newer() Show(version))"),
               ElementsAre(3.7, -5, -3, 3.5));
-  EXPECT_THAT(ParseError("#version 3.8;"), HasSubstr("needs version 3.8"));
+  EXPECT_THAT(ParseError("#version 3.9;"), HasSubstr("needs version 3.9"));
 }
 
 TEST(OptionsTest, TheSceneSeesThem) {

@@ -1,10 +1,9 @@
-#include "coordinator/language/files.h"
-
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "coordinator/language/files/search.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/coordinator/language/evaluate.h"

@@ -125,7 +125,7 @@ TEST_F(OptionsTest, WrongCallsNameTheirCause) {
       {{"tileray", "a.pov", "0", "600"}, "width 0: expected a number from 1"},
       {{"tileray", "a.pov", "--wrkers=a"}, "--wrkers=a: unknown flag"},
       {{"tileray", "a.pov", "--tile=-1"}, "--tile"},
-      {{"tileray", "a.pov", "--threads=many"}, "expected a number"},
+      {{"tileray", "a.pov", "--threads=many"}, "expected a whole number"},
       {{"tileray", "a.pov", "--wait=nan"}, "--wait"},
       {{"tileray", "a.pov", "--output"}, "expected a value"},
       {{"tileray", "a.pov", "--output=a.xyz"}, "one of the formats"},
