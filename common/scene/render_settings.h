@@ -17,6 +17,7 @@ enum class SampleType : uint32_t {
   k8Bit,   // Encoded with file_gamma; alpha is straight.
   k16Bit,  // Likewise, and big-endian.
   kFloat,  // Linear, unclipped and premultiplied.
+  kDepth,  // No colour, but one float: the distance seen, or infinity.
 };
 
 enum class Antialiasing : uint32_t { kOff, kMethod1, kMethod2 };
@@ -45,8 +46,13 @@ struct RenderSettings {
   uint32_t alpha = 0;  // Whether there is a fourth channel.
   GammaCurve file_gamma = GammaCurve::Srgb();
 
+  bool IsDepth() const { return sample_type == SampleType::kDepth; }
+  size_t BytesPerSample() const {
+    return IsDepth() ? sizeof(float)
+                     : size_t{1} << static_cast<int>(sample_type);
+  }
   size_t BytesPerPixel() const {
-    return size_t{alpha != 0 ? 4U : 3U} << static_cast<int>(sample_type);
+    return BytesPerSample() * (IsDepth() ? 1 : alpha != 0 ? 4 : 3);
   }
   // Tiles waste no work if their sides lie on multiples of this.
   uint32_t TileGrain() const {

@@ -102,6 +102,7 @@ std::vector<SharedPass> PlanSharedPasses(const Scene& scene,
                                          const RenderSettings& settings) {
   using enum SharedPass::Kind;
   std::vector<SharedPass> passes;
+  if (settings.IsDepth()) return passes;
   const auto* photons = SettingsOf<Photons>(scene, settings.quality);
   if (photons != nullptr &&
       (photons->is_loaded != 0 || HasPhotonTargets(scene))) {

@@ -6,6 +6,7 @@
 #include "common/module/tracer_module.h"
 #include "common/tracer/built_stage.h"
 #include "common/tracer/caches/shared_light.h"
+#include "common/tracer/depth_painter.h"
 #include "common/tracer/tile_painter.h"
 
 namespace tileray {
@@ -21,7 +22,8 @@ class SceneTracer final : public Tracer {
   }
 
   std::unique_ptr<Painter> NewPainter() const override {
-    return MakePainter(stage_, settings_);
+    return settings_.IsDepth() ? MakeDepthPainter(stage_, settings_)
+                               : MakePainter(stage_, settings_);
   }
 
   bool AcceptSharedPass(std::span<const std::string> results) override {

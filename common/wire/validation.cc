@@ -184,7 +184,7 @@ absl::Status ValidateSettings(const RenderSettings& settings) {
                            settings.antialias_depth >= 1 &&
                            settings.antialias_depth <= kMaxAntialiasDepth,
                        "a known kind of anti-aliasing"));
-  status.Update(Expect(settings.sample_type <= SampleType::kFloat &&
+  status.Update(Expect(settings.sample_type <= SampleType::kDepth &&
                            settings.alpha <= 1 &&
                            settings.file_gamma.kind <= GammaCurve::Kind::kSrgb,
                        "a known kind of pixel"));

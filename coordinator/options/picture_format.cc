@@ -81,6 +81,11 @@ absl::Status PictureFormat::CheckSize(const RenderSettings& settings) const {
   return absl::OkStatus();
 }
 
+absl::Status CheckHoldsDepths(std::optional<FileType> type) {
+  if (type == FileType::kExr || type == FileType::kPng) return absl::OkStatus();
+  return absl::InvalidArgumentError("depths go in an .exr or a .png file");
+}
+
 const char* ExtensionOf(FileType type) { return FactsOf(type).extension; }
 
 std::optional<FileType> FileTypeOfExtension(const std::string& extension) {

@@ -23,7 +23,17 @@ enum class Dither {
   kFloydSteinberg,
 };
 
+// The distances that the lowest and the highest level of a PNG file stand for.
+struct DepthRange {
+  float near = 0;
+  float far = 0;
+};
+
 struct PictureFormat {
+  static PictureFormat OfDepths(FileType type) {
+    return {.type = type, .bits = 16, .grey = true};
+  }
+
   FileType type = FileType::kPng;
   int bits = 8;  // For each channel.
   bool alpha = false;
@@ -33,6 +43,8 @@ struct PictureFormat {
   int jpeg_quality = 85;
   // What the colours of a scene with no gamma of its own are taken to mean.
   GammaCurve display_gamma = GammaCurve::Srgb();
+  // For a file of depths. If there is none, its own depths give it.
+  std::optional<DepthRange> depth_range;
 
   bool HoldsLight() const {
     return type == FileType::kExr || type == FileType::kHdr;
@@ -43,6 +55,8 @@ struct PictureFormat {
   SampleType TileSamples() const;
   absl::Status CheckSize(const RenderSettings& settings) const;
 };
+
+absl::Status CheckHoldsDepths(std::optional<FileType> type);
 
 // With its dot.
 const char* ExtensionOf(FileType type);

@@ -147,6 +147,7 @@ absl::Status EncodeExr(PictureRows& rows, const File& file) {
       .width = rows.width(),
       .height = rows.height(),
       .alpha = rows.format().alpha,
+      .is_depth = rows.depths().has_value(),
       .read_row =
           [&](uint32_t y, float* row) {
             status.Update(
@@ -169,7 +170,10 @@ uint64_t MostEncodedBytes(const PictureDescription& picture) {
   uint64_t pixel_bytes =
       uint64_t{(format.grey ? 1U : 3U) + (format.alpha ? 1U : 0U)}
       << (is_wide ? 1 : 0);
-  if (format.type == FileType::kHdr) pixel_bytes = 4;
+  if (format.type == FileType::kHdr ||
+      (format.type == FileType::kExr && picture.settings.IsDepth())) {
+    pixel_bytes = 4;
+  }
   if (format.type == FileType::kJpeg && format.jpeg_quality <= 90) {
     pixel_bytes = 1;
   }

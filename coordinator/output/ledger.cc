@@ -37,6 +37,9 @@ std::string SealOf(const std::string& output, const std::string& identity,
                  static_cast<int>(format.display_gamma.kind),
                  format.display_gamma.exponent),
       " ");
+  if (const std::optional<DepthRange>& range = format.depth_range) {
+    all += AsText(std::as_bytes(std::span(&*range, 1)));
+  }
   constexpr uint64_t kPieceBytes = 256 << 10;
   const uint64_t size = file->Size();
   std::string piece;

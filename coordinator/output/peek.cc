@@ -81,6 +81,9 @@ absl::StatusOr<SavedTiles> ReadLatestTiles(const std::string& picture) {
 // With as much of the spool's depth and alpha as a file of `type` holds.
 PictureDescription Describe(const SavedTiles& saved, FileType type) {
   RenderSettings settings = saved.spool.settings();
+  if (settings.IsDepth()) {
+    return {settings, PictureFormat::OfDepths(type), saved.look.region};
+  }
   const PictureFormat wanted = {
       .type = type,
       .bits = settings.sample_type == SampleType::k16Bit ? 16 : 8,
@@ -156,6 +159,7 @@ absl::StatusOr<std::string> Peek(const PeekOptions& options, int threads) {
   if (!saved.ok()) return saved.status();
   const PictureDescription picture = Describe(*saved, options.type);
   absl::Status status = picture.format.CheckSize(picture.settings);
+  if (picture.settings.IsDepth()) status.Update(CheckHoldsDepths(options.type));
   status.Update(CheckWritable(options.output));
   if (status.ok()) status = Write(*saved, picture, options.output, threads);
   if (!status.ok()) return status;

@@ -22,6 +22,7 @@ GammaCurve CurveOfTiles(const PictureDescription& picture) {
 }  // namespace
 
 GammaCurve PictureDescription::StoredGamma() const {
+  if (settings.IsDepth()) return {};
   return IsUnknown(working_gamma) ? format.display_gamma : settings.file_gamma;
 }
 
@@ -32,6 +33,7 @@ bool PictureDescription::SpoolIsPicture() const {
 
 PictureRows::PictureRows(const Spool& spool, const PictureDescription& picture)
     : spool_(spool), picture_(picture) {
+  if (picture.settings.IsDepth()) depths_.emplace(spool, format());
   if (picture.settings.sample_type != SampleType::kFloat ||
       format().HoldsLight()) {
     return;
@@ -55,6 +57,7 @@ PictureRows::PictureRows(const Spool& spool, const PictureDescription& picture)
 }
 
 int PictureRows::channels() const {
+  if (depths_) return 1;
   if (format().HoldsLight()) return tile_channels();
   return (format().grey ? 1 : 3) + (format().alpha ? 1 : 0);
 }
@@ -89,6 +92,7 @@ absl::Status PictureRows::ReadSpool(uint32_t top, std::span<char> rows) const {
 }
 
 absl::Status PictureRows::Read(uint32_t top, std::span<char> rows) {
+  if (depths_) return depths_->Read(top, rows);
   if (quantisers_.empty()) {
     absl::Status status = ReadSpool(top, rows);
     if (!format().HoldsLight() || !IsUnknown(picture_.working_gamma) ||

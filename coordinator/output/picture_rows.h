@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "absl/status/status.h"
 #include "common/math/gamma.h"
 #include "coordinator/options/picture_format.h"
+#include "coordinator/output/depth_rows.h"
 #include "coordinator/output/quantiser.h"
 #include "coordinator/output/spool.h"
 
@@ -31,8 +33,8 @@ struct PictureDescription {
 
 // Channels are interleaved: grey or red, green and blue; then any alpha. A
 // sample is one byte up to 8 bits, else two, big-endian; or a float, if the
-// format HoldsLight(), and then alpha is there whenever the tiles have it. Not
-// thread-safe.
+// format HoldsLight(), and then alpha is there whenever the tiles have it.
+// Depths are one channel, as DepthRows has it. Not thread-safe.
 class PictureRows {
  public:
   PictureRows(const Spool& spool, const PictureDescription& picture);
@@ -41,6 +43,7 @@ class PictureRows {
   const PictureFormat& format() const { return picture_.format; }
   uint32_t width() const { return picture_.settings.width; }
   uint32_t height() const { return picture_.settings.height; }
+  const std::optional<DepthRows>& depths() const { return depths_; }
   int channels() const;
   size_t PixelBytes() const;
   size_t RowBytes() const { return width() * PixelBytes(); }
@@ -56,6 +59,7 @@ class PictureRows {
 
   const Spool& spool_;
   PictureDescription picture_;
+  std::optional<DepthRows> depths_;
   std::vector<Quantiser> quantisers_;  // One for each channel, if any.
   std::vector<float> light_;
   std::vector<float> channel_;

@@ -16,6 +16,7 @@
 #include <thread>
 #include <vector>
 
+#include "absl/strings/str_format.h"
 #include "coordinator/output/encoders.h"
 
 namespace tileray {
@@ -39,6 +40,15 @@ std::string Chunk(const char* type, std::string_view body) {
   return chunk;
 }
 
+std::string DepthChunks(const PictureRows& rows) {
+  if (!rows.depths()) return "";
+  const auto text = [](const char* key, float value) {
+    return Chunk("tEXt", absl::StrFormat("%s%c%.9g", key, '\0', value));
+  };
+  const DepthRange& range = rows.depths()->range();
+  return text("depth_near", range.near) + text("depth_far", range.far);
+}
+
 std::string Header(const PictureRows& rows) {
   const PictureFormat& format = rows.format();
   std::string shape;
@@ -54,7 +64,8 @@ std::string Header(const PictureRows& rows) {
   PutBigEndian(std::lround(1e5 / (srgb ? 2.2 : curve.exponent)), 4, gamma);
   return "\x89PNG\r\n\x1A\n" + Chunk("IHDR", shape) + Chunk("gAMA", gamma) +
          (srgb ? Chunk("sRGB", std::string(1, '\0')) : "") +
-         Chunk("sBIT", std::string(rows.channels(), format.bits));
+         Chunk("sBIT", std::string(rows.channels(), format.bits)) +
+         DepthChunks(rows);
 }
 
 void FilterRow(const uint8_t* __restrict row, const uint8_t* __restrict above,

@@ -66,9 +66,9 @@ std::optional<RenderSettings> Spool::LayoutOf(const File& file) {
       std::max(settings.width, settings.height) > kMaxPictureSide) {
     return std::nullopt;
   }
-  // No two layouts have pixels of one size.
-  for (const SampleType type :
-       {SampleType::k8Bit, SampleType::k16Bit, SampleType::kFloat}) {
+  // No two layouts have pixels of one size under one header.
+  for (const SampleType type : {SampleType::k8Bit, SampleType::k16Bit,
+                                SampleType::kFloat, SampleType::kDepth}) {
     for (const uint32_t alpha : {0, 1}) {
       settings.sample_type = type;
       settings.alpha = alpha;

@@ -1,6 +1,8 @@
 #include "coordinator/output_modules/exr_writer.h"
 
+#include <ImfChannelList.h>
 #include <ImfIO.h>
+#include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
 
 #include <algorithm>
@@ -27,7 +29,25 @@ class Stream : public Imf::OStream {
   uint64_t offset_ = 0;
 };
 
-void Write(const ExrPicture& picture) {
+// Z is the channel that compositors look for.
+void WriteDepth(const ExrPicture& picture) {
+  Stream stream(picture);
+  Imf::Header header(static_cast<int>(picture.width),
+                     static_cast<int>(picture.height));
+  header.channels().insert("Z", Imf::Channel(Imf::FLOAT));
+  Imf::OutputFile file(stream, header);
+  std::vector<float> row(picture.width);
+  Imf::FrameBuffer buffer;
+  buffer.insert("Z", Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(row.data()),
+                                sizeof(float), /*yStride=*/0));
+  file.setFrameBuffer(buffer);
+  for (uint32_t y = 0; y < picture.height; ++y) {
+    picture.read_row(y, row.data());
+    file.writePixels();
+  }
+}
+
+void WriteColors(const ExrPicture& picture) {
   Stream stream(picture);
   Imf::RgbaOutputFile file(stream, Imf::Header(picture.width, picture.height),
                            picture.alpha ? Imf::WRITE_RGBA : Imf::WRITE_RGB);
@@ -51,7 +71,7 @@ void Write(const ExrPicture& picture) {
 
 bool TilerayWriteExr(const tileray::ExrPicture& picture, std::string& error) {
   try {
-    tileray::Write(picture);
+    (picture.is_depth ? tileray::WriteDepth : tileray::WriteColors)(picture);
     return true;
   } catch (const std::exception& exception) {
     error = exception.what();

@@ -14,7 +14,9 @@ struct ExrPicture {
   uint32_t width = 0;
   uint32_t height = 0;
   bool alpha = false;
-  // Gives red, green, blue and any alpha, for each pixel of a row.
+  bool is_depth = false;
+  // Gives red, green, blue and any alpha, or else the depth, for each pixel of
+  // a row.
   std::function<void(uint32_t y, float* row)> read_row;
   std::function<void(uint64_t offset, std::string_view bytes)> write_at;
 };

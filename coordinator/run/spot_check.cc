@@ -1,5 +1,7 @@
 #include "coordinator/run/spot_check.h"
 
+#include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -29,20 +31,26 @@ double LevelOf(std::string_view pixels, size_t sample, const FramePlan& plan) {
       return byte(sample);
     case SampleType::k16Bit:
       return 256 * byte(2 * sample) + byte(2 * sample + 1);
-    case SampleType::kFloat:
+    case SampleType::kFloat: {
       float light = 0;
       std::memcpy(&light, &pixels[sample * sizeof light], sizeof light);
       const bool is_alpha = plan.settings.alpha != 0 && sample % 4 == 3;
       return ((1 << plan.format.bits) - 1) *
              (is_alpha ? light : plan.settings.file_gamma.Encode(light));
+    }
+    case SampleType::kDepth: {
+      // A level is one part in 65,535 of the distance.
+      float depth = 0;
+      std::memcpy(&depth, &pixels[sample * sizeof depth], sizeof depth);
+      return UINT16_MAX * std::log(std::min(depth, FLT_MAX));
+    }
   }
 }
 
 bool AgreeToOneLevel(std::string_view ours, std::string_view theirs,
                      const FramePlan& plan) {
   if (ours == theirs) return true;
-  const size_t samples =
-      ours.size() >> static_cast<int>(plan.settings.sample_type);
+  const size_t samples = ours.size() / plan.settings.BytesPerSample();
   for (size_t i = 0; i < samples; ++i) {
     if (!(std::abs(LevelOf(ours, i, plan) - LevelOf(theirs, i, plan)) <= 1)) {
       return false;
@@ -101,7 +109,7 @@ absl::StatusOr<bool> SampleAgrees(const EarlierWork& work,
 
 absl::StatusOr<bool> PictureAgrees(const FramePlan& plan, FrameJob& job) {
   const RenderSettings& settings = plan.settings;
-  if (settings.sample_type == SampleType::kFloat ||
+  if (settings.BytesPerSample() == sizeof(float) ||
       plan.format.type == FileType::kJpeg) {
     return false;
   }

@@ -53,14 +53,14 @@ View::View(const Stage& stage, const RenderSettings& settings,
   }
 }
 
-void View::Launch(const Places& places, const UInt& seed, uint32_t sample,
-                  RayPacket& packet) {
+void View::Aim(const Places& places, const Lens* lens, const UInt& seed,
+               uint32_t sample, RayPacket& packet) const {
   Projected projected =
       meshes_ ? meshes_->Project(places.x, places.y, places.lanes, sample)
               : Project(camera_, (places.x + 0.5) / width_ - 0.5,
                         0.5 - (places.y + 0.5) / height_);
   Rays& rays = projected.rays;
-  if (lens_) lens_->Focus(sample, seed, rays);
+  if (lens != nullptr) lens->Focus(sample, seed, rays);
   rays.direction = Normalize(rays.direction);
   packet.lanes = places.lanes & projected.lanes;
   if (camera_.normal) {
@@ -69,11 +69,17 @@ void View::Launch(const Places& places, const UInt& seed, uint32_t sample,
         camera_.normal, {x, y, 0}, rays.direction, packet.lanes);
   }
   packet.rays = rays;
+}
+
+void View::Launch(const Places& places, const UInt& seed, uint32_t sample,
+                  RayPacket& packet) {
+  Aim(places, lens_ ? &*lens_ : nullptr, seed, sample, packet);
   packet.weight = 1;
   packet.path = seed + sample;
-  packet.interiors = HasOneOrigin(camera_)
-                         ? *interiors_at_location_
-                         : tracer_.interiors().At(rays.origin, packet.lanes);
+  packet.interiors =
+      HasOneOrigin(camera_)
+          ? *interiors_at_location_
+          : tracer_.interiors().At(packet.rays.origin, packet.lanes);
   packet.history = 1;
   packet.band = 0;
 }

@@ -28,7 +28,15 @@ class View {
   // Takes up to PathTracer::kBatchPackets at a time.
   void Look(std::span<const Places> places, std::span<Radiance> seen);
 
+  // The ray through each place and the middle of the lens, or a mesh camera's
+  // first. Sets only `rays` and `lanes`.
+  void AimAtCenters(const Places& places, RayPacket& packet) const {
+    Aim(places, /*lens=*/nullptr, /*seed=*/0, /*sample=*/0, packet);
+  }
+
  private:
+  void Aim(const Places& places, const Lens* lens, const UInt& seed,
+           uint32_t sample, RayPacket& packet) const;
   // Fills in camera rays. `seed` is the place's, `sample` is of focal blur or
   // of a mesh camera.
   void Launch(const Places& places, const UInt& seed, uint32_t sample,

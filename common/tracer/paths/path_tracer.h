@@ -38,6 +38,7 @@ class PathTracer {
 
   // The rays given to Trace, but not their children, miss what is further.
   void LimitFirstRays(double distance) { first_reach_ = distance; }
+  double first_reach() const { return first_reach_; }
 
   // Lanes that hold no ray see black.
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen) {
