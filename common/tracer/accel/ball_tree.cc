@@ -30,52 +30,70 @@ int WidestAxis(std::span<const BallTree::Ball> balls) {
   return widest;
 }
 
-}  // namespace
-
-BallTree::BallTree(std::vector<Ball> balls) : balls_(std::move(balls)) {
-  if (balls_.empty()) return;
-  Split(0, balls_.size());
-  FitBoxes();
+// Halving keeps the subtrees of one level within a ball of each other's size.
+// So at the first level whose smaller ones are leaves, only larger ones that
+// are one ball too large split again.
+uint32_t NodeCount(uint32_t balls) {
+  uint32_t subtrees = 1;
+  while (balls / subtrees > kLeafSize) subtrees *= 2;
+  const uint32_t leaves =
+      subtrees + (balls / subtrees == kLeafSize ? balls % subtrees : 0);
+  return 2 * leaves - 1;
 }
 
-void BallTree::Split(uint32_t first, uint32_t end) {
-  const size_t node = nodes_.size();
-  nodes_.push_back({.first = first, .end = end});
+}  // namespace
+
+BallTree::BallTree(std::vector<Ball> balls, int threads)
+    : balls_(std::move(balls)) {
+  if (balls_.empty()) return;
+  nodes_.resize(NodeCount(balls_.size()));
+  threads = ThreadsFor(balls_.size(), threads);
+  Split(0, 0, balls_.size(), threads);
+  FitBoxes(0, threads);
+}
+
+void BallTree::Split(uint32_t at, uint32_t first, uint32_t end, int threads) {
   const std::span<Ball> balls = std::span(balls_).subspan(first, end - first);
+  nodes_[at] = {
+      .first = first, .end = end, .next = at + NodeCount(end - first)};
   if (balls.size() <= kLeafSize) {
     // The library's own order after a partition may change with its version.
     std::ranges::sort(balls, {}, &Ball::number);
-  } else {
-    const uint32_t half = balls.size() / 2;
-    std::nth_element(balls.begin(), balls.begin() + half, balls.end(),
-                     [axis = WidestAxis(balls)](const Ball& a, const Ball& b) {
-                       const float left = Coordinate(a, axis);
-                       const float right = Coordinate(b, axis);
-                       return left != right ? left < right
-                                            : a.number < b.number;
-                     });
-    Split(first, first + half);
-    Split(first + half, end);
+    return;
   }
-  nodes_[node].next = nodes_.size();
+  const uint32_t half = balls.size() / 2;
+  std::nth_element(balls.begin(), balls.begin() + half, balls.end(),
+                   [axis = WidestAxis(balls)](const Ball& a, const Ball& b) {
+                     const float left = Coordinate(a, axis);
+                     const float right = Coordinate(b, axis);
+                     return left != right ? left < right : a.number < b.number;
+                   });
+  ParallelHalves(threads, [&](size_t side, int its_threads) {
+    if (side == 0) {
+      Split(at + 1, first, first + half, its_threads);
+    } else {
+      Split(at + 1 + NodeCount(half), first + half, end, its_threads);
+    }
+  });
 }
 
-void BallTree::FitBoxes() {
-  for (size_t at = nodes_.size(); at-- > 0;) {
-    Node& node = nodes_[at];
-    if (node.next != at + 1) {
-      const Node& left = nodes_[at + 1];
-      const Node& right = nodes_[left.next];
-      node.low = Min(left.low, right.low);
-      node.high = Max(left.high, right.high);
-      continue;
-    }
-    node.low = node.high = balls_[node.first].center;
-    for (uint32_t index = node.first; index < node.end; ++index) {
-      const Ball& ball = balls_[index];
-      node.low = Min(node.low, ball.center - ball.radius);
-      node.high = Max(node.high, ball.center + ball.radius);
-    }
+void BallTree::FitBoxes(uint32_t at, int threads) {
+  Node& node = nodes_[at];
+  if (node.next != at + 1) {
+    const Node& left = nodes_[at + 1];
+    const Node& right = nodes_[left.next];
+    ParallelHalves(threads, [&](size_t side, int its_threads) {
+      FitBoxes(side == 0 ? at + 1 : left.next, its_threads);
+    });
+    node.low = Min(left.low, right.low);
+    node.high = Max(left.high, right.high);
+    return;
+  }
+  node.low = node.high = balls_[node.first].center;
+  for (uint32_t index = node.first; index < node.end; ++index) {
+    const Ball& ball = balls_[index];
+    node.low = Min(node.low, ball.center - ball.radius);
+    node.high = Max(node.high, ball.center + ball.radius);
   }
 }
 
@@ -94,9 +112,10 @@ std::vector<float> BallTree::Spreads(uint32_t count) const {
   return spreads;
 }
 
-void BallTree::SetRadii(std::span<const float> radii) {
+void BallTree::SetRadii(std::span<const float> radii, int threads) {
+  if (balls_.empty()) return;
   for (size_t i = 0; i < balls_.size(); ++i) balls_[i].radius = radii[i];
-  FitBoxes();
+  FitBoxes(0, ThreadsFor(balls_.size(), threads));
 }
 
 }  // namespace tileray

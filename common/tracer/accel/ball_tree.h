@@ -7,6 +7,7 @@
 
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
+#include "common/system/parallel.h"
 
 namespace tileray {
 
@@ -22,7 +23,7 @@ class BallTree {
 
   BallTree() = default;
   // The numbers must be finite.
-  explicit BallTree(std::vector<Ball> balls);
+  explicit BallTree(std::vector<Ball> balls, int threads = 1);
 
   // In the order of the visits, in which neighbours are close together.
   std::span<const Ball> balls() const { return balls_; }
@@ -30,7 +31,7 @@ class BallTree {
   // tree that holds it and `count` others: a rough measure of crowding.
   std::vector<float> Spreads(uint32_t count) const;
   // Takes one for each of balls().
-  void SetRadii(std::span<const float> radii);
+  void SetRadii(std::span<const float> radii, int threads);
 
   // Calls visit(index, offset, distance_sq, some_lanes) for the balls that,
   // grown by `padding`, hold some of the points. The index is into balls(), and
@@ -79,8 +80,8 @@ class BallTree {
     uint32_t next;
   };
 
-  void Split(uint32_t first, uint32_t end);
-  void FitBoxes();
+  void Split(uint32_t at, uint32_t first, uint32_t end, int threads);
+  void FitBoxes(uint32_t at, int threads);
 
   std::vector<Ball> balls_;
   std::vector<Node> nodes_;
@@ -88,12 +89,12 @@ class BallTree {
 
 // `items` are in the order of the balls' numbers.
 template <typename T>
-std::vector<T> InTreeOrder(const BallTree& tree, const std::vector<T>& items) {
-  std::vector<T> ordered;
-  ordered.reserve(items.size());
-  for (const BallTree::Ball& ball : tree.balls()) {
-    ordered.push_back(items[ball.number]);
-  }
+std::vector<T> InTreeOrder(const BallTree& tree, const std::vector<T>& items,
+                           int threads = 1) {
+  std::vector<T> ordered(items.size());
+  ParallelForCheap(items.size(), threads, [&](size_t i) {
+    ordered[i] = items[tree.balls()[i].number];
+  });
   return ordered;
 }
 

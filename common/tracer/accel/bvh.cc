@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
-#include <thread>
 #include <utility>
 #include <vector>
 
+#include "common/system/parallel.h"
 #include "common/tracer/accel/cluster.h"
 
 namespace tileray {
@@ -17,7 +18,6 @@ namespace {
 constexpr size_t kWidth = BvhNode::kWidth;
 // From this depth on splits are even, which ends any tree within kMaxDepth.
 constexpr int kEvenSplitDepth = BvhNode::kMaxDepth - (kWidth > 8 ? 9 : 12);
-constexpr size_t kPartsWorthAThread = 20000;
 // Most trees have more.
 constexpr size_t kPartsForANode = kWidth / 2;
 
@@ -84,19 +84,7 @@ size_t Divide(const Cluster& whole, int depth,
   return used;
 }
 
-// Moves a subtree that was built apart to the end of `nodes`.
-uint32_t Graft(uint32_t root, std::vector<BvhNode> subtree,
-               std::vector<BvhNode>& nodes) {
-  const auto shift = static_cast<uint32_t>(nodes.size());
-  for (BvhNode& node : subtree) {
-    node.child =
-        node.child >= BvhNode::kPartBit ? node.child : node.child + shift;
-    nodes.push_back(node);
-  }
-  return BvhNode::IsPart(root) ? root : root + shift;
-}
-
-uint32_t BuildSubtree(const Cluster& cluster, int depth, int threads,
+uint32_t BuildSubtree(const Cluster& cluster, int depth,
                       std::vector<BvhNode>& nodes) {
   if (cluster.parts.size() == 1) return ChildFor(cluster.parts[0]);
   const auto index = static_cast<uint32_t>(nodes.size());
@@ -114,41 +102,100 @@ uint32_t BuildSubtree(const Cluster& cluster, int depth, int threads,
   std::array<Cluster, kWidth> shares;
   const size_t used = Divide(cluster, depth, shares);
   nodes.emplace_back();
-  if (threads > 1 && cluster.parts.size() > kPartsWorthAThread) {
-    std::array<std::vector<BvhNode>, kWidth> subtrees;
-    {
-      const size_t crew = std::min<size_t>(threads, used);
-      std::vector<std::jthread> builders;
-      builders.reserve(crew);
-      for (size_t first = 0; first < crew; ++first) {
-        builders.emplace_back([&, first] {
-          for (size_t i = first; i < used; i += crew) {
-            subtrees[i].reserve(shares[i].parts.size() / kPartsForANode);
-            children[i] =
-                BuildSubtree(shares[i], depth + 1, threads / crew, subtrees[i]);
-          }
-        });
-      }
-    }
-    for (size_t i = 0; i < used; ++i) {
-      children[i] = Graft(children[i], std::move(subtrees[i]), nodes);
-    }
-  } else {
-    for (size_t i = 0; i < used; ++i) {
-      children[i] = BuildSubtree(shares[i], depth + 1, 1, nodes);
-    }
+  for (size_t i = 0; i < used; ++i) {
+    children[i] = BuildSubtree(shares[i], depth + 1, nodes);
+    slots.boxes[i] = shares[i].box;
   }
-  for (size_t i = 0; i < used; ++i) slots.boxes[i] = shares[i].box;
   nodes[index] = slots.Pack();
   return index;
+}
+
+// A cluster that is to hang from a slot of one of the top nodes.
+struct Subtree {
+  Cluster cluster;
+  int depth = 0;
+  size_t parent = 0;
+  size_t slot = 0;
+  std::vector<BvhNode> nodes;  // Numbered from 0.
+  uint32_t first_node = 0;     // In the whole tree.
+};
+
+// Makes the top nodes, a level at a time, and returns what is left below them:
+// several subtrees for each thread, so that all finish together.
+std::vector<Subtree> DivideTop(const Cluster& whole, int threads,
+                               std::vector<Slots>& top) {
+  const size_t most_parts = whole.parts.size() / (2 * threads);
+  std::vector<Subtree> small;
+  for (std::vector<Subtree> level = {{whole}}; !level.empty();) {
+    std::vector<std::array<Cluster, kWidth>> shares(level.size());
+    std::vector<size_t> used(level.size());
+    ParallelFor(level.size(), threads, [&](size_t i) {
+      used[i] = Divide(level[i].cluster, level[i].depth, shares[i]);
+    });
+    std::vector<Subtree> next;
+    for (size_t i = 0; i < level.size(); ++i) {
+      const size_t node = top.size();
+      if (node != 0) top[level[i].parent].children[level[i].slot] = node;
+      Slots& slots = top.emplace_back();
+      for (size_t slot = 0; slot < used[i]; ++slot) {
+        const Cluster& share = shares[i][slot];
+        slots.boxes[slot] = share.box;
+        (share.parts.size() > most_parts ? next : small)
+            .push_back({share, level[i].depth + 1, node, slot});
+      }
+    }
+    level = std::move(next);
+  }
+  return small;
+}
+
+// The same tree as BuildSubtree()'s, with its nodes in another order.
+void BuildInParallel(const Cluster& whole, int threads,
+                     std::vector<BvhNode>& nodes) {
+  std::vector<Slots> top;
+  std::vector<Subtree> subtrees = DivideTop(whole, threads, top);
+  std::ranges::sort(subtrees, std::greater(), [](const Subtree& subtree) {
+    return subtree.cluster.parts.size();
+  });
+  ParallelFor(subtrees.size(), threads, [&](size_t i) {
+    Subtree& subtree = subtrees[i];
+    subtree.nodes.reserve(subtree.cluster.parts.size() / kPartsForANode);
+    top[subtree.parent].children[subtree.slot] =
+        BuildSubtree(subtree.cluster, subtree.depth, subtree.nodes);
+  });
+
+  size_t count = top.size();
+  for (Subtree& subtree : subtrees) {
+    subtree.first_node = count;
+    count += subtree.nodes.size();
+    uint32_t& root = top[subtree.parent].children[subtree.slot];
+    if (!BvhNode::IsPart(root)) root += subtree.first_node;
+  }
+  nodes.resize(count);
+  std::ranges::transform(top, nodes.begin(), &Slots::Pack);
+  ParallelFor(subtrees.size(), threads, [&](size_t i) {
+    const uint32_t first = subtrees[i].first_node;
+    uint32_t at = first;
+    for (BvhNode node : std::exchange(subtrees[i].nodes, {})) {
+      node.child =
+          node.child >= BvhNode::kPartBit ? node.child : node.child + first;
+      nodes[at++] = node;
+    }
+  });
 }
 
 }  // namespace
 
 void Bvh::Build(std::vector<PartBox>& parts, int threads) {
   if (parts.empty()) return;
-  nodes_.reserve(parts.size() / kPartsForANode);
-  root_ = BuildSubtree(Cluster(parts), 0, threads, nodes_);
+  threads = ThreadsFor(parts.size(), threads);
+  if (threads > 1) {
+    BuildInParallel(Cluster(parts), threads, nodes_);
+    root_ = 0;
+  } else {
+    nodes_.reserve(parts.size() / kPartsForANode);
+    root_ = BuildSubtree(Cluster(parts), 0, nodes_);
+  }
   if (parts.size() > 256) lone_rays_ = Min(kLanes / 4, 2);
   is_worth_a_frustum_ = parts.size() > 6;
 }

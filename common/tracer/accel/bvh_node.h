@@ -50,6 +50,9 @@ struct BvhNode {
   static constexpr int kMaxPending = kMaxDepth * (kWidth - 1) + 2;
   using Slots = RawVector<float, kWidth>;
 
+  // Left unset, so that the threads which fill an array are first to touch it.
+  BvhNode() {}  // NOLINT(modernize-use-equals-default)
+
   // A child is a node's index, a part with this bit set, or nothing.
   static constexpr uint32_t kPartBit = 1U << 31;
   static constexpr uint32_t kNothing = UINT32_MAX;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <utility>
 
+#include "common/system/parallel.h"
 #include "common/tracer/accel/largest_axis.h"
 
 namespace tileray {
@@ -14,7 +16,7 @@ constexpr size_t kLeafCenters = 6;
 
 }  // namespace
 
-DiscTree::DiscTree(std::span<const Disc> discs) {
+DiscTree::DiscTree(std::span<const Disc> discs, int threads) {
   if (discs.empty()) return;
   std::vector<Vec3f> centers;
   centers.reserve(discs.size());
@@ -24,18 +26,28 @@ DiscTree::DiscTree(std::span<const Disc> discs) {
     low_ = Min(low_, disc.center - disc.radius);
     high_ = Max(high_, disc.center + disc.radius);
   }
-  std::vector<uint32_t> all(discs.size());
+  List all(discs.size());
   std::iota(all.begin(), all.end(), 0);
   depth_ = std::bit_width(discs.size() / kLeafCenters);
   splits_.resize(size_t{1} << depth_);
-  Split(1, discs, centers, all);
+  std::vector<List> leaves(splits_.size());
+  threads = ThreadsFor(discs.size(), threads);
+  Split(1, discs, centers, std::move(all), leaves, threads);
+
+  for (const List& leaf : leaves) {
+    firsts_.push_back(firsts_.back() + (leaf.size() + kLanes - 1) / kLanes);
+  }
+  blocks_.resize(firsts_.back());
+  ParallelForCheap(leaves.size(), threads,
+                   [&](size_t leaf) { FillLeaf(leaf, discs, leaves[leaf]); });
 }
 
 void DiscTree::Split(uint32_t node, std::span<const Disc> discs,
-                     std::span<Vec3f> centers,
-                     std::span<const uint32_t> reaching) {
+                     std::span<Vec3f> centers, List reaching,
+                     std::span<List> leaves, int threads) {
   if (node >= splits_.size()) {
-    AddLeaf(discs, reaching);
+    reaching.resize(std::min<size_t>(reaching.size(), kLongestList));
+    leaves[node - splits_.size()] = std::move(reaching);
     return;
   }
   Vec3f low = centers.front();
@@ -53,9 +65,9 @@ void DiscTree::Split(uint32_t node, std::span<const Disc> discs,
       (std::bit_cast<uint32_t>(centers[half][axis] + 0.0F) & ~kAxisBits) | axis;
   const auto split = std::bit_cast<float>(splits_[node]);
 
-  std::vector<uint32_t> side;
-  for (const bool is_high : {false, true}) {
-    side.clear();
+  ParallelHalves(threads, [&](bool is_high, int its_threads) {
+    List side;
+    side.reserve(reaching.size());
     for (const uint32_t index : reaching) {
       const float beyond = discs[index].center[axis] - split;
       if ((is_high ? -beyond : beyond) <= discs[index].radius) {
@@ -63,24 +75,22 @@ void DiscTree::Split(uint32_t node, std::span<const Disc> discs,
       }
     }
     Split(2 * node + (is_high ? 1 : 0), discs,
-          is_high ? centers.subspan(half) : centers.first(half), side);
-  }
+          is_high ? centers.subspan(half) : centers.first(half),
+          std::move(side), leaves, its_threads);
+  });
 }
 
-void DiscTree::AddLeaf(std::span<const Disc> discs,
-                       std::span<const uint32_t> reaching) {
-  int lane = 0;
-  for (const uint32_t index :
-       reaching.first(std::min<size_t>(reaching.size(), kLongestList))) {
-    Block& block = lane == 0 ? blocks_.emplace_back() : blocks_.back();
-    const Disc& disc = discs[index];
+void DiscTree::FillLeaf(size_t leaf, std::span<const Disc> discs,
+                        const List& reaching) {
+  for (size_t i = 0; i < reaching.size(); ++i) {
+    Block& block = blocks_[firsts_[leaf] + i / kLanes];
+    const auto lane = static_cast<int>(i % kLanes);
+    const Disc& disc = discs[reaching[i]];
     SetLane(block.center, lane, disc.center);
     SetLane(block.normal, lane, disc.normal);
     block.radius_sq.Set(lane, disc.radius * disc.radius);
-    block.index.Set(lane, index);
-    lane = (lane + 1) % kLanes;
+    block.index.Set(lane, reaching[i]);
   }
-  firsts_.push_back(blocks_.size());
 }
 
 }  // namespace tileray

@@ -23,7 +23,7 @@ class DiscTree {
 
   DiscTree() = default;
   // The numbers must be finite, and few of the discs may overlap at any point.
-  explicit DiscTree(std::span<const Disc> discs);
+  explicit DiscTree(std::span<const Disc> discs, int threads = 1);
 
   // The lanes for which Around might find anything.
   Mask MayHold(const Vec3<Float>& points) const {
@@ -103,10 +103,13 @@ class DiscTree {
     UInt index = 0;
   };
 
+  using List = std::vector<uint32_t>;  // Of discs.
+
   // `centers` are those in the node, and `reaching` the discs that reach it.
   void Split(uint32_t node, std::span<const Disc> discs,
-             std::span<Vec3f> centers, std::span<const uint32_t> reaching);
-  void AddLeaf(std::span<const Disc> discs, std::span<const uint32_t> reaching);
+             std::span<Vec3f> centers, List reaching, std::span<List> leaves,
+             int threads);
+  void FillLeaf(size_t leaf, std::span<const Disc> discs, const List& reaching);
 
   Vec3f low_ = {0, 0, 0};
   Vec3f high_ = {0, 0, 0};

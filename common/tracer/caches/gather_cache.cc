@@ -18,16 +18,16 @@ void GatherCache::Add(std::span<const IrradianceSample> samples) {
   if (!rule_.Merge(samples, samples_)) return;
   const BallTree balls = rule_.TreeOf(samples_);
   const std::vector<float> spreads = balls.Spreads(kNeighbours);
-  std::vector<DiscTree::Disc> discs;
-  entries_.clear();
-  for (size_t i = 0; i < spreads.size(); ++i) {
+  std::vector<DiscTree::Disc> discs(spreads.size());
+  entries_.resize(spreads.size());
+  ParallelForCheap(spreads.size(), rule_.threads(), [&](size_t i) {
     const BallTree::Ball& ball = balls.balls()[i];
     const IrradianceSample& sample = samples_[ball.number];
-    entries_.push_back({ball.center, sample.mean, SampleReach(sample)});
-    discs.push_back({ball.center, sample.normal,
-                     Min(spreads[i] * kListedPart, sample.radius)});
-  }
-  tree_ = DiscTree(discs);
+    entries_[i] = {ball.center, sample.mean, SampleReach(sample)};
+    discs[i] = {ball.center, sample.normal,
+                Min(spreads[i] * kListedPart, sample.radius)};
+  });
+  tree_ = DiscTree(discs, rule_.threads());
 }
 
 Vec3<Float> GatherCache::Find(const Vec3<Double>& points,

@@ -41,13 +41,14 @@ IrradianceCache::IrradianceCache(const Radiosity& radiosity,
 void IrradianceCache::Add(std::span<const IrradianceSample> samples) {
   if (!rule_.Merge(samples, samples_)) return;
   tree_ = rule_.TreeOf(samples_);
-  samples_ = InTreeOrder(tree_, samples_);
-  reaches_ = std::vector<SampleReach>(samples_.begin(), samples_.end());
-  strengths_.clear();
-  for (const IrradianceSample& sample : samples_) {
-    strengths_.push_back(FastPow(Clamp(Float(sample.radius), 1e-7F, 1e9F),
-                                 1 - 3 * sharpness_)[0]);
-  }
+  samples_ = InTreeOrder(tree_, samples_, rule_.threads());
+  reaches_.resize(samples_.size());
+  strengths_.resize(samples_.size());
+  ParallelForCheap(samples_.size(), rule_.threads(), [&](size_t i) {
+    reaches_[i] = SampleReach(samples_[i]);
+    strengths_[i] = FastPow(Clamp(Float(samples_[i].radius), 1e-7F, 1e9F),
+                            1 - 3 * sharpness_)[0];
+  });
 }
 
 TILERAY_INLINE IrradianceCache::Blend IrradianceCache::Mix(

@@ -25,8 +25,8 @@ constexpr float kHugestRadius = 1e9F;
 
 }  // namespace
 
-PhotonMap::PhotonMap(const Photons& photons, const Vec3d& origin)
-    : photons_(photons), origin_(origin) {}
+PhotonMap::PhotonMap(const Photons& photons, const Vec3d& origin, int threads)
+    : photons_(photons), origin_(origin), threads_(threads) {}
 
 void PhotonMap::Store(std::span<const PhotonCluster> clusters) {
   surfaces_ = MakeLayer(clusters, /*in_media=*/false);
@@ -41,21 +41,28 @@ PhotonMap::Layer PhotonMap::MakeLayer(std::span<const PhotonCluster> clusters,
           1.0F);
   // In media, the samples along a ray smooth the ripples too.
   const float least_clusters = kLeastClusters * (in_media ? 0.5F : 1);
-  std::vector<BallTree::Ball> balls;
-  std::vector<Spot> spots;
+  std::vector<const PhotonCluster*> chosen;
   for (const PhotonCluster& cluster : clusters) {
-    if (cluster.IsInMedium() != in_media) continue;
-    balls.push_back({Convert<float>(cluster.point - origin_), 0,
-                     static_cast<uint32_t>(balls.size())});
-    const float count = static_cast<float>(cluster.count) / gather;
-    spots.push_back(
-        {cluster.normal, cluster.to_light, cluster.power,
-         Min(in_media ? count * stands_for : count, 1 / least_clusters),
-         count * stands_for, 0});
+    if (cluster.IsInMedium() == in_media) chosen.push_back(&cluster);
   }
-  Layer layer = {BallTree(std::move(balls))};
-  if (spots.empty()) return layer;
-  layer.spots = InTreeOrder(layer.tree, spots);
+  if (chosen.empty()) return {};
+  std::vector<BallTree::Ball> balls(chosen.size());
+  ParallelForCheap(chosen.size(), threads_, [&](uint32_t i) {
+    balls[i] = {Convert<float>(chosen[i]->point - origin_), 0, i};
+  });
+  Layer layer = {BallTree(std::move(balls), threads_)};
+  layer.spots.resize(chosen.size());
+  ParallelForCheap(chosen.size(), threads_, [&](size_t i) {
+    const PhotonCluster& cluster = *chosen[layer.tree.balls()[i].number];
+    const float count = static_cast<float>(cluster.count) / gather;
+    layer.spots[i] = {
+        cluster.normal,
+        cluster.to_light,
+        cluster.power,
+        Min(in_media ? count * stands_for : count, 1 / least_clusters),
+        count * stands_for,
+        0};
+  });
   layer.first_guesses = layer.tree.Spreads(16);
 
   std::vector<float> sorted = layer.first_guesses;
@@ -168,7 +175,7 @@ bool PhotonMap::SetRadii(std::span<const float> radii) {
     return false;
   }
   for (Layer* layer : {&surfaces_, &media_}) {
-    layer->tree.SetRadii(radii);
+    layer->tree.SetRadii(radii, threads_);
     for (size_t i = 0; i < layer->spots.size(); ++i) {
       layer->spots[i].narrowness = 1 / (radii[i] * radii[i]);
     }

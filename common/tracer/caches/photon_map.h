@@ -49,7 +49,7 @@ class PhotonMap {
   };
 
   // Precision is best near `origin`.
-  PhotonMap(const Photons& photons, const Vec3d& origin);
+  PhotonMap(const Photons& photons, const Vec3d& origin, int threads);
 
   // The steps that make it ready, in order.
   void Store(std::span<const PhotonCluster> clusters);
@@ -149,6 +149,7 @@ class PhotonMap {
 
   const Photons& photons_;
   const Vec3d origin_;
+  const int threads_;  // For building the trees.
   Layer surfaces_;
   Layer media_;
 };

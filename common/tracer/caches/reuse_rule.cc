@@ -38,7 +38,8 @@ ReuseRule::ReuseRule(const Stage& stage, const Radiosity& radiosity,
       turn_cost_(bounce > 0
                      ? kLaterTurnCost
                      : Min(Max(2 / radiosity.error_bound, kLeastTurnCost),
-                           kMostTurnCost)) {
+                           kMostTurnCost)),
+      threads_(stage.threads) {
   const Camera& camera = stage.scene.All<Camera>().front();
   double part = 1;
   for (const Survey& survey : PlanSurveys(radiosity, settings)) {
@@ -75,10 +76,24 @@ bool ReuseRule::Merge(std::span<const IrradianceSample> samples,
       [&](const IrradianceSample& sample) { return sample.bounce == bounce_; });
   if (kept.size() == before) return false;
   // Numbered by place and not by age, so that a loaded cache sums as it did.
-  std::ranges::stable_sort(kept, {}, [](const IrradianceSample& sample) {
-    return std::tuple(sample.point.x, sample.point.y, sample.point.z,
-                      sample.normal.x, sample.normal.y, sample.normal.z);
+  std::vector<std::tuple<double, double, double, float, float, float, uint32_t>>
+      keys(kept.size());
+  ParallelForCheap(keys.size(), threads_, [&](uint32_t i) {
+    const IrradianceSample& sample = kept[i];
+    keys[i] = {sample.point.x,
+               sample.point.y,
+               sample.point.z,
+               sample.normal.x,
+               sample.normal.y,
+               sample.normal.z,
+               i};
   });
+  ParallelSort(std::span(keys), threads_);
+  std::vector<IrradianceSample> sorted(kept.size());
+  ParallelForCheap(keys.size(), threads_, [&](size_t i) {
+    sorted[i] = kept[std::get<uint32_t>(keys[i])];
+  });
+  kept = std::move(sorted);
   return true;
 }
 
@@ -90,7 +105,7 @@ BallTree ReuseRule::TreeOf(std::span<const IrradianceSample> samples) const {
                      bounce_ == 0 ? sample.radius : 0,
                      static_cast<uint32_t>(balls.size())});
   }
-  return BallTree(std::move(balls));
+  return BallTree(std::move(balls), threads_);
 }
 
 SampleReach::SampleReach(const IrradianceSample& sample)

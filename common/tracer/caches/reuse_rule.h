@@ -49,6 +49,9 @@ class ReuseRule {
   // Caches keep their points as floats, relative to this.
   const Vec3d& eye() const { return eye_; }
 
+  // For building a cache.
+  int threads() const { return threads_; }
+
   // Adds the samples of its bounce to `kept`; false if there are none.
   bool Merge(std::span<const IrradianceSample> samples,
              std::vector<IrradianceSample>& kept) const;
@@ -60,6 +63,7 @@ class ReuseRule {
   const Vec3d eye_;
   const uint32_t bounce_;
   const float turn_cost_;
+  const int threads_;
   double spacing_at_eye_ = 0;
   double spacing_growth_ = 0;
 };
@@ -73,6 +77,7 @@ class SampleReach {
     T clearance;  // From 1 down to 0 at a wall.
   };
 
+  SampleReach() = default;
   explicit SampleReach(const IrradianceSample& sample);
 
   // The square of the part of the bound that a change of normal uses up.

@@ -52,7 +52,8 @@ SharedLight::SharedLight(const Stage& stage, const RenderSettings& settings)
   if (plan_.front().kind != SharedPass::Kind::kBrightSpots) {
     const Photons& photons = *SettingsOf<Photons>(stage);
     beams_ = std::make_unique<PhotonBeams>(stage, photons);
-    photons_ = std::make_unique<PhotonMap>(photons, beams_->center());
+    photons_ =
+        std::make_unique<PhotonMap>(photons, beams_->center(), stage.threads);
     photons_->Store(stage.scene.All<PhotonCluster>());
   }
 }

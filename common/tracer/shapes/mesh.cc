@@ -1,4 +1,5 @@
 #include "common/scene/basic_shapes.h"
+#include "common/system/parallel.h"
 #include "common/tracer/accel/bvh.h"
 #include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
@@ -15,20 +16,16 @@ class Meshes final : public TableOfShapes<Mesh> {
  public:
   explicit Meshes(const Stage& stage)
       : TableOfShapes(stage), scene_(stage.scene) {
-    trees_.reserve(scene_.All<Mesh>().size());
-    for (const Mesh& mesh : scene_.All<Mesh>()) {
-      const std::span<const Corners> faces = scene_[mesh.faces];
-      const std::span<const Vec3f> vertices = scene_[mesh.vertices];
-      Bounds whole;
-      const auto bounds_of = [&](uint32_t face) {
-        const auto [a, b, c] = CornerPoints(vertices, faces[face]);
-        const Bounds bounds = {Min(Min(a, b), c), Max(Max(a, b), c)};
-        whole.Add(bounds);
-        return bounds;
-      };
-      Bvh tree(mesh.faces.count, bounds_of, stage.threads);
-      trees_.push_back({std::move(tree), whole});
-    }
+    const std::span<const Mesh> meshes = scene_.All<Mesh>();
+    size_t faces = 1;
+    for (const Mesh& mesh : meshes) faces += mesh.faces.count;
+    const int threads = ThreadsFor(faces, stage.threads);
+    trees_.resize(meshes.size());
+    ParallelFor(meshes.size(), threads, [&](size_t i) {
+      // Each has its share of the threads, so that all finish together.
+      const size_t share = size_t{meshes[i].faces.count} * threads / faces + 1;
+      trees_[i] = BuildTree(meshes[i], static_cast<int>(share));
+    });
   }
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
@@ -201,6 +198,20 @@ class Meshes final : public TableOfShapes<Mesh> {
           met.lanes &= near & stretch.Holds(met.distance);
           if (Any(met.lanes)) on_hit(face, met);
         });
+  }
+
+  Tree BuildTree(const Mesh& mesh, int threads) const {
+    const std::span<const Corners> faces = scene_[mesh.faces];
+    const std::span<const Vec3f> vertices = scene_[mesh.vertices];
+    Bounds whole;
+    const auto bounds_of = [&](uint32_t face) {
+      const auto [a, b, c] = CornerPoints(vertices, faces[face]);
+      const Bounds bounds = {Min(Min(a, b), c), Max(Max(a, b), c)};
+      whole.Add(bounds);
+      return bounds;
+    };
+    Bvh tree(mesh.faces.count, bounds_of, threads);
+    return {std::move(tree), whole};
   }
 
   const Scene& scene_;
