@@ -18,10 +18,13 @@ namespace tileray {
 inline constexpr float kEndless = std::numeric_limits<float>::infinity();
 
 struct SlabRays {
-  TILERAY_INLINE explicit SlabRays(const Rays& rays)
-      : origin(Convert<Float>(rays.origin)),
-        direction(Convert<Float>(rays.direction)),
-        margin(MaxComponent(Abs(origin)) * kBoxMargin) {
+  SlabRays() = default;
+  TILERAY_INLINE explicit SlabRays(const Rays& rays) { Set(rays); }
+
+  TILERAY_INLINE void Set(const Rays& rays) {
+    origin = Convert<Float>(rays.origin);
+    direction = Convert<Float>(rays.direction);
+    margin = MaxComponent(Abs(origin)) * kBoxMargin;
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
       from[axis] = origin[axis] + margin;
@@ -188,6 +191,8 @@ class BoxRays : public SlabRays {
  public:
   TILERAY_INLINE BoxRays(const Rays& rays, Mask lanes)
       : SlabRays(rays), lanes_(lanes) {}
+  // Of no use until it is Set.
+  TILERAY_INLINE explicit BoxRays(Mask lanes) : lanes_(lanes) {}
 
   TILERAY_INLINE const Frustum& frustum() {
     if (!has_frustum_) frustum_ = Frustum(*this, lanes_);

@@ -13,6 +13,8 @@
 #include "common/math/lanes.h"
 #include "common/tracer/accel/box_tests.h"
 #include "common/tracer/accel/bvh_node.h"
+#include "common/tracer/accel/ray_bounds.h"
+#include "common/tracer/accel/shortlist.h"
 #include "common/tracer/core/rays.h"
 
 namespace tileray {
@@ -71,6 +73,12 @@ class Bvh {
       VisitWhere(holds, lanes, visit);
     }
   }
+
+  // Lists the parts that the rays may meet and that are wanted(part). False if
+  // there are too many.
+  template <typename Wanted>
+  bool MakeShortlist(const RayBounds& rays, const Wanted& wanted,
+                     Shortlist& list) const;
 
  private:
   static constexpr size_t kFewNodes = 16;
@@ -244,6 +252,41 @@ template <bool kNearFirst, typename Visit>
     } while (stack[--size].near > far);
     child = stack[size].child;
   }
+}
+
+template <typename Wanted>
+bool Bvh::MakeShortlist(const RayBounds& rays, const Wanted& wanted,
+                        Shortlist& list) const {
+  list.Clear();
+  if (root_ == BvhNode::kNothing) return true;
+  if (nodes_.empty()) {
+    constexpr auto kFar = static_cast<float>(Bounds::kFar);
+    const uint32_t part = BvhNode::PartOf(root_);
+    return !wanted(part) ||
+           list.Add({{-kFar, -kFar, -kFar, kFar, kFar, kFar}, 0, part});
+  }
+  uint32_t stack[BvhNode::kMaxPending];
+  int size = 0;
+  stack[size++] = 0;
+  for (int budget = 2 * Shortlist::kCapacity; size > 0; --budget) {
+    if (budget == 0) return false;
+    const BvhNode& node = nodes_[stack[--size]];
+    BvhNode::Slots near;
+    for (const int slot : SetBits(rays.Meets(node, near))) {
+      const uint32_t child = node.Child(slot);
+      if (!BvhNode::IsPart(child)) {
+        stack[size++] = child;
+      } else if (wanted(BvhNode::PartOf(child)) &&
+                 !list.Add({{node.Plane(0, slot), node.Plane(1, slot),
+                             node.Plane(2, slot), node.Plane(3, slot),
+                             node.Plane(4, slot), node.Plane(5, slot)},
+                            near[slot],
+                            BvhNode::PartOf(child)})) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 template <typename Test, typename Visit>

@@ -34,12 +34,16 @@ class Shaft {
   }
 
   TILERAY_INLINE Mask Meets(const BvhNode& node, int slot) const {
+    return Meets({node.Plane(0, slot), node.Plane(1, slot), node.Plane(2, slot),
+                  node.Plane(3, slot), node.Plane(4, slot),
+                  node.Plane(5, slot)});
+  }
+  TILERAY_INLINE Mask Meets(const float (&box)[6]) const {
     Float near(start_);
     Float far = 1;
 #pragma unroll
     for (int plane = 0; plane < 6; ++plane) {
-      const Float t =
-          (node.Plane(plane, slot) - from_[plane]) * inverse_[plane];
+      const Float t = (box[plane] - from_[plane]) * inverse_[plane];
       const Mask enters = plane < 3 ? inverse_[plane] > 0 : inverse_[plane] < 0;
       near = Select(enters, Max(near, t), near);
       far = Select(enters, far, Min(far, t));

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "common/scene/objects.h"
 #include "common/tracer/accel/bvh.h"
+#include "common/tracer/geometry/candidates.h"
 #include "common/tracer/geometry/capsule.h"
 #include "common/tracer/geometry/convex_region.h"
 #include "common/tracer/geometry/geometry.h"
@@ -39,18 +41,33 @@ struct Geometry::Assembly {
   TILERAY_INLINE void AlongRaysInTree(BoxRays& rays, const Stretch& stretch,
                                       const Mask& lanes,
                                       const Visit& visit) const {
-    tree.Traverse<kNearFirst>(
-        rays, stretch, lanes,
-        [&](uint32_t member, Mask near) __attribute__((always_inline)) {
-          if (!capsules.empty() && capsules[member].exists()) {
-            near &= capsules[member].Meets(rays, Float(stretch.after));
-            if (None(near)) return;
-          }
-          visit(member, near);
-        });
+    tree.Traverse<kNearFirst>(rays, stretch, lanes,
+                              PastCapsules(rays, stretch, visit));
     if (gated != nullptr) [[unlikely]]
       PastGates(rays, lanes, visit);
   }
+  // Likewise, of a shortlist from the tree.
+  template <bool kNearFirst, typename Visit>
+  TILERAY_INLINE void AlongRaysInList(const Shortlist& list, BoxRays& rays,
+                                      const Stretch& stretch, const Mask& lanes,
+                                      const Visit& visit) const {
+    list.Traverse<kNearFirst>(rays, stretch, lanes,
+                              PastCapsules(rays, stretch, visit));
+  }
+
+  // A visitor that leaves out the rays which miss a member's capsule.
+  template <typename Visit>
+  TILERAY_INLINE auto PastCapsules(const BoxRays& rays, const Stretch& stretch,
+                                   const Visit& visit) const {
+    return [&](uint32_t member, Mask near) __attribute__((always_inline)) {
+      if (!capsules.empty() && capsules[member].exists()) {
+        near &= capsules[member].Meets(rays, Float(stretch.after));
+        if (None(near)) return;
+      }
+      visit(member, near);
+    };
+  }
+
   // A hit may lie before its gate, so no distance rules a gate out.
   template <typename Visit>
   [[gnu::noinline]] void PastGates(BoxRays& rays, const Mask& lanes,
@@ -74,6 +91,11 @@ struct Geometry::Assembly {
     tree.VisitAround(points, lanes, [&](uint32_t member, Mask near) {
       if (asked_by_box[member] != 0) visit(member, near);
     });
+  }
+
+  std::span<const uint32_t> Unboxed(const Candidates* among) const {
+    if (among == nullptr) return unboxed;
+    return among->unboxed;
   }
 
   // Brings `extent` up to date for one more member.

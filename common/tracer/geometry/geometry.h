@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -24,8 +25,10 @@
 namespace tileray {
 
 class BoxRays;
+struct Candidates;
 class ConvexRegion;
 class Instances;
+class RayBounds;
 
 struct Hits : ShapeHits {
   UInt object = kNoIndex;  // The leaf that was hit, if any.
@@ -43,7 +46,7 @@ inline constexpr HiddenFlags kHideOpaque = 1 << 16;
 struct Occlusion {
   Mask blocked;   // Something opaque is in the way.
   Mask filtered;  // Something else is, and `first_filter` is the nearest.
-  Hits first_filter;
+  std::optional<Hits> first_filter;
 };
 
 class Geometry final : public InsideTest {
@@ -54,9 +57,18 @@ class Geometry final : public InsideTest {
   // Separate from construction, since shapes may ask about earlier objects.
   void Build();
 
+  // What a stream of rays may meet, which start in one box and have their unit
+  // directions in another. False if it is too much to list.
+  bool FindCandidates(const Bounds& origins, const Bounds& directions,
+                      Candidates& found) const;
+  // Likewise, what may cast a shadow from one box on another.
+  bool FindBlockers(const Bounds& points, const Bounds& light,
+                    Candidates& found) const;
+
   // The first hits on the whole scene. Of equal ones, see ties.cc.
   Mask Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
-                 HiddenFlags hidden, Hits& hits) const;
+                 HiddenFlags hidden, Hits& hits,
+                 const Candidates* among = nullptr) const;
   // The same on one object.
   Mask Intersect(Id<Object> object, const Rays& rays, const Stretch& stretch,
                  Mask lanes, Hits& hits) const;
@@ -78,11 +90,15 @@ class Geometry final : public InsideTest {
     return Any(lanes) ? HitAtStart(rays, twins, lanes, hits) : lanes;
   }
 
+  // A top-level leaf that is `exempt` is passed over.
   void Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
-               Occlusion& occlusion) const;
-
+               Occlusion& occlusion, const UInt& exempt = kNoIndex,
+               const Candidates* among = nullptr) const;
   // The lanes for which Occlude might find something on some line of the shaft.
   Mask MayBlock(const Shaft& shaft, Mask lanes) const;
+  // The same of some candidates. Those that might are `found`.
+  Mask MayBlock(const Shaft& shaft, const UInt& exempt, Mask lanes,
+                const Candidates& among, Candidates& found) const;
   // The same of one object.
   Mask MayBlock(Id<Object> object, const Shaft& shaft, Mask lanes) const;
 
@@ -120,13 +136,20 @@ class Geometry final : public InsideTest {
   bool HasOwnTextures(Id<Object> leaf) const {
     return (traits_[leaf.index] & kOwnTextures) != 0;
   }
+  bool IsFlat(Id<Object> leaf) const {
+    return (traits_[leaf.index] & kFlat) != 0;
+  }
+  // And its normals point out of it.
+  bool IsConvex(Id<Object> leaf) const {
+    return (traits_[leaf.index] & kConvex) != 0;
+  }
   // Whether no light passes any surface of the object.
   bool IsOpaque(Id<Object> object) const {
     return (traits_[object.index] & kOpaque) != 0;
   }
 
  private:
-  enum Trait : uint8_t {
+  enum Trait : uint16_t {
     kPrepared = 1 << 0,
     kOpaque = 1 << 1,
     kOwnTextures = 1 << 2,
@@ -134,6 +157,8 @@ class Geometry final : public InsideTest {
     kOneInterior = 1 << 4,
     kUntextured = 1 << 5,  // No part has a texture of its own.
     kOpaqueWhereTextured = 1 << 6,
+    kFlat = 1 << 7,
+    kConvex = 1 << 8,
   };
   // Where an object is: beyond `inside` nothing is in it, and beyond `outside`
   // everything is.
@@ -153,6 +178,7 @@ class Geometry final : public InsideTest {
   Vec3d FindCenter() const;
   uint8_t LeafTraits(const Object& object);
   uint8_t ShapeTraits(const Object& object);
+  uint16_t FormOf(const Object& leaf) const;
   Extent ExtentOf(Id<Object> id) const;
   Extent LeafExtent(Id<Object> id) const;
   // A box that every ray meets which passes the object's bounds.
@@ -175,8 +201,8 @@ class Geometry final : public InsideTest {
                        HitFilter keep) const;
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
   // Looks for other objects that touch the one that was hit, at the hit.
-  void FindTwins(const Rays& rays, BoxRays& boxes, Mask lanes,
-                 HiddenFlags hidden, Hits& hits) const;
+  void FindTwins(const Rays& rays, Mask lanes, HiddenFlags hidden,
+                 Hits& hits) const;
 
   // ties.cc
   // Where hits on `leaves` are seen in place of equally far ones on `rivals`.
@@ -196,6 +222,10 @@ class Geometry final : public InsideTest {
                   Hits& hits) const;
 
   // shafts.cc
+  template <typename MayCross>
+  bool FindCandidates(const RayBounds& rays, const MayCross& may_cross,
+                      HiddenFlags hidden, Candidates& found) const;
+  Shaft Centered(const Shaft& shaft) const;
   Mask MayBlock(Id<Object> id, const Shaft& shaft, const Shaft& centered,
                 Mask lanes) const;
   Mask MayBlock(const Assembly& group, const Shaft& shaft,
@@ -217,7 +247,7 @@ class Geometry final : public InsideTest {
   const Scene& scene_;
   std::span<const Object> objects_;
   std::array<std::unique_ptr<Shapes>, kTableCount> shapes_;
-  std::vector<uint8_t> traits_;
+  std::vector<uint16_t> traits_;
   // By table and shape, of those whose parts carry many textures.
   std::map<std::pair<TableId, uint32_t>, uint8_t> textured_shapes_;
   uint16_t all_flags_ = 0;

@@ -94,7 +94,8 @@ void Geometry::Prepare(Id<Object> id) {
     limits_[object.limits.index] = PrepareLimits(*limits);
   }
   if (object.shape_table != Group::kTable) {
-    traits_[id.index] = kPrepared | kOneInterior | LeafTraits(object);
+    traits_[id.index] =
+        kPrepared | kOneInterior | LeafTraits(object) | FormOf(object);
     return;
   }
   const Group& group = scene_[Id<Group>{object.shape}];
@@ -146,6 +147,18 @@ uint8_t Geometry::ShapeTraits(const Object& object) {
   constexpr size_t kTexturesWorthRemembering = 16;
   if (own.size() >= kTexturesWorthRemembering) textured_shapes_[key] = traits;
   return traits;
+}
+
+uint16_t Geometry::FormOf(const Object& leaf) const {
+  const TableId table = leaf.shape_table;
+  if (table == Plane::kTable || table == Triangle::kTable ||
+      table == Disc::kTable) {
+    return kFlat;
+  }
+  const bool is_inside_out =
+      (leaf.flags & Object::kInverted) != 0 ||
+      (table == Sphere::kTable && scene_[Id<Sphere>{leaf.shape}].radius < 0);
+  return !is_inside_out && shapes(leaf).IsConvex(leaf.shape) ? kConvex : 0;
 }
 
 Bounds Geometry::SurfaceBounds(Id<Object> object) const {

@@ -1,8 +1,11 @@
 // Where rays meet objects.
 
+#include <optional>
+
 #include "common/tracer/core/cancellation.h"
 #include "common/tracer/core/lane_counts.h"
 #include "common/tracer/geometry/assembly.h"
+#include "common/tracer/geometry/candidates.h"
 #include "common/tracer/geometry/geometry.h"
 
 namespace tileray {
@@ -271,11 +274,15 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
 }
 
 Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
-                         HiddenFlags hidden, Hits& hits) const {
+                         HiddenFlags hidden, Hits& hits,
+                         const Candidates* among) const {
   CountLanes(LaneStage::kNearestHit, lanes);
   hits.object = hits.twin = kNoIndex;
   hits.distance = stretch.before;
-  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
+  BoxRays boxes(lanes);
+  if (among == nullptr || !among->has_only_planes) {
+    boxes.Set({rays.origin - center_, rays.direction});
+  }
   Search search = {stretch, lanes, rays, boxes, &hits, hidden, *this};
   const auto visit = [&](uint32_t member, Mask near)
                          __attribute__((always_inline)) {
@@ -285,23 +292,29 @@ Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                              return;
                            SearchObject(id, search, near);
                          };
-  for (const uint32_t member : world_->unboxed) visit(member, lanes);
+  for (const uint32_t member : world_->Unboxed(among)) visit(member, lanes);
 
   // An endless object hides what is level with it, despite rounding.
   const Double endless_distance = hits.distance;
   const UInt endless = hits.object;
   hits.distance *= 1 - kEndlessLead;
-  world_->AlongRaysInTree(boxes, search.stretch, lanes, visit);
+  if (among == nullptr) {
+    world_->AlongRaysInTree(boxes, search.stretch, lanes, visit);
+  } else {
+    world_->AlongRaysInList<true>(among->boxed, boxes, search.stretch, lanes,
+                                  visit);
+  }
   hits.distance =
       Select(hits.object == endless, endless_distance, hits.distance);
   if (Any(search.contested)) [[unlikely]] {
-    FindTwins(rays, boxes, search.contested, hidden, hits);
+    FindTwins(rays, search.contested, hidden, hits);
   }
   return hits.object != kNoIndex;
 }
 
-void Geometry::FindTwins(const Rays& rays, BoxRays& boxes, Mask lanes,
-                         HiddenFlags hidden, Hits& hits) const {
+void Geometry::FindTwins(const Rays& rays, Mask lanes, HiddenFlags hidden,
+                         Hits& hits) const {
+  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
   // Well within kTouching, so that no order of search fails to notice a twin.
   const Double slack = hits.distance * ((kTouching - 1) / 2);
   const UInt leaves = hits.object;
@@ -360,26 +373,43 @@ Mask Geometry::IntersectOwners(const UInt& interior_identities,
 }
 
 void Geometry::Occlude(const Rays& rays, const Stretch& stretch, Mask lanes,
-                       Occlusion& occlusion) const {
+                       Occlusion& occlusion, const UInt& exempt,
+                       const Candidates* among) const {
   CountLanes(LaneStage::kShadow, lanes);
-  occlusion.first_filter.object = occlusion.first_filter.twin = kNoIndex;
-  BoxRays boxes({rays.origin - center_, rays.direction}, lanes);
+  BoxRays boxes(lanes);
+  if (among == nullptr || !among->has_only_planes) {
+    boxes.Set({rays.origin - center_, rays.direction});
+  }
   Search blocker = {stretch,           lanes, rays, boxes, nullptr,
                     Object::kNoShadow, *this};
-  Search filter = {
-      stretch,           lanes, rays, boxes, &occlusion.first_filter,
-      Object::kNoShadow, *this};
-  world_->AlongRays</*kNearFirst=*/false>(
-      boxes, stretch, blocker.live, [&](uint32_t member, Mask near) {
-        const Id<Object> id = world_->members[member];
-        if (IsHidden(id, Object::kNoShadow)) return;
-        SearchObject(id, IsOpaque(id) ? blocker : filter, near);
-      });
+  std::optional<Search> filter;
+  const auto visit = [&](uint32_t member,
+                         Mask near) __attribute__((always_inline)) {
+    const Id<Object> id = world_->members[member];
+    near &= exempt != id.index;
+    if (None(near) || IsHidden(id, Object::kNoShadow)) return;
+    const bool is_opaque = IsOpaque(id);
+    if (!is_opaque && !filter) {
+      filter.emplace(stretch, lanes, rays, boxes,
+                     &occlusion.first_filter.emplace(), Object::kNoShadow,
+                     *this);
+    }
+    SearchObject(id, is_opaque ? blocker : *filter, near);
+  };
+  for (const uint32_t member : world_->Unboxed(among))
+    visit(member, blocker.live);
+  if (among == nullptr) {
+    world_->AlongRaysInTree<false>(boxes, stretch, blocker.live, visit);
+  } else {
+    world_->AlongRaysInList<false>(among->boxed, boxes, stretch, blocker.live,
+                                   visit);
+  }
   occlusion.blocked = lanes ^ blocker.live;
-  occlusion.filtered = filter.Finish() & blocker.live;
-  if (const Mask contested = filter.contested & blocker.live; Any(contested)) {
-    FindTwins(rays, boxes, contested, Object::kNoShadow,
-              occlusion.first_filter);
+  occlusion.filtered = Mask(false);
+  if (!filter) return;
+  occlusion.filtered = filter->Finish() & blocker.live;
+  if (const Mask contested = filter->contested & blocker.live; Any(contested)) {
+    FindTwins(rays, contested, Object::kNoShadow, *occlusion.first_filter);
   }
 }
 

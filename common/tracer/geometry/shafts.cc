@@ -1,19 +1,125 @@
-// Whether anything at all lies between points and an area light.
+// Which objects a stream of rays, or the rays to an area light, may meet.
 
+#include <tuple>
+
+#include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/ray_bounds.h"
 #include "common/tracer/accel/shaft.h"
 #include "common/tracer/geometry/assembly.h"
+#include "common/tracer/geometry/candidates.h"
 #include "common/tracer/geometry/geometry.h"
 
 namespace tileray {
+namespace {
+
+// The least and the greatest Dot(normal, p) in a box.
+Vec2d Heights(const Vec3d& normal, const Bounds& box) {
+  const Vec3d low = normal * box.low;
+  const Vec3d high = normal * box.high;
+  return {Dot(Min(low, high), Vec3d{1, 1, 1}),
+          Dot(Max(low, high), Vec3d{1, 1, 1})};
+}
+
+bool IsUsable(const Bounds& box) { return !box.IsEmpty() && box.IsFinite(); }
+
+}  // namespace
+
+template <typename MayCross>
+bool Geometry::FindCandidates(const RayBounds& rays, const MayCross& may_cross,
+                              HiddenFlags hidden, Candidates& found) const {
+  const auto wanted = [&](uint32_t member) {
+    const Id<Object> id = world_->members[member];
+    if ((scene_[id].flags & hidden) != 0) return false;
+    found.last = id;
+    return true;
+  };
+  if (world_->gated != nullptr ||
+      !world_->tree.MakeShortlist(rays, wanted, found.boxed)) {
+    return false;
+  }
+  found.unboxed.clear();
+  found.has_only_planes = found.boxed.empty();
+  for (const uint32_t member : world_->unboxed) {
+    const Object& object = scene_[world_->members[member]];
+    const bool is_plane = object.shape_table == Plane::kTable;
+    if (is_plane && !object.transform &&
+        !may_cross(scene_[Id<Plane>{object.shape}])) {
+      continue;
+    }
+    if (!wanted(member)) continue;
+    found.unboxed.push_back(member);
+    found.has_only_planes &= is_plane && !object.limits;
+  }
+  return true;
+}
+
+bool Geometry::FindCandidates(const Bounds& origins, const Bounds& directions,
+                              Candidates& found) const {
+  const auto may_cross = [&](const Plane& plane) {
+    const Vec2d start = Heights(plane.normal, origins);
+    const Vec2d climb = Heights(plane.normal, directions);
+    return !((start.x > plane.distance && climb.x > 0) ||
+             (start.y < plane.distance && climb.y < 0));
+  };
+  return IsUsable(origins) && IsUsable(directions) &&
+         FindCandidates(
+             {{origins.low - center_, origins.high - center_}, directions},
+             may_cross, 0, found);
+}
+
+bool Geometry::FindBlockers(const Bounds& points, const Bounds& light,
+                            Candidates& found) const {
+  const auto may_cross = [&](const Plane& plane) {
+    const Vec2d start = Heights(plane.normal, points);
+    const Vec2d end = Heights(plane.normal, light);
+    return !(Min(start.x, end.x) > plane.distance ||
+             Max(start.y, end.y) < plane.distance);
+  };
+  return IsUsable(points) && IsUsable(light) &&
+         FindCandidates(
+             RayBounds::Between({points.low - center_, points.high - center_},
+                                {light.low - center_, light.high - center_}),
+             may_cross, Object::kNoShadow, found);
+}
+
+Mask Geometry::MayBlock(const Shaft& shaft, const UInt& exempt, Mask lanes,
+                        const Candidates& among, Candidates& found) const {
+  const Shaft centered = Centered(shaft);
+  Mask threatened(false);
+  const auto may_block = [&](uint32_t member, Mask near) {
+    const Id<Object> id = world_->members[member];
+    near &= exempt != id.index;
+    if (Any(near)) near = MayBlock(id, shaft, centered, near);
+    if (None(near)) return false;
+    threatened |= near;
+    found.last = id;
+    return true;
+  };
+  found.unboxed.clear();
+  for (const uint32_t member : among.unboxed) {
+    if (may_block(member, lanes)) found.unboxed.push_back(member);
+  }
+  found.boxed.Clear();
+  for (const Shortlist::Entry& entry : among.boxed.entries()) {
+    if (may_block(entry.part, lanes & centered.Meets(entry.box))) {
+      std::ignore = found.boxed.Add(entry);
+    }
+  }
+  found.has_only_planes = among.has_only_planes;
+  return threatened;
+}
+
+Shaft Geometry::Centered(const Shaft& shaft) const {
+  return center_ == Vec3d{0, 0, 0} ? shaft : shaft.Mapped({.offset = -center_});
+}
 
 Mask Geometry::MayBlock(const Shaft& shaft, Mask lanes) const {
-  if (center_ == Vec3d{0, 0, 0}) return MayBlock(*world_, shaft, shaft, lanes);
-  return MayBlock(*world_, shaft, shaft.Mapped({.offset = -center_}), lanes);
+  return MayBlock(*world_, shaft, Centered(shaft), lanes);
 }
 
 Mask Geometry::MayBlock(Id<Object> object, const Shaft& shaft,
                         Mask lanes) const {
-  return MayBlock(object, shaft, shaft.Mapped({.offset = -center_}), lanes);
+  return MayBlock(object, shaft, Centered(shaft), lanes);
 }
 
 Mask Geometry::MayBlock(Id<Object> id, const Shaft& shaft,

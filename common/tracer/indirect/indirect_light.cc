@@ -111,17 +111,18 @@ Vec3<Float> IndirectLight::ShadeLightsRoughly(const ShadedHits& shaded) {
   lighting_.ForEachReaching(
       shaded.hits.object, shaded.lanes, [&](uint32_t number, Mask lanes) {
         const Light& light = stage_.scene[Id<Light>{number}];
-        Incidence way = Illuminate(light, light.position, points);
-        way.color *=
-            Respond(shaded.layers, shaded.view, Convert<Float>(way.direction),
-                    lanes, /*highlights=*/false, number);
+        Arrival way = Arrive(light, points);
+        way.color *= Respond(shaded.layers, shaded.view, way.direction, lanes,
+                             /*highlights=*/false, number);
         lanes &= MaxComponent(Abs(way.color)) > 0;
         if (None(lanes)) return;
-        const LightQuery query = {light,       number,
-                                  points,      packet.interiors,
-                                  packet.path, takes_photons_};
+        LightQuery query = {light,       number,
+                            points,      packet.interiors,
+                            packet.path, takes_photons_};
         color += Select(lanes,
-                        way.color * lighting_.ShadowOfPoint(query, way, lanes),
+                        way.color * lighting_.ShadowOnSurface(
+                                        query, way, shaded.self, way.color,
+                                        /*as_point=*/true, lanes),
                         kBlack);
       });
   return color;

@@ -24,7 +24,7 @@ PhotonShooter::PhotonShooter(const Stage& stage)
       has_media_(HasMedia(stage)),
       interiors_(stage),
       lighting_(stage, interiors_),
-      veils_(stage, interiors_),
+      filters_(stage, interiors_),
       shader_(stage, interiors_, lighting_),
       bins_(photons_.gather) {}
 
@@ -161,7 +161,8 @@ void PhotonShooter::Approach(RayPacket& packet, Load& load, Hits& hits) {
     under_way ^= arrived;
     under_way &= (FlagsAt(next, under_way) & kPassThrough) != 0;
     if (None(under_way)) return;
-    load.rgb *= Select(under_way, veils_.Filter(rays, next, under_way), kWhite);
+    load.rgb *=
+        Select(under_way, filters_.Filter(rays, next, under_way), kWhite);
     under_way &= MaxComponent(Abs(load.rgb)) > 0;
     packet.interiors =
         interiors_.Cross(packet.interiors, next.object, under_way).interiors;

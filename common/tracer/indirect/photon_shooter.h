@@ -59,7 +59,7 @@ class PhotonShooter {
   const bool has_media_;
   InteriorLists interiors_;
   Lighting lighting_;
-  ShadowRays veils_;
+  ShadowRays filters_;
   Shader shader_;
   PhotonBins bins_;
   const PhotonBeam* beam_ = nullptr;

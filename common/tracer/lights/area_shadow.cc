@@ -1,5 +1,6 @@
 #include "common/tracer/lights/area_shadow.h"
 
+#include "common/tracer/accel/ray_bounds.h"
 #include "common/tracer/accel/shaft.h"
 #include "common/tracer/core/cancellation.h"
 #include "common/tracer/core/ray_packet.h"
@@ -17,7 +18,7 @@ struct AreaShadow::Question {
   Vec3<Float> brightness;
 };
 
-Vec3<Float> AreaShadow::Find(const LightQuery& query, const Incidence& center,
+Vec3<Float> AreaShadow::Find(LightQuery query, const Incidence& center,
                              const Vec3<Float>& brightness, Mask lanes) {
   lanes = MayBeShadowed(query, lanes);
   if (None(lanes)) return kWhite;
@@ -33,18 +34,27 @@ Vec3<Float> AreaShadow::Find(const LightQuery& query, const Incidence& center,
   return Select(lanes, Mean(question, whole, 0, lanes), kWhite);
 }
 
-Mask AreaShadow::MayBeShadowed(const LightQuery& query, Mask lanes) const {
+Mask AreaShadow::MayBeShadowed(LightQuery& query, Mask lanes) {
   const Light& light = query.light;
-  if (IsParallel(light) || light.projected_through ||
-      (light.flags & Light::kMediaAttenuation) != 0) {
-    return lanes;
-  }
+  if (!HasPlainShadows(stage_, light) || IsParallel(light)) return lanes;
+  const Geometry& geometry = *stage_.geometry;
   const Vec3d reach = AreaLight::Reach(light);
+  const Bounds source = Bounds::Around(light.position, reach);
   const Double longest = Length(light.position - query.points) + Length(reach);
   // Half of the tolerance is left for rounding.
-  const Shaft shaft(query.points, Bounds::Around(light.position, reach),
+  const Shaft shaft(query.points, source,
                     Min(kShadowTolerance / 2 / longest, Double(1)));
-  return stage_.geometry->MayBlock(shaft, lanes);
+  const Candidates* among = query.blockers;
+  if (among == nullptr) {
+    LaneBounds points;
+    points.Add(query.points, lanes);
+    if (!geometry.FindBlockers(points.Whole(), source, near_packet_)) {
+      return geometry.MayBlock(shaft, lanes);
+    }
+    among = &near_packet_;
+  }
+  query.blockers = &in_shaft_;
+  return geometry.MayBlock(shaft, query.exempt, lanes, *among, in_shaft_);
 }
 
 Vec3<Float> AreaShadow::Mean(const Question& question, const Patch& patch,
@@ -128,7 +138,9 @@ void AreaShadow::TraceWaiting(const LightQuery& query) {
                            of_lane(query.points.z)},
                           of_lane(query.interiors),
                           of_lane(query.path),
-                          of_lane(Select(query.takes_photons, Int(1), 0)) != 0},
+                          of_lane(Select(query.takes_photons, Int(1), 0)) != 0,
+                          of_lane(query.exempt),
+                          query.blockers},
                          way, Mask::First(waiting_count_));
   for (int i = 0; i < waiting_count_; ++i) {
     SetLane(grid_[waiting_[i].point], waiting_[i].lane, GetLane(passed, i));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/tracer/core/stage.h"
+#include "common/tracer/geometry/candidates.h"
 #include "common/tracer/lights/area_light.h"
 #include "common/tracer/lights/incidence.h"
 #include "common/tracer/lights/shadow_rays.h"
@@ -20,7 +21,7 @@ class AreaShadow {
 
   // The part of the light that arrives. It is sampled more finely where that,
   // times `brightness`, varies.
-  Vec3<Float> Find(const LightQuery& query, const Incidence& center,
+  Vec3<Float> Find(LightQuery query, const Incidence& center,
                    const Vec3<Float>& brightness, Mask lanes);
 
  private:
@@ -34,8 +35,9 @@ class AreaShadow {
     int lane;
   };
 
-  // The other lanes see all of the light, and need no samples of it.
-  Mask MayBeShadowed(const LightQuery& query, Mask lanes) const;
+  // The other lanes see all of the light, and need no samples of it. Narrows
+  // the query's blockers.
+  Mask MayBeShadowed(LightQuery& query, Mask lanes);
   // The patch's corners must have been traced.
   Vec3<Float> Mean(const Question& question, const Patch& patch, uint32_t depth,
                    Mask lanes);
@@ -49,6 +51,8 @@ class AreaShadow {
   // For each point of the present light: its shadow, and for which lanes.
   std::vector<Vec3<Float>> grid_;
   std::vector<uint16_t> known_lanes_;
+  Candidates near_packet_;
+  Candidates in_shaft_;
   Waiting waiting_[kLanes] = {};
   int waiting_count_ = 0;
 };

@@ -12,6 +12,8 @@
 
 namespace tileray {
 
+struct Candidates;
+
 // A light, and the points of a packet that it may reach.
 struct LightQuery {
   const Light& light;
@@ -21,6 +23,8 @@ struct LightQuery {
   const UInt& path;
   // These points get the light of refracting targets as photons instead.
   Mask takes_photons = Mask(false);
+  UInt exempt = kNoIndex;  // A leaf that cannot cast a shadow on the point.
+  const Candidates* blockers = nullptr;  // If they are known.
 };
 
 struct Incidence {
@@ -78,6 +82,28 @@ TILERAY_INLINE Incidence Illuminate(const Light& light, const Vec3<T>& source,
   }
   incidence.color = light.color * strength;
   return incidence;
+}
+
+// As much of an Incidence as shading needs.
+struct Arrival {
+  Vec3<Float> direction;
+  Float distance;
+  Vec3<Float> color;
+};
+
+// From the light's position. Only shadow rays and beams need doubles.
+TILERAY_INLINE Arrival Arrive(const Light& light, const Vec3<Double>& points) {
+  constexpr double kFarthestInFloat = 1e18;
+  if (IsParallel(light) || light.kind == Light::Kind::kSpot ||
+      MaxComponent(Abs(light.position)) > kFarthestInFloat) {
+    const Incidence exact = Illuminate(light, light.position, points);
+    return {Convert<Float>(exact.direction), Float(exact.distance),
+            exact.color};
+  }
+  const Vec3<Float> offset = Convert<Float>(light.position - points);
+  const Float distance = Length(offset);
+  return {offset * (1 / distance), distance,
+          light.color * Fading(light, distance)};
 }
 
 }  // namespace tileray

@@ -8,6 +8,7 @@ Lighting::Lighting(const Stage& stage, InteriorLists& interiors)
     : stage_(stage),
       shadow_rays_(stage, interiors),
       area_shadow_(stage, shadow_rays_),
+      blockers_(stage),
       has_groups_(
           std::ranges::any_of(
               stage.scene.All<Surface>(),

@@ -4,11 +4,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "common/tracer/core/ray_packet.h"
 #include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/area_shadow.h"
 #include "common/tracer/lights/incidence.h"
 #include "common/tracer/lights/shadow_rays.h"
+#include "common/tracer/lights/stream_blockers.h"
+#include "common/tracer/surfaces/self_shadowing.h"
 
 namespace tileray {
 
@@ -44,16 +47,34 @@ class Lighting {
     return (light.flags & Light::kArea) != 0 && stage_.quality >= 5;
   }
 
+  // Until the next call, the points given to ShadowOnSurface lie in this box.
+  void BeginStream(const Bounds& points) { blockers_.BeginStream(points); }
+
+  // Shadow, for hits on surfaces; with one ray only, if `as_point`.
+  TILERAY_INLINE Vec3<Float> ShadowOnSurface(LightQuery& query,
+                                             const Arrival& arrival,
+                                             const SelfShadowing& self,
+                                             const Vec3<Float>& brightness,
+                                             bool as_point, Mask lanes) {
+    const Light& light = query.light;
+    const StreamBlockers::OfLight& known = blockers_.Of(query.number);
+    query.exempt = self.Exempt(
+        arrival.direction,
+        known.reach == 0 ? Float(0) : known.reach / Abs(arrival.distance));
+    query.blockers = known.are_listed ? &known.candidates : nullptr;
+    if (known.are_listed &&
+        None(known.candidates.MayMeetOther(query.exempt, lanes))) {
+      return kWhite;
+    }
+    const Incidence way = Aim(light, light.position, query.points);
+    return as_point ? shadow_rays_.Trace(query, way, lanes)
+                    : Shadow(query, way, brightness, lanes);
+  }
+
   // The part of the light that arrives. An area light is sampled more finely
   // where that, times `brightness`, varies.
   Vec3<Float> Shadow(const LightQuery& query, const Incidence& center,
                      const Vec3<Float>& brightness, Mask lanes);
-
-  // With one ray, even for an area light.
-  Vec3<Float> ShadowOfPoint(const LightQuery& query, const Incidence& way,
-                            Mask lanes) {
-    return shadow_rays_.Trace(query, way, lanes);
-  }
 
   uint64_t rays() const { return shadow_rays_.count(); }
 
@@ -69,6 +90,7 @@ class Lighting {
   const Stage& stage_;
   ShadowRays shadow_rays_;
   AreaShadow area_shadow_;
+  StreamBlockers blockers_;
   bool has_groups_ = false;
   std::vector<uint32_t> global_lights_;
   std::vector<Reach> reaching_;

@@ -12,6 +12,7 @@
 #include "common/tracer/volumes/mixture.h"
 
 namespace tileray {
+
 namespace {
 
 bool FeelsFog(const Stage& stage, const Light& light) {
@@ -23,6 +24,10 @@ bool FeelsFog(const Stage& stage, const Light& light) {
 }
 
 }  // namespace
+
+bool HasPlainShadows(const Stage& stage, const Light& light) {
+  return !light.projected_through && !FeelsFog(stage, light);
+}
 
 ShadowRays::ShadowRays(const Stage& stage, InteriorLists& interiors)
     : stage_(stage),
@@ -50,7 +55,8 @@ Vec3<Float> ShadowRays::Trace(const LightQuery& query, const Incidence& way,
   if (light.kind != Light::Kind::kShadowless && stage_.quality >= 4) {
     count_ += Count(lanes);
     Occlusion occlusion;
-    stage_.geometry->Occlude(rays, stretch, lanes, occlusion);
+    stage_.geometry->Occlude(rays, stretch, lanes, occlusion, query.exempt,
+                             query.blockers);
     lanes ^= occlusion.blocked;
     if (Any(occlusion.filtered) || FeelsFog(stage_, light)) {
       return ThroughFilters(query, rays, stretch, occlusion, lanes);
@@ -65,7 +71,8 @@ Vec3<Float> ShadowRays::ThroughFilters(const LightQuery& query,
                                        Occlusion& occlusion, Mask lanes) {
   const bool feels_fog = FeelsFog(stage_, query.light);
   Vec3<Float> passed = Select(lanes, Vec3<Float>(kWhite), kBlack);
-  Hits& hits = occlusion.first_filter;
+  Hits& hits = occlusion.first_filter ? *occlusion.first_filter
+                                      : occlusion.first_filter.emplace();
   Mask filtered = occlusion.filtered;
   UInt interiors = query.interiors;
   Double start = 0;
@@ -109,7 +116,7 @@ Vec3<Float> ShadowRays::ThroughFilters(const LightQuery& query,
     const UInt twins = hits.twin;
     filtered = stage_.geometry->Intersect(
         onwards, {kShadowTolerance, stretch.before - start}, lanes,
-        Object::kNoShadow | kHideOpaque, hits);
+        Object::kNoShadow | kHideOpaque, hits, query.blockers);
     filtered |= stage_.geometry->MeetTwins(onwards, twins, lanes, hits);
     hits.distance += start;
   }

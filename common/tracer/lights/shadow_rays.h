@@ -15,6 +15,9 @@ namespace tileray {
 // shadow.
 inline constexpr double kShadowTolerance = 1e-3;
 
+// Whether nothing dims the light but the objects that stand in its way.
+bool HasPlainShadows(const Stage& stage, const Light& light);
+
 // Follows straight lines to a light, through whatever lets it pass.
 class ShadowRays {
  public:

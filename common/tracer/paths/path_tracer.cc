@@ -1,6 +1,7 @@
 #include "common/tracer/paths/path_tracer.h"
 
 #include "common/scene/indirect.h"
+#include "common/tracer/accel/ray_bounds.h"
 #include "common/tracer/core/cancellation.h"
 #include "common/tracer/shading/media.h"
 #include "common/tracer/volumes/fog.h"
@@ -49,7 +50,7 @@ uint64_t PathTracer::rays() const {
 }
 
 Mask PathTracer::Intersect(const RayPacket& packet, bool is_first,
-                           Hits& hits) const {
+                           const Candidates* among, Hits& hits) const {
   const Geometry& geometry = *stage_.geometry;
   const Stretch whole = {kMinHitDistance,
                          is_first ? first_reach_ : kMissDistance};
@@ -62,18 +63,44 @@ Mask PathTracer::Intersect(const RayPacket& packet, bool is_first,
   if (None(reflected) ||
       !geometry.AnyHas(Object::kNoImageBehind | Object::kNoImage |
                        Object::kNoReflection)) {
-    return geometry.Intersect(packet.rays, whole, packet.lanes, hidden, hits);
+    return geometry.Intersect(packet.rays, whole, packet.lanes, hidden, hits,
+                              among);
   }
   const Mask hit = geometry.Intersect(packet.rays, whole, reflected,
-                                      hidden_from_reflected_, hits);
+                                      hidden_from_reflected_, hits, among);
   if (None(direct)) return hit;
   Hits others;
   const Mask other =
-      geometry.Intersect(packet.rays, whole, direct, hidden, others);
+      geometry.Intersect(packet.rays, whole, direct, hidden, others, among);
   hits.Take(others, other);
   hits.object = Select(other, others.object, hits.object);
   hits.twin = Select(other, others.twin, hits.twin);
   return hit | other;
+}
+
+void PathTracer::IntersectStream(std::span<const RayPacket> stream,
+                                 bool is_first) {
+  const Geometry& geometry = *stage_.geometry;
+  LaneBounds origins;
+  LaneBounds directions;
+  for (const RayPacket& packet : stream) {
+    origins.Add(packet.rays.origin, packet.lanes);
+    directions.Add(packet.rays.direction, packet.lanes);
+  }
+  const bool is_listed =
+      geometry.FindCandidates(origins.Whole(), directions.Whole(), candidates_);
+  LaneBounds points;
+  for (size_t i = 0; i < stream.size(); ++i) {
+    const RayPacket& packet = stream[i];
+    Hits& hits = hits_[i];
+    if (Cancelled()) return;
+    rays_ += Count(packet.lanes);
+    Mask hit =
+        Intersect(packet, is_first, is_listed ? &candidates_ : nullptr, hits);
+    hit |= geometry.MeetTwins(packet.rays, packet.twin, packet.lanes, hits);
+    if (Any(hit)) points.Add(packet.rays.At(hits.distance), hit);
+  }
+  lighting_.BeginStream(points.Whole());
 }
 
 void PathTracer::Trace(std::span<const RayPacket> packets,
@@ -87,19 +114,23 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     generation.objects.assign(packets.size(), kNoIndex);
   }
 
-  for (size_t i = 0; i < packets.size(); ++i) {
-    const RayPacket& packet = packets[i];
-    seen[i] = {kBlack, 0};
-    if (depth < kMaxGenerations && !Cancelled()) {
-      rays_ += Count(packet.lanes);
-      Hits hits;
-      Mask hit = Intersect(packet, depth == 0, hits);
-      hit |= stage_.geometry->MeetTwins(packet.rays, packet.twin, packet.lanes,
-                                        hits);
+  if (depth >= kMaxGenerations) {
+    std::ranges::fill(seen.first(packets.size()), Radiance{kBlack, 0});
+  }
+  for (size_t first = 0; first < packets.size() && depth < kMaxGenerations;
+       first += kStreamPackets) {
+    const size_t end = std::min(first + kStreamPackets, packets.size());
+    IntersectStream(packets.subspan(first, end - first), depth == 0);
+    for (size_t i = first; i < end; ++i) {
+      const RayPacket& packet = packets[i];
+      const Hits& hits = hits_[i - first];
+      seen[i] = {kBlack, 0};
+      if (Cancelled()) continue;
       if (keeps_lengths_) {
         generation.lengths[i] = hits.distance;
         generation.objects[i] = hits.object;
       }
+      const Mask hit = packet.lanes & (hits.object != kNoIndex);
       if (Any(hit)) {
         children.SetParent(i);
         seen[i].rgb = shader_.Shade(packet, hits, hit, children);
@@ -110,9 +141,8 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
                    Select(missed, sky.transparency, 0)};
       }
     }
-
     const size_t waiting = children.packets().size();
-    if (waiting >= (i + 1 < packets.size() ? 2 * kBatchPackets : 1)) {
+    if (waiting >= (end < packets.size() ? 2 * kBatchPackets : 1)) {
       generation.seen_by_children.resize(waiting);
       Trace(children.packets(), generation.seen_by_children, depth + 1);
       children.AddToParents(generation.seen_by_children, seen);

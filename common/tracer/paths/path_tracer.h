@@ -1,6 +1,7 @@
 #ifndef COMMON_TRACER_PATHS_PATH_TRACER_H_
 #define COMMON_TRACER_PATHS_PATH_TRACER_H_
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -8,6 +9,7 @@
 
 #include "common/tracer/core/ray_packet.h"
 #include "common/tracer/core/stage.h"
+#include "common/tracer/geometry/candidates.h"
 #include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/lighting.h"
 #include "common/tracer/shading/indirect_shading.h"
@@ -54,6 +56,10 @@ class PathTracer {
   uint64_t rays() const;
 
  private:
+  // So many packets at a time pass from stage to stage, and share what is
+  // decided about objects. More would lie farther apart.
+  static constexpr size_t kStreamPackets = 128 / kLanes;
+
   // What one generation of rays keeps while the next is traced.
   struct Generation {
     RayQueue children;
@@ -64,7 +70,10 @@ class PathTracer {
 
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen,
              size_t depth);
-  Mask Intersect(const RayPacket& packet, bool is_first, Hits& hits) const;
+  // Finds the hits of a stream, and tells the lights where they lie.
+  void IntersectStream(std::span<const RayPacket> stream, bool is_first);
+  Mask Intersect(const RayPacket& packet, bool is_first,
+                 const Candidates* among, Hits& hits) const;
   void AddAtmosphere(const RayPacket& packet, const Double& length,
                      const UInt& objects, Radiance& seen);
 
@@ -81,6 +90,9 @@ class PathTracer {
   std::unique_ptr<IndirectShading> indirect_;
   Shader shader_;
   std::vector<std::unique_ptr<Generation>> generations_;
+  // Of the present stream.
+  Candidates candidates_;
+  std::array<Hits, kStreamPackets> hits_;
   uint64_t rays_ = 0;
 };
 

@@ -9,6 +9,7 @@
 #include "common/tracer/patterns/layers.h"
 #include "common/tracer/shading/ray_queue.h"
 #include "common/tracer/surfaces/lit_layer.h"
+#include "common/tracer/surfaces/self_shadowing.h"
 
 namespace tileray {
 
@@ -17,6 +18,7 @@ struct ShadedHits {
   const RayPacket& packet;
   const Hits& hits;
   const SurfacePoints& at;
+  const SelfShadowing& self;
   const Viewpoint& view;
   std::span<LitLayer> layers;
   Mask lanes;

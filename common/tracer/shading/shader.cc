@@ -62,8 +62,8 @@ Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
       Branch(packet, hits, lanes, may_branch, may_branch, children);
   if (stage_.quality < 2) return color_;
   if (indirect_ != nullptr) {
-    color_ += indirect_->Shade(
-        {packet, hits, at, view_, lit_layers_, lanes, children});
+    color_ += indirect_->Shade({packet, hits, at, surface_.self_shadowing(),
+                                view_, lit_layers_, lanes, children});
     if (indirect_->includes_lights()) return color_;
     takes_photons_ = indirect_->takes_photons();
   }
@@ -145,17 +145,18 @@ void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
 }
 
 void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
-  const LightQuery query = {
+  LightQuery query = {
       light,         number,        surface_.points().point, packet_->interiors,
       packet_->path, takes_photons_};
   const bool highlights = light.kind != Light::Kind::kShadowless;
-  const Incidence incidence = Illuminate(light, light.position, query.points);
+  const Arrival incidence = Arrive(light, query.points);
   Vec3<Float> unshadowed = kBlack;
   Vec3<Float> brightness = incidence.color;
 
   if (lighting_.IsSampled(light) &&
       (light.flags & Light::kAreaIllumination) != 0) {
-    const AreaLight area(query, incidence, Purpose::kAreaIllumination);
+    const AreaLight area(query, Aim(light, light.position, query.points),
+                         Purpose::kAreaIllumination);
     for (uint32_t v = 0; v < light.area_size2 && !Cancelled(); ++v) {
       for (uint32_t u = 0; u < light.area_size1; ++u) {
         const Incidence part =
@@ -170,15 +171,16 @@ void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
     brightness = light.color;
   } else {
     lanes &= MaxComponent(Abs(incidence.color)) > 0;
-    unshadowed = incidence.color * Respond(lit_layers_, view_,
-                                           Convert<Float>(incidence.direction),
-                                           lanes, highlights, number);
+    unshadowed =
+        incidence.color * Respond(lit_layers_, view_, incidence.direction,
+                                  lanes, highlights, number);
   }
 
   lanes &= MaxComponent(Abs(unshadowed)) > 0;
   if (None(lanes)) return;
   const Vec3<Float> passed =
-      lighting_.Shadow(query, incidence, brightness, lanes);
+      lighting_.ShadowOnSurface(query, incidence, surface_.self_shadowing(),
+                                brightness, /*as_point=*/false, lanes);
   color_ += Select(lanes, unshadowed * passed, kBlack);
 }
 

@@ -39,6 +39,8 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
   };
   Vec3<Double> normal = rays.direction;
   Mask particular(false);
+  Mask flat(false);
+  Mask convex(false);
   surfaces_ = 0;
   double_illuminated_ = Mask(false);
   ForEachDistinct(hits.object, lanes, [&](uint32_t index, Mask same) {
@@ -48,6 +50,8 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
     surfaces_ = Select(same, UInt(object.surface.index), surfaces_);
     if ((object.flags & Object::kDoubleIlluminate) != 0)
       double_illuminated_ |= same;
+    if (geometry.IsFlat({index})) flat |= same;
+    if (geometry.IsConvex({index})) convex |= same;
     const Surface& surface = scene[object.surface];
     if (geometry.HasOwnTextures({index}) || !surface.outside.texture ||
         (object.flags & Object::kUvMapped) != 0 || uses_uv(surface.outside) ||
@@ -63,6 +67,8 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
   from_behind_ = Dot(normal, rays.direction) > 0;
   points_.normal = normal * (Select(from_behind_, Double(-1), 1) /
                              Sqrt(Select(sound, length_sq, 1)));
+  self_shadowing_ = {hits.object, flat, convex & sound & !from_behind_,
+                     Convert<Float>(points_.normal)};
 
   ForEachDistinct(
       surfaces_, lanes ^ particular, [&](uint32_t index, Mask same) {

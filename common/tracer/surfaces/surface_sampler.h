@@ -9,6 +9,7 @@
 #include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/geometry.h"
 #include "common/tracer/patterns/layers.h"
+#include "common/tracer/surfaces/self_shadowing.h"
 
 namespace tileray {
 
@@ -23,6 +24,7 @@ class SurfaceSampler {
   const SurfacePoints& points() const { return points_; }
   std::span<const LayerSample> layers() const { return layers_; }
   const UInt& surfaces() const { return surfaces_; }  // Ids of Surface records.
+  const SelfShadowing& self_shadowing() const { return self_shadowing_; }
   Mask double_illuminated() const { return double_illuminated_; }
 
  private:
@@ -50,6 +52,7 @@ class SurfaceSampler {
   const Stage& stage_;
   SurfacePoints points_;
   UInt surfaces_;
+  SelfShadowing self_shadowing_;
   Mask double_illuminated_;
   Mask from_behind_;
   bool want_bumps_ = true;
