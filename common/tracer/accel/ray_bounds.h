@@ -17,9 +17,13 @@ namespace tileray {
 class LaneBounds {
  public:
   TILERAY_INLINE void Add(const Vec3<Double>& vectors, Mask lanes) {
-    const Vec3<Float> rounded = Convert<Float>(vectors);
-    low_ = Select(lanes, Min(rounded, low_), low_);
-    high_ = Select(lanes, Max(rounded, high_), high_);
+    Vec3<Float> rounded = Convert<Float>(vectors);
+    if (!All(lanes)) {
+      const float none = __builtin_nanf("");
+      rounded = Select(lanes, rounded, Vec3f{none, none, none});
+    }
+    low_ = Min(rounded, low_);
+    high_ = Max(rounded, high_);
   }
 
   // Widened for the rounding to float.

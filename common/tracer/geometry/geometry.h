@@ -170,6 +170,11 @@ class Geometry final : public InsideTest {
   struct Assembly;
   struct PreparedLimits;
   struct Search;
+  // Made once there has been a tie.
+  struct TieTables {
+    std::vector<uint32_t> places;  // By object, of the top-level one it is in.
+    std::vector<std::array<Vec3f, 2>> boxes;  // By place.
+  };
   // The members that last refused a hit, which are asked first about the next.
   using Refusers = std::array<uint32_t, 4>;
 
@@ -208,6 +213,7 @@ class Geometry final : public InsideTest {
   // Where hits on `leaves` are seen in place of equally far ones on `rivals`.
   Mask WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
                Mask lanes) const;
+  const TieTables& tie_tables() const;
   // Of a top-level object, as POV-Ray rounds it.
   Bounds TieBox(Id<Object> whole) const;
   // The top-level object that a leaf is part of, if any.
@@ -258,9 +264,8 @@ class Geometry final : public InsideTest {
   std::unique_ptr<Assembly> world_;
   // The top-level objects that do not join the one before, if any does.
   std::vector<uint32_t> union_starts_;
-  // By top-level object, once there has been a tie.
-  mutable std::once_flag has_tie_boxes_;
-  mutable std::vector<std::array<Vec3f, 2>> tie_boxes_;
+  mutable std::once_flag has_tie_tables_;
+  mutable TieTables tie_tables_;
   std::vector<PreparedLimits> limits_;
   // For each object, the outermost solid that it is part of. Empty unless the
   // scene has cut faces with no texture.

@@ -43,26 +43,33 @@ bool LaterWins(const Scene& scene, Id<Object> whole, uint32_t earlier,
 
 }  // namespace
 
-Id<Object> Geometry::WholeOf(uint32_t leaf) const {
-  if (world_ == nullptr) return {};  // Still being built.
-  const auto whole =
-      std::ranges::lower_bound(world_->members, leaf, {}, &Id<Object>::index);
-  return whole == world_->members.end() ? Id<Object>() : *whole;
-}
-
-// In floats, sides that only rounding sets apart are level.
-Bounds Geometry::TieBox(Id<Object> whole) const {
-  const std::vector<Id<Object>>& members = world_->members;
-  std::call_once(has_tie_boxes_, [&] {
-    tie_boxes_.reserve(members.size());
-    for (const Id<Object> member : members) {
-      const Bounds box = SurfaceBounds(member);
-      tie_boxes_.push_back({Convert<float>(box.low), Convert<float>(box.high)});
+const Geometry::TieTables& Geometry::tie_tables() const {
+  std::call_once(has_tie_tables_, [&] {
+    const std::vector<Id<Object>>& members = world_->members;
+    tie_tables_.boxes.reserve(members.size());
+    tie_tables_.places.reserve(objects_.size());
+    for (uint32_t place = 0; place < members.size(); ++place) {
+      // In floats, sides that only rounding sets apart are level.
+      const Bounds box = SurfaceBounds(members[place]);
+      tie_tables_.boxes.push_back(
+          {Convert<float>(box.low), Convert<float>(box.high)});
+      if (members[place].index >= tie_tables_.places.size()) {
+        tie_tables_.places.resize(members[place].index + 1, place);
+      }
     }
   });
-  const auto place =
-      std::ranges::lower_bound(members, whole.index, {}, &Id<Object>::index);
-  const auto [low, high] = tie_boxes_[place - members.begin()];
+  return tie_tables_;
+}
+
+Id<Object> Geometry::WholeOf(uint32_t leaf) const {
+  if (world_ == nullptr) return {};  // Still being built.
+  const std::vector<uint32_t>& places = tie_tables().places;
+  return leaf < places.size() ? world_->members[places[leaf]] : Id<Object>();
+}
+
+Bounds Geometry::TieBox(Id<Object> whole) const {
+  const TieTables& tables = tie_tables();
+  const auto [low, high] = tables.boxes[tables.places[whole.index]];
   return {Convert<double>(low), Convert<double>(high)};
 }
 

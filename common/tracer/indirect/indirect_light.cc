@@ -106,7 +106,8 @@ Vec3<Float> IndirectLight::ShadePhotonsRoughly(const ShadedHits& shaded) const {
 // points.
 Vec3<Float> IndirectLight::ShadeLightsRoughly(const ShadedHits& shaded) {
   const Vec3<Double>& points = shaded.at.point;
-  const RayPacket& packet = shaded.packet;
+  const LitPoints at = {points, shaded.packet.interiors, shaded.packet.path,
+                        takes_photons_, shaded.self};
   Vec3<Float> color = kBlack;
   lighting_.ForEachReaching(
       shaded.hits.object, shaded.lanes, [&](uint32_t number, Mask lanes) {
@@ -116,14 +117,9 @@ Vec3<Float> IndirectLight::ShadeLightsRoughly(const ShadedHits& shaded) {
                              /*highlights=*/false, number);
         lanes &= MaxComponent(Abs(way.color)) > 0;
         if (None(lanes)) return;
-        LightQuery query = {light,       number,
-                            points,      packet.interiors,
-                            packet.path, takes_photons_};
-        color += Select(lanes,
-                        way.color * lighting_.ShadowOnSurface(
-                                        query, way, shaded.self, way.color,
-                                        /*as_point=*/true, lanes),
-                        kBlack);
+        lighting_.CastShadow(at, number, way, /*brightness=*/nullptr, lanes,
+                             way.color);
+        color += Select(lanes, way.color, kBlack);
       });
   return color;
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "common/tracer/core/ray_packet.h"
 #include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/area_shadow.h"
@@ -18,6 +17,15 @@ namespace tileray {
 // Whether light groups let the scene's light of that number shine on a surface.
 bool Reaches(const Scene& scene, const Light& light, uint32_t number,
              const Surface& surface);
+
+// Hits of a packet on surfaces, as their shadows need them.
+struct LitPoints {
+  const Vec3<Double>& points;
+  const UInt& interiors;
+  const UInt& path;
+  const Mask& takes_photons;  // As in LightQuery.
+  const SelfShadowing& self;
+};
 
 // Which lights reach a point, and how much of each is in shadow.
 class Lighting {
@@ -34,12 +42,14 @@ class Lighting {
   template <typename Visit>
   TILERAY_INLINE void ForEachReaching(const UInt& objects, Mask lanes,
                                       const Visit& visit) {
-    if (!has_groups_) {
-      for (const uint32_t number : global_lights_) visit(number, lanes);
-      return;
+    if (has_groups_) FindReaching(objects, lanes);
+    const size_t count = has_groups_ ? reaching_.size() : global_lights_.size();
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t number =
+          has_groups_ ? reaching_[i].number : global_lights_[i];
+      if (blockers_.Of(number).is_aimed_away) continue;
+      visit(number, has_groups_ ? reaching_[i].lanes : lanes);
     }
-    FindReaching(objects, lanes);
-    for (const Reach& reach : reaching_) visit(reach.number, reach.lanes);
   }
 
   // Whether the light is sampled over an area, at this quality.
@@ -47,28 +57,33 @@ class Lighting {
     return (light.flags & Light::kArea) != 0 && stage_.quality >= 5;
   }
 
-  // Until the next call, the points given to ShadowOnSurface lie in this box.
+  // Until the next call, all LitPoints lie in this box.
   void BeginStream(const Bounds& points) { blockers_.BeginStream(points); }
 
-  // Shadow, for hits on surfaces; with one ray only, if `as_point`.
-  TILERAY_INLINE Vec3<Float> ShadowOnSurface(LightQuery& query,
-                                             const Arrival& arrival,
-                                             const SelfShadowing& self,
-                                             const Vec3<Float>& brightness,
-                                             bool as_point, Mask lanes) {
-    const Light& light = query.light;
-    const StreamBlockers::OfLight& known = blockers_.Of(query.number);
-    query.exempt = self.Exempt(
+  // Takes from `color` what does not arrive of a light at hits. Most need no
+  // ray. An area light counts as a point if there is no `brightness`.
+  TILERAY_INLINE void CastShadow(const LitPoints& at, uint32_t number,
+                                 const Arrival& arrival,
+                                 const Vec3<Float>* brightness, Mask lanes,
+                                 Vec3<Float>& color) {
+    const StreamBlockers::OfLight& known = blockers_.Of(number);
+    const UInt exempt = at.self.Exempt(
         arrival.direction,
         known.reach == 0 ? Float(0) : known.reach / Abs(arrival.distance));
-    query.blockers = known.are_listed ? &known.candidates : nullptr;
     if (known.are_listed &&
-        None(known.candidates.MayMeetOther(query.exempt, lanes))) {
-      return kWhite;
+        None(known.candidates.MayMeetOther(exempt, lanes))) {
+      return;
     }
-    const Incidence way = Aim(light, light.position, query.points);
-    return as_point ? shadow_rays_.Trace(query, way, lanes)
-                    : Shadow(query, way, brightness, lanes);
+    const Light& light = stage_.scene[Id<Light>{number}];
+    const LightQuery query = {
+        light,     number,
+        at.points, at.interiors,
+        at.path,   at.takes_photons,
+        exempt,    known.are_listed ? &known.candidates : nullptr};
+    const Incidence way = Aim(light, light.position, at.points);
+    color *= brightness == nullptr || !IsSampled(light)
+                 ? shadow_rays_.Trace(query, way, lanes)
+                 : Shadow(query, way, Vec3<Float>(*brightness), lanes);
   }
 
   // The part of the light that arrives. An area light is sampled more finely

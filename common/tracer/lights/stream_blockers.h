@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "common/math/bounds.h"
+#include "common/tracer/core/backoff.h"
 #include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/candidates.h"
 
@@ -18,8 +19,10 @@ class StreamBlockers {
     // How far its points are from its position. Endless if their rays are not
     // aimed by the same rule.
     float reach;
+    bool is_aimed_away;  // Its beam misses all the hits.
     bool are_listed;
     Candidates candidates;
+    Backoff listing;
     uint64_t stream;  // That they were looked for in.
   };
 

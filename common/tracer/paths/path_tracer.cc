@@ -13,6 +13,8 @@ namespace {
 
 // Rays that pass straight through surfaces count no level, but the stack ends.
 constexpr size_t kMaxGenerations = 1024;
+// Fewer do not repay the search for their candidates.
+constexpr size_t kLeastListedPackets = 3;
 
 bool SeesAtmosphere(const Stage& stage, uint32_t bounce) {
   const Scene& scene = stage.scene;
@@ -81,14 +83,17 @@ Mask PathTracer::Intersect(const RayPacket& packet, bool is_first,
 void PathTracer::IntersectStream(std::span<const RayPacket> stream,
                                  bool is_first) {
   const Geometry& geometry = *stage_.geometry;
-  LaneBounds origins;
-  LaneBounds directions;
-  for (const RayPacket& packet : stream) {
-    origins.Add(packet.rays.origin, packet.lanes);
-    directions.Add(packet.rays.direction, packet.lanes);
-  }
-  const bool is_listed =
-      geometry.FindCandidates(origins.Whole(), directions.Whole(), candidates_);
+  const bool is_long = stream.size() >= kLeastListedPackets;
+  const bool is_listed = is_long && listing_[is_first].Try([&] {
+    LaneBounds origins;
+    LaneBounds directions;
+    for (const RayPacket& packet : stream) {
+      origins.Add(packet.rays.origin, packet.lanes);
+      directions.Add(packet.rays.direction, packet.lanes);
+    }
+    return geometry.FindCandidates(origins.Whole(), directions.Whole(),
+                                   candidates_);
+  });
   LaneBounds points;
   for (size_t i = 0; i < stream.size(); ++i) {
     const RayPacket& packet = stream[i];
@@ -100,7 +105,7 @@ void PathTracer::IntersectStream(std::span<const RayPacket> stream,
     hit |= geometry.MeetTwins(packet.rays, packet.twin, packet.lanes, hits);
     if (Any(hit)) points.Add(packet.rays.At(hits.distance), hit);
   }
-  lighting_.BeginStream(points.Whole());
+  lighting_.BeginStream(is_long ? points.Whole() : Bounds::Everything());
 }
 
 void PathTracer::Trace(std::span<const RayPacket> packets,

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "common/tracer/core/backoff.h"
 #include "common/tracer/core/ray_packet.h"
 #include "common/tracer/core/stage.h"
 #include "common/tracer/geometry/candidates.h"
@@ -90,6 +91,7 @@ class PathTracer {
   std::unique_ptr<IndirectShading> indirect_;
   Shader shader_;
   std::vector<std::unique_ptr<Generation>> generations_;
+  Backoff listing_[2];  // Of later rays' candidates, and of first rays'.
   // Of the present stream.
   Candidates candidates_;
   std::array<Hits, kStreamPackets> hits_;

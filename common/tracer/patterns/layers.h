@@ -24,6 +24,9 @@ struct SurfacePoints {
 // The stacks that hold a lane come in an order that does not depend on the
 // other lanes. Their finished colours are mixed by `share`.
 struct LayerSample {
+  // Clearing it would take as long as filling it.
+  LayerSample() {}  // NOLINT(modernize-use-equals-default)
+
   Rgbft<Float> color;
   Vec3<Double> normal;  // Of unit length. Set only if `is_bumpy`.
   Mask lanes;

@@ -10,6 +10,7 @@ namespace tileray {
 
 void Shader::Outgoing::Add(Mask more, const Vec3<Float>& more_rgb,
                            Float more_transparency, Float more_weight) {
+  if (None(lanes)) *this = Outgoing();
   lanes |= more;
   weight = Select(more, Max(weight, more_weight), weight);
   share.rgb += Select(more, more_rgb, kBlack);

@@ -42,7 +42,7 @@ const SurfacePoints& Shader::Branch(const RayPacket& packet, const Hits& hits,
   children_sent_ = 0;
   lit_layers_.clear();
   crossing_.reset();
-  shared_reflection_ = shared_refraction_ = Outgoing();
+  shared_reflection_.lanes = shared_refraction_.lanes = Mask(false);
 
   const std::span<const LayerSample> layers = surface_.layers();
   for (size_t top = 0, end = 0; top < layers.size(); top = end) {
@@ -67,9 +67,7 @@ Vec3<Float> Shader::Shade(const RayPacket& packet, const Hits& hits, Mask lanes,
     if (indirect_->includes_lights()) return color_;
     takes_photons_ = indirect_->takes_photons();
   }
-  lighting_.ForEachReaching(hits.object, lanes, [&](uint32_t number, Mask lit) {
-    AddLight(stage_.scene[Id<Light>{number}], number, lit);
-  });
+  AddLights(lanes);
   return color_;
 }
 
@@ -144,44 +142,50 @@ void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
   }
 }
 
-void Shader::AddLight(const Light& light, uint32_t number, Mask lanes) {
-  LightQuery query = {
-      light,         number,        surface_.points().point, packet_->interiors,
-      packet_->path, takes_photons_};
-  const bool highlights = light.kind != Light::Kind::kShadowless;
-  const Arrival incidence = Arrive(light, query.points);
-  Vec3<Float> unshadowed = kBlack;
-  Vec3<Float> brightness = incidence.color;
-
-  if (lighting_.IsSampled(light) &&
-      (light.flags & Light::kAreaIllumination) != 0) {
-    const AreaLight area(query, Aim(light, light.position, query.points),
-                         Purpose::kAreaIllumination);
-    for (uint32_t v = 0; v < light.area_size2 && !Cancelled(); ++v) {
-      for (uint32_t u = 0; u < light.area_size1; ++u) {
-        const Incidence part =
-            Illuminate(light, area.Point(u, v), query.points);
-        unshadowed += part.color * Respond(lit_layers_, view_,
-                                           Convert<Float>(part.direction),
-                                           lanes, highlights, number);
-      }
+Vec3<Float> Shader::RespondToArea(const Light& light, uint32_t number,
+                                  Mask lanes) const {
+  const Vec3<Double>& points = surface_.points().point;
+  const AreaLight area(
+      {light, number, points, packet_->interiors, packet_->path},
+      Aim(light, light.position, points), Purpose::kAreaIllumination);
+  Vec3<Float> sum = kBlack;
+  for (uint32_t v = 0; v < light.area_size2 && !Cancelled(); ++v) {
+    for (uint32_t u = 0; u < light.area_size1; ++u) {
+      const Incidence part = Illuminate(light, area.Point(u, v), points);
+      sum += part.color *
+             Respond(lit_layers_, view_, Convert<Float>(part.direction), lanes,
+                     light.kind != Light::Kind::kShadowless, number);
     }
-    unshadowed /=
-        Float(static_cast<float>(light.area_size1 * light.area_size2));
-    brightness = light.color;
-  } else {
-    lanes &= MaxComponent(Abs(incidence.color)) > 0;
-    unshadowed =
-        incidence.color * Respond(lit_layers_, view_, incidence.direction,
-                                  lanes, highlights, number);
   }
+  return sum / Float(static_cast<float>(light.area_size1 * light.area_size2));
+}
 
-  lanes &= MaxComponent(Abs(unshadowed)) > 0;
-  if (None(lanes)) return;
-  const Vec3<Float> passed =
-      lighting_.ShadowOnSurface(query, incidence, surface_.self_shadowing(),
-                                brightness, /*as_point=*/false, lanes);
-  color_ += Select(lanes, unshadowed * passed, kBlack);
+void Shader::AddLights(Mask lanes) {
+  const LitPoints at = {surface_.points().point, packet_->interiors,
+                        packet_->path, takes_photons_,
+                        surface_.self_shadowing()};
+  const auto add = [&](uint32_t number,
+                       Mask lit) __attribute__((always_inline)) {
+    const Light& light = stage_.scene[Id<Light>{number}];
+    Arrival arrival = Arrive(light, at.points);
+    Vec3<Float> color;
+    if ((light.flags & Light::kAreaIllumination) != 0 &&
+        lighting_.IsSampled(light)) {
+      color = RespondToArea(light, number, lit);
+      arrival.color = light.color;
+    } else {
+      lit &= MaxComponent(Abs(arrival.color)) > 0;
+      [[clang::always_inline]] color =
+          Respond(lit_layers_, view_, arrival.direction, lit,
+                  light.kind != Light::Kind::kShadowless, number);
+      color *= arrival.color;
+    }
+    lit &= MaxComponent(Abs(color)) > 0;
+    if (None(lit)) return;
+    lighting_.CastShadow(at, number, arrival, &arrival.color, lit, color);
+    color_ += Select(lit, color, kBlack);
+  };
+  lighting_.ForEachReaching(hits_->object, lanes, add);
 }
 
 }  // namespace tileray

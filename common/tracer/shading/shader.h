@@ -49,7 +49,10 @@ class Shader {
   void ShadeStack(std::span<const LayerSample> stack);
   void AddLitLayer(const LayerSample& sample, const Finish& finish, Mask lanes,
                    const Vec3<Float>& through, Float share, Float reach);
-  void AddLight(const Light& light, uint32_t number, Mask lanes);
+  void AddLights(Mask lanes);
+  // To an area light with `area_illumination`, before its shadow.
+  Vec3<Float> RespondToArea(const Light& light, uint32_t number,
+                            Mask lanes) const;
 
   // secondary_rays.cc
   const Crossing& crossing();

@@ -65,8 +65,10 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
   const Mask sound = length_sq > 0;
   if (!All(sound)) normal = Select(sound, normal, -rays.direction);
   from_behind_ = Dot(normal, rays.direction) > 0;
-  points_.normal = normal * (Select(from_behind_, Double(-1), 1) /
-                             Sqrt(Select(sound, length_sq, 1)));
+  Double scale = Select(from_behind_, Double(-1), 1);
+  // Planes and boxes are spared the root.
+  if (Any(lanes & (length_sq != 1))) scale /= Sqrt(Select(sound, length_sq, 1));
+  points_.normal = normal * scale;
   self_shadowing_ = {hits.object, flat, convex & sound & !from_behind_,
                      Convert<Float>(points_.normal)};
 
