@@ -4,6 +4,7 @@
 #define COMMON_MATH_GAMMA_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "common/math/scalar_math.h"
 
@@ -14,7 +15,17 @@ struct GammaCurve {
     kUnknown,  // Nothing is converted to or from such values.
     kPower,
     kSrgb,
+    kBt709,
+    kBt2020,
   };
+  // A standard's curve: a power, which gives way to a straight line near black.
+  struct Standard {
+    double slope;                   // Of the line, from light to value.
+    double last_value, last_light;  // On the line.
+    double gain, offset,
+        exponent;  // light = ((value + offset) / gain)^exponent
+  };
+
   Kind kind = Kind::kPower;
   float exponent = 1;  // light = value^exponent
 
@@ -26,17 +37,35 @@ struct GammaCurve {
     return {Kind::kPower, linear ? 1 : static_cast<float>(exponent)};
   }
 
-  bool IsLinear() const { return kind != Kind::kSrgb && exponent == 1; }
+  constexpr std::optional<Standard> standard() const {
+    switch (kind) {
+      case Kind::kSrgb:
+        return Standard{12.92, 0.04045, 0.0031308, 1.055, 0.055, 2.4};
+      case Kind::kBt709:
+        return Standard{4.5, 0.081, 0.018, 1.099, 0.099, 1 / 0.45};
+      case Kind::kBt2020:
+        return Standard{4.5,         0.081242858, 0.018053969,
+                        1.099296827, 0.099296827, 1 / 0.45};
+      default:
+        return std::nullopt;
+    }
+  }
+  bool IsLinear() const { return !standard() && exponent == 1; }
   bool operator==(const GammaCurve&) const = default;
 
   double Decode(double value) const {
-    if (kind != Kind::kSrgb) return Raise(value, exponent);
-    return value <= 0.04045 ? value / 12.92 : Pow((value + 0.055) / 1.055, 2.4);
+    const std::optional<Standard> curve = standard();
+    if (!curve) return Raise(value, exponent);
+    return value <= curve->last_value
+               ? value / curve->slope
+               : Pow((value + curve->offset) / curve->gain, curve->exponent);
   }
   double Encode(double light) const {
-    if (kind != Kind::kSrgb) return Raise(light, 1.0 / exponent);
-    return light <= 0.0031308 ? light * 12.92
-                              : 1.055 * Pow(light, 1 / 2.4) - 0.055;
+    const std::optional<Standard> curve = standard();
+    if (!curve) return Raise(light, 1.0 / exponent);
+    return light <= curve->last_light
+               ? light * curve->slope
+               : curve->gain * Pow(light, 1 / curve->exponent) - curve->offset;
   }
 
  private:

@@ -24,6 +24,11 @@ double LeastOfParabola(double square, double linear, double low, double high) {
 }  // namespace
 
 Bounds Torus::Box() const {
+  if (spindle == Spindle::kIntersection) {
+    const double girth = minor_radius - major_radius;
+    return Bounds::Around(
+        {}, {girth, Sqrt(girth * (minor_radius + major_radius)), girth});
+  }
   const double reach = Abs(major_radius) + Abs(minor_radius);
   return Bounds::Around({}, {reach, Abs(minor_radius), reach});
 }
@@ -61,14 +66,25 @@ void Polynomial::Check(Checker& checker) const {
   checker.Link(coefficients);
 }
 
-Ovus::Arc Ovus::Flank() const {
-  const double radius = 2 * Max(bottom_radius, top_radius);
-  const double to_bottom = radius - bottom_radius;
-  const double to_top = radius - top_radius;
-  const double y = (to_bottom * to_bottom - to_top * to_top +
-                    bottom_radius * bottom_radius) /
-                   (2 * bottom_radius);
-  return {{-Sqrt(Max(to_bottom * to_bottom - y * y, 0.0)), y}, radius};
+Arc Arc::Through(const Vec2d& low, const Vec2d& high, double radius) {
+  const Vec2d chord = {high.x - low.x, high.y - low.y};
+  // From the chord's middle to the centre, in lengths of the chord.
+  const double depth = Sqrt(Max(
+      radius * radius / (chord.x * chord.x + chord.y * chord.y) - 0.25, 0.0));
+  return {{Min((low.x + high.x) / 2 - chord.y * depth, 0.0),
+           (low.y + high.y) / 2 + chord.x * depth},
+          radius};
+}
+
+Arc Ovus::Flank() const {
+  const double to_bottom = flank_radius - bottom_radius;
+  const double to_top = flank_radius - top_radius;
+  const double y =
+      (to_bottom * to_bottom - to_top * to_top + distance * distance) /
+      (2 * distance);
+  const double square = to_bottom * to_bottom - y * y;
+  return {{square > -kEpsilon ? -Sqrt(Max(square, 0.0)) : std::nan(""), y},
+          flank_radius};
 }
 
 Bounds Ovus::Box() const {
@@ -76,7 +92,15 @@ Bounds Ovus::Box() const {
   const double reach =
       std::max({bottom_radius, top_radius, flank.radius + flank.center.x});
   return {{-reach, -bottom_radius, -reach},
-          {reach, bottom_radius + top_radius, reach}};
+          {reach, distance + top_radius, reach}};
+}
+
+Bounds Lemon::Box() const {
+  const double rise = flank.center.y - Min(Max(flank.center.y, 0.0), length);
+  const double reach =
+      Sqrt(Max(flank.radius * flank.radius - rise * rise, 0.0)) +
+      flank.center.x;
+  return {{-reach, 0, -reach}, {reach, length, reach}};
 }
 
 void Lathe::Check(Checker& checker) const {
@@ -155,6 +179,7 @@ void AddCurvedShapeTables(TableRegistry& registry) {
   registry.Add<Polynomial>("polynomials");
   registry.Add<Superellipsoid>("superellipsoids");
   registry.Add<Ovus>("ovi");
+  registry.Add<Lemon>("lemons");
   registry.Add<Curve>("curves");
   registry.Add<Lathe>("lathes");
   registry.Add<Outline>("outlines");

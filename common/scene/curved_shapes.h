@@ -22,8 +22,20 @@ TILERAY_BEGIN_RECORDS
 // Round the y axis.
 struct Torus {
   static constexpr TableId kTable = 24;
+  // What is made of the part round the axis in which a fat torus overlaps
+  // itself. The others are the operations on the two halves of its profile.
+  enum class Spindle : uint32_t {
+    kUnknown,  // As kUnion, with the normal of the outer surface.
+    kUnion,
+    kMerge,
+    kIntersection,
+    kDifference,
+  };
+
   double major_radius;
   double minor_radius;
+  Spindle spindle = Spindle::kUnknown;
+  uint32_t unused = 0;
 
   Bounds Box() const;
 };
@@ -62,17 +74,39 @@ struct Superellipsoid {
   static Bounds Box() { return Bounds::Around({}, {1.0001, 1.0001, 1.0001}); }
 };
 
-// A sphere at the origin and one centred on its top, joined by a revolved arc.
+// A circle in the plane of the y axis, of which the part at positive x is
+// revolved round that axis.
+struct Arc {
+  // The one through two points, `low` at the lesser y, that bulges outwards.
+  static Arc Through(const Vec2d& low, const Vec2d& high, double radius);
+
+  Vec2d center;  // On the axis or beyond it, so x is not positive.
+  double radius;
+};
+
+// A sphere at the origin and one above it, joined by an arc that touches both.
 struct Ovus {
   static constexpr TableId kTable = 28;
   double bottom_radius;
-  double top_radius;  // Less than twice the other.
+  double top_radius;
+  double distance;  // Between their centres.
+  double flank_radius;
+  uint32_t has_conical_uv = 0;  // Else as a sphere.
+  uint32_t unused = 0;
 
-  struct Arc {
-    Vec2d center;  // Beyond the axis, so x is negative.
-    double radius;
-  };
+  // Its centre's x is not a number if no arc touches both spheres.
   Arc Flank() const;
+  Bounds Box() const;
+};
+
+// An arc, revolved from y = 0 to `length`.
+struct Lemon {
+  static constexpr TableId kTable = 37;
+  Arc flank;
+  double length;
+  uint32_t open = 0;
+  uint32_t unused = 0;
+
   Bounds Box() const;
 };
 
@@ -210,7 +244,9 @@ struct Isosurface {
   Id<Function> function;
   uint8_t round = 0;  // If set, the container is the sphere in that box.
   uint8_t later_crossings = 0;  // How many a ray meets after its first.
-  uint16_t open = 0;
+  uint8_t open = 0;
+  // The function and the threshold are the opposites of those in the scene.
+  uint8_t is_negated = 0;
 
   void Check(Checker& checker) const;
 };

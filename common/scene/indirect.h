@@ -59,6 +59,7 @@ struct Radiosity {
   uint32_t uses_normals = 0;
   uint32_t sees_media = 0;
   uint32_t sees_subsurface = 0;
+  uint32_t uses_brilliance = 0;
 
   // What POV-Ray holds against adc_bailout for rays of that bounce, from 1.
   float WeightOfBounce(uint32_t bounce) const;
@@ -103,6 +104,7 @@ struct Subsurface {
 struct IrradianceSample {
   static constexpr TableId kTable = 118;
   static constexpr size_t kMaxWalls = 3;
+  static constexpr float kBrillianceStep = 1.0F / 256;
   Vec3d point;
   Vec3f normal;
   float radius;        // How far it holds, on a flat surface.
@@ -111,7 +113,9 @@ struct IrradianceSample {
   // It does not hold beyond these planes. Each is given by the way to its
   // nearest point; zero is none.
   std::array<Vec3f, kMaxWalls> walls = {};
-  uint32_t bounce = 0;  // How many diffuse bounces lie between it and the eye.
+  uint16_t bounce = 0;  // How many diffuse bounces lie between it and the eye.
+  // The power of the cosine that `mean` is weighted by, less 1, in steps.
+  int16_t extra_brilliance = 0;
 
   bool IsSound() const;
   void Check(Checker& checker) const;

@@ -172,7 +172,11 @@ struct Finish {
   float reflection_falloff = 1;
   float reflection_power = 1;  // 1 / exponent
   float reflection_metallic = 0;
-  uint32_t fresnel = 0;
+  uint32_t fresnel = 0;  // Of the reflection.
+  // How much Fresnel's law takes from the matte terms and gives to highlights.
+  // 0 leaves both alone.
+  float surface_fresnel = 0;
+  uint32_t use_alpha = 0;  // Transparency hides highlights and reflection too.
   uint32_t conserve_energy = 0;
   float irid = 0;
   float irid_thickness = 0;

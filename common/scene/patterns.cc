@@ -36,7 +36,7 @@ void SampleGrid::Check(Checker& checker) const {
 
 void ImageMap::Check(Checker& checker) const {
   checker.Require(
-      projection <= Projection::kTorus && filter <= Filter::kDistance,
+      projection <= Projection::kAngular && filter <= Filter::kDistance,
       "a way to map an image");
   checker.Link(palette);
   checker.Link(levels);
@@ -58,7 +58,7 @@ void Warp::Check(Checker& checker) const {
 
 void Formula::Check(Checker& checker) const {
   checker.Require(
-      kind <= Kind::kWrinkles && wave <= Wave::kPoly && noise_generator <= 3,
+      kind <= Kind::kWrinkles && wave <= Wave::kRaw && noise_generator <= 3,
       "a kind of pattern");
   CheckOctaves(octaves, checker);
   switch (kind) {
@@ -78,7 +78,11 @@ void Formula::Check(Checker& checker) const {
     case Kind::kFunction:
       checker.Link(function);
       break;
+    case Kind::kUserDefined:
+      for (const Id<Function> channel : channels) checker.LinkIfSet(channel);
+      break;
     case Kind::kObject:
+    case Kind::kPotential:
       checker.Link(object);
       break;
     case Kind::kPavement:

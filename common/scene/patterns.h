@@ -3,6 +3,7 @@
 #ifndef COMMON_SCENE_PATTERNS_H_
 #define COMMON_SCENE_PATTERNS_H_
 
+#include <array>
 #include <cstdint>
 
 #include "common/math/color.h"
@@ -46,7 +47,13 @@ struct PaletteColor {
 // One use of an image: where it lies, and what its samples mean.
 struct ImageMap {
   static constexpr TableId kTable = 85;
-  enum class Projection : uint32_t { kPlane, kSphere, kCylinder, kTorus };
+  enum class Projection : uint32_t {
+    kPlane,
+    kSphere,
+    kCylinder,
+    kTorus,
+    kAngular
+  };
   enum class Filter : uint32_t { kNearest, kBilinear, kBicubic, kDistance };
   enum Flags : uint32_t {
     kOnce = 1 << 0,
@@ -55,6 +62,8 @@ struct ImageMap {
     kHasAlpha = 1 << 3,
     kUseIndex = 1 << 4,
     kUseAlpha = 1 << 5,
+    // What is added to filter and transmit is a part of a texel's opacity.
+    kAddsWithinAlpha = 1 << 6,
   };
 
   Vec2d repeat = {1, 1};
@@ -123,6 +132,8 @@ struct CrackleOptions {
   double offset = 0;
   double facet_size = 0.1;
   double facet_coords = 0;
+  Vec3<uint32_t> repeat = {0, 0, 0};  // In cells; 0 for never.
+  uint32_t unused = 0;
 };
 
 // The value is a weighted sum of slope and altitude, each as (v - low) * gain.
@@ -151,11 +162,12 @@ struct PavementOptions {
 struct Formula {
   static constexpr TableId kTable = 87;
   enum class Kind : uint32_t {
-    // These four have no value: they say how a record uses its parts.
+    // These five have no value: they say how a record uses its parts.
     kNone,
     kAverage,
     kUvMapping,
     kImageMap,  // Also bump_map and material_map.
+    kUserDefined,
     kAgate,
     kAngleOfIncidence,
     kBoxed,
@@ -184,6 +196,7 @@ struct Formula {
     kPavement,
     kPigment,
     kPlanar,
+    kPotential,
     kQuilted,
     kRadial,
     kRipples,
@@ -206,6 +219,7 @@ struct Formula {
     kScallop,
     kCubic,
     kPoly,
+    kRaw,  // No frequency, no phase and no wrapping.
   };
 
   // A gradient's or slope's unit direction, a slope's target, a brick's size.
@@ -226,7 +240,8 @@ struct Formula {
   float mortar = 0.5F;
   float control0 = 1;
   float control1 = 1;
-  // A spiral's arms, a tiling's number, a density file's interpolation.
+  // A spiral's arms, a tiling's number, a density file's interpolation; or 1
+  // for a potential less its threshold.
   int32_t number = 0;
   uint32_t noise_generator = 0;  // 0 for the World's.
   Id<Function> function;
@@ -234,7 +249,8 @@ struct Formula {
   Id<Pigment> pigment;
   Id<ImageMap> image;
   Id<SampleGrid> density;
-  uint32_t unused = 0;
+  // Red, green, blue, filter and transmit, if user-defined; none gives 0.
+  std::array<Id<Function>, 5> channels;
 
   void Check(Checker& checker) const;
 };

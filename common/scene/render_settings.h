@@ -20,11 +20,12 @@ enum class SampleType : uint32_t {
   kDepth,  // No colour, but one float: the distance seen, or infinity.
 };
 
-enum class Antialiasing : uint32_t { kOff, kMethod1, kMethod2 };
+enum class Antialiasing : uint32_t { kOff, kMethod1, kMethod2, kMethod3 };
 
 inline constexpr uint32_t kMaxPictureSide = 1 << 20;
 inline constexpr uint32_t kMaxAntialiasDepth = 9;
-// Method 1 works on whole blocks of this side, which are fixed in the frame.
+// Methods 1 and 3 work on whole blocks of this side, which are fixed in the
+// frame.
 inline constexpr uint32_t kAntialiasBlock = 16;
 // The least side of a tile that fills packets of rays.
 inline constexpr uint32_t kPacketBlock = 8;
@@ -41,6 +42,9 @@ struct RenderSettings {
   uint32_t antialias_depth = 3;
   float antialias_gamma = 2.5F;
   float jitter = 1;
+  // These two are for method 3.
+  float antialias_confidence = 0.9F;
+  uint32_t stochastic_seed = 0;
 
   SampleType sample_type = SampleType::k8Bit;
   uint32_t alpha = 0;  // Whether there is a fourth channel.
@@ -56,8 +60,10 @@ struct RenderSettings {
   }
   // Tiles waste no work if their sides lie on multiples of this.
   uint32_t TileGrain() const {
-    return antialiasing == Antialiasing::kMethod1 ? kAntialiasBlock
-                                                  : kPacketBlock;
+    return antialiasing == Antialiasing::kMethod1 ||
+                   antialiasing == Antialiasing::kMethod3
+               ? kAntialiasBlock
+               : kPacketBlock;
   }
   bool operator==(const RenderSettings&) const = default;
 };

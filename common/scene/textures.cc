@@ -28,7 +28,9 @@ void Pigment::Check(Checker& checker) const {
   CheckMap(colors, checker);
   CheckMap(entries, checker);
   const Formula* formula = pattern.CheckLinks(checker);
-  if (formula == nullptr || formula->kind == Kind::kImageMap) return;
+  if (formula == nullptr || formula->kind == Kind::kImageMap ||
+      formula->kind == Kind::kUserDefined)
+    return;
   checker.Require(entries.count != 0 ||
                       (colors.count != 0 && formula->kind != Kind::kUvMapping),
                   "a pigment with a map");

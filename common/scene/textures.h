@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "common/math/color.h"
+#include "common/math/gamma.h"
 #include "common/scene/patterns.h"
 #include "common/scene/record.h"
 
@@ -16,7 +17,7 @@ struct Finish;
 struct Normal;
 struct Texture;
 
-inline constexpr uint32_t kMaxMapEntries = 256;
+inline constexpr uint32_t kMaxMapEntries = 1 << 20;
 // The most layers that one hit may have to shade, over all entries of maps.
 inline constexpr uint32_t kMaxLayersAtAHit = 4096;
 
@@ -58,13 +59,27 @@ struct SlopeEntry {
   float slope = 0;
 };
 
-// `color` if the pattern has no formula; else an image, colours or pigments.
+// How neighbouring entries of a map of pigments are mixed.
+struct ColorBlend {
+  enum class Mode : uint32_t {
+    kAsWritten,
+    kLight,
+    kCurve,              // The values that `curve` makes of the light.
+    kBrightnessByCurve,  // Hue as kLight, and brightness as kCurve.
+  };
+  Mode mode = Mode::kAsWritten;
+  GammaCurve curve = GammaCurve::Power(2.5);
+};
+
+// `color` if the pattern has no formula; else an image, functions, colours or
+// pigments.
 struct Pigment {
   static constexpr TableId kTable = 81;
   Pattern pattern;
   Rgbft<float> color = {};
   Range<ColorSpan> colors;
   Range<MapEntry<Pigment>> entries;
+  ColorBlend blend;  // Of `entries`.
   uint32_t has_quick_color = 0;
   Rgbft<float> quick_color = {};
 

@@ -2,6 +2,7 @@
 
 #include "common/scene/basic_shapes.h"
 #include "common/scene/checker.h"
+#include "common/scene/functions.h"
 #include "common/scene/textures.h"
 
 namespace tileray {
@@ -28,7 +29,11 @@ void MeshCamera::Check(Checker& checker) const {
 
 void Camera::Check(Checker& checker) const {
   checker.LinkIfSet(mesh);
-  checker.Require(projection <= Projection::kSpherical, "a projection");
+  checker.Require(projection <= Projection::kUserDefined, "a projection");
+  for (int axis = 0; axis < 3; ++axis) {
+    checker.LinkIfSet(location_functions[axis]);
+    checker.LinkIfSet(direction_functions[axis]);
+  }
   checker.Require(max_blur_samples <= kMaxBlurSamples, "sane blur samples");
   checker.LinkIfSet(bokeh);
   checker.LinkIfSet(normal);

@@ -3,6 +3,7 @@
 #ifndef COMMON_SCENE_WORLD_H_
 #define COMMON_SCENE_WORLD_H_
 
+#include <array>
 #include <cstdint>
 
 #include "common/math/color.h"
@@ -13,6 +14,7 @@
 
 namespace tileray {
 
+struct Function;
 struct Mesh;
 struct Normal;
 struct Pigment;
@@ -36,6 +38,8 @@ struct Light {
     kAreaIllumination = 1 << 6,
     kMediaAttenuation = 1 << 7,
     kMediaInteraction = 1 << 8,
+    kInversePower =
+        1 << 9,  // It fades as 1 / (distance / fade_distance)^power.
   };
 
   Vec3d position = {0, 0, 0};
@@ -106,6 +110,7 @@ struct Camera {
     kCylinder3,
     kCylinder4,
     kSpherical,
+    kUserDefined,
   };
 
   Vec3d location = {0, 0, 0};
@@ -124,6 +129,10 @@ struct Camera {
   Id<Normal> normal;
   Projection projection = Projection::kPerspective;
   Id<MeshCamera> mesh;  // If set, it stands for all but `normal`.
+  // Of the place on the picture, for a user-defined projection. Each that is
+  // set stands for that component of `location` or `direction`.
+  std::array<Id<Function>, 3> location_functions;
+  std::array<Id<Function>, 3> direction_functions;
 
   void Check(Checker& checker) const;
 };
@@ -183,7 +192,8 @@ struct World {
   GammaCurve working_gamma;
   float adc_bailout = 1.0F / 255;
   uint32_t max_trace_level = 5;
-  uint32_t is_legacy = 0;  // The scene's version is below 3.7.
+  uint32_t is_legacy = 0;      // The scene's version is below 3.7.
+  uint32_t for_povray_38 = 0;  // It has asked for a version above 3.7.
   uint32_t noise_generator = 2;
   uint32_t number_of_waves = 10;
 

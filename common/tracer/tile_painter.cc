@@ -11,6 +11,7 @@
 #include "common/tracer/sampling/grid_antialiaser.h"
 #include "common/tracer/sampling/pixel_encoder.h"
 #include "common/tracer/sampling/sampler.h"
+#include "common/tracer/sampling/stochastic_antialiaser.h"
 
 namespace tileray {
 namespace {
@@ -28,6 +29,7 @@ class TilePainter final : public Painter {
         sampler_(stage, settings, view_),
         grid_(settings, sampler_),
         adaptive_(settings, sampler_),
+        stochastic_(settings, sampler_),
         encoder_(stage.world.working_gamma, settings),
         units_(stage, settings, tracer_, view_) {}
 
@@ -72,6 +74,8 @@ class TilePainter final : public Painter {
       case Antialiasing::kMethod2:
         adaptive_.Paint(piece, canvas_);
         return {0, 0};
+      case Antialiasing::kMethod3:
+        return stochastic_.Paint(piece, canvas_);
       default:
         sampler_.SampleGrid({1.0 * piece.left, 1.0 * piece.top}, piece.width,
                             piece.height, canvas_);
@@ -85,6 +89,7 @@ class TilePainter final : public Painter {
   Sampler sampler_;
   GridAntialiaser grid_;
   AdaptiveAntialiaser adaptive_;
+  StochasticAntialiaser stochastic_;
   PixelEncoder encoder_;
   SharedUnits units_;
   Canvas canvas_;

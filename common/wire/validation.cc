@@ -180,17 +180,17 @@ absl::Status ValidateSettings(const RenderSettings& settings) {
     status.Update(Expect(side >= 1 && side <= kMaxPictureSide,
                          "a picture of a sane size"));
   }
-  status.Update(Expect(settings.antialiasing <= Antialiasing::kMethod2 &&
+  status.Update(Expect(settings.antialiasing <= Antialiasing::kMethod3 &&
                            settings.antialias_depth >= 1 &&
                            settings.antialias_depth <= kMaxAntialiasDepth,
                        "a known kind of anti-aliasing"));
-  status.Update(Expect(settings.sample_type <= SampleType::kDepth &&
-                           settings.alpha <= 1 &&
-                           settings.file_gamma.kind <= GammaCurve::Kind::kSrgb,
-                       "a known kind of pixel"));
+  status.Update(Expect(
+      settings.sample_type <= SampleType::kDepth && settings.alpha <= 1 &&
+          settings.file_gamma.kind <= GammaCurve::Kind::kBt2020,
+      "a known kind of pixel"));
   for (const float number :
        {settings.antialias_threshold, settings.antialias_gamma, settings.jitter,
-        settings.file_gamma.exponent}) {
+        settings.antialias_confidence, settings.file_gamma.exponent}) {
     status.Update(Expect(std::isfinite(number), "finite settings"));
   }
   return status;

@@ -53,7 +53,8 @@ void IrradianceCache::Add(std::span<const IrradianceSample> samples) {
 
 TILERAY_INLINE IrradianceCache::Blend IrradianceCache::Mix(
     const Vec3<Double>& points, const Vec3<Float>& normals,
-    const Float& padding, float turn_cost, Mask lanes) const {
+    const Int& extra_brilliance, const Float& padding, float turn_cost,
+    Mask lanes) const {
   Blend sum = {{kBlack, {kBlack, kBlack, kBlack}}, 0};
   Float total = 0;
   tree_.Around(
@@ -62,7 +63,7 @@ TILERAY_INLINE IrradianceCache::Blend IrradianceCache::Mix(
           Mask held) __attribute__((always_inline)) {
         const SampleReach& reach = reaches_[index];
         const Float turn_sq = reach.TurnSq(normals, turn_cost);
-        held &= turn_sq < 1;
+        held &= (turn_sq < 1) & (extra_brilliance == reach.extra_brilliance());
         if (None(held)) return;
         const auto [left, clearance] =
             reach.At(offset, distance_sq, normals, turn_sq, padding);
@@ -96,8 +97,9 @@ TILERAY_INLINE IrradianceCache::Blend IrradianceCache::Mix(
 
 IrradianceCache::Blend IrradianceCache::Near(const Vec3<Double>& points,
                                              const Vec3<Float>& normals,
+                                             const Int& extra_brilliance,
                                              Mask lanes) const {
-  return Mix(points, normals, 0, rule_.turn_cost(), lanes);
+  return Mix(points, normals, extra_brilliance, 0, rule_.turn_cost(), lanes);
 }
 
 // The error of a sample grows with its distance, and what shows of it with the
@@ -105,11 +107,13 @@ IrradianceCache::Blend IrradianceCache::Near(const Vec3<Double>& points,
 // hit, and the root of that leaves room for a mirror that magnifies.
 IrradianceCache::Blend IrradianceCache::Farther(const Vec3<Double>& points,
                                                 const Vec3<Float>& normals,
+                                                const Int& extra_brilliance,
                                                 const Float& prominence,
                                                 Mask lanes) const {
   const Float padding = kPadding * Float(rule_.Spacing(points)) /
                         Sqrt(Clamp(prominence, 0.02F, 1));
-  return Mix(points, normals, padding, ReuseRule::kLeastTurnCost, lanes);
+  return Mix(points, normals, extra_brilliance, padding,
+             ReuseRule::kLeastTurnCost, lanes);
 }
 
 }  // namespace tileray

@@ -44,17 +44,20 @@ class IrradianceCache {
   // Takes those that are of bounce 0.
   void Add(std::span<const IrradianceSample> samples);
 
+  // A point takes only the samples of its own `extra_brilliance`.
   Blend Near(const Vec3<Double>& points, const Vec3<Float>& normals,
-             Mask lanes) const;
+             const Int& extra_brilliance, Mask lanes) const;
   // For the gaps between the points of the surveys: from
   // samples that are farther, and less alike, than Near() would take. The less
   // that a hit shows in its pixel, from 1 down, the farther they may be.
   Blend Farther(const Vec3<Double>& points, const Vec3<Float>& normals,
-                const Float& prominence, Mask lanes) const;
+                const Int& extra_brilliance, const Float& prominence,
+                Mask lanes) const;
 
  private:
   Blend Mix(const Vec3<Double>& points, const Vec3<Float>& normals,
-            const Float& padding, float turn_cost, Mask lanes) const;
+            const Int& extra_brilliance, const Float& padding, float turn_cost,
+            Mask lanes) const;
 
   const ReuseRule rule_;
   const bool uses_normals_;

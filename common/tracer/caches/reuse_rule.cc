@@ -109,7 +109,9 @@ BallTree ReuseRule::TreeOf(std::span<const IrradianceSample> samples) const {
 }
 
 SampleReach::SampleReach(const IrradianceSample& sample)
-    : normal_(sample.normal), radius_(sample.radius) {
+    : normal_(sample.normal),
+      radius_(sample.radius),
+      extra_brilliance_(sample.extra_brilliance) {
   walls_.fill({{0, 0, 0}, 1});
   for (const Vec3f& wall : sample.walls) {
     const float distance = Length(wall);

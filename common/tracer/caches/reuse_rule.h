@@ -80,6 +80,8 @@ class SampleReach {
   SampleReach() = default;
   explicit SampleReach(const IrradianceSample& sample);
 
+  int32_t extra_brilliance() const { return extra_brilliance_; }
+
   // The square of the part of the bound that a change of normal uses up.
   template <typename T>
   TILERAY_INLINE T TurnSq(const Vec3<T>& normals, float turn_cost) const {
@@ -132,7 +134,8 @@ class SampleReach {
 
   Vec3f normal_;
   float radius_;
-  uint32_t wall_count_ = 0;
+  int16_t extra_brilliance_;
+  uint16_t wall_count_ = 0;
   std::array<Wall, IrradianceSample::kMaxWalls> walls_;
 };
 

@@ -1,8 +1,10 @@
 #include "common/tracer/cameras/projection.h"
 
 #include <algorithm>
+#include <array>
 
 #include "common/math/lane_math.h"
+#include "common/tracer/functions/functions.h"
 
 namespace tileray {
 namespace {
@@ -71,16 +73,41 @@ Projected ProjectCylinder(const Camera& camera, const Double& s,
   return {{camera.location + along, around}, Mask(true), pattern_point};
 }
 
+Projected ProjectByFunctions(const Functions& functions, const Camera& camera,
+                             const Double& s, const Double& v) {
+  const auto evaluate = [&](const std::array<Id<Function>, 3>& parts,
+                            Vec3<Double> vector) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (parts[axis])
+        vector[axis] = functions.Evaluate(parts[axis], {s, v, 0}, Mask(true));
+    }
+    return vector;
+  };
+  const Vec3<Double> origin =
+      evaluate(camera.location_functions, camera.location);
+  const Vec3<Double> direction =
+      evaluate(camera.direction_functions, camera.direction);
+  // No direction, or what is not a number, leaves the pixel empty.
+  const Double size = Dot(direction, direction);
+  const Mask lanes = (size > 0) & (size + Dot(origin, origin) < kInfinity);
+  return {{Select(lanes, origin, camera.location),
+           Select(lanes, direction, Vec3d{0, 0, 1})},
+          lanes,
+          {s, v}};
+}
+
 }  // namespace
 
 bool HasOneOrigin(const Camera& camera) {
-  return !camera.mesh && camera.projection != Projection::kOrthographic &&
+  return !camera.mesh &&
+         camera.location_functions == decltype(camera.location_functions){} &&
+         camera.projection != Projection::kOrthographic &&
          camera.projection != Projection::kCylinder3 &&
          camera.projection != Projection::kCylinder4;
 }
 
-Projected Project(const Camera& camera, const Double& across,
-                  const Double& upward) {
+Projected Project(const Stage& stage, const Camera& camera,
+                  const Double& across, const Double& upward) {
   const Double& s = across;
   const Double& v = upward;
   const auto from_location = [&](const Vec3<Double>& direction, const Double& a,
@@ -120,6 +147,8 @@ Projected Project(const Camera& camera, const Double& across,
       return from_location(
           Rotate(Rotate(camera.direction, axes.right, -b), axes.up, a), a, b);
     }
+    case Projection::kUserDefined:
+      return ProjectByFunctions(*stage.functions, camera, s, v);
     default:
       return ProjectCylinder(camera, s, v);
   }

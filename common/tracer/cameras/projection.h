@@ -4,6 +4,7 @@
 #include "common/math/lanes.h"
 #include "common/scene/world.h"
 #include "common/tracer/core/rays.h"
+#include "common/tracer/core/stage.h"
 
 namespace tileray {
 
@@ -15,8 +16,8 @@ struct Projected {
 
 // The rays through places on the picture, which runs from -0.5 to 0.5 in both
 // `across` (rightwards) and `upward`.
-Projected Project(const Camera& camera, const Double& across,
-                  const Double& upward);
+Projected Project(const Stage& stage, const Camera& camera,
+                  const Double& across, const Double& upward);
 
 // Whether all rays start at the camera's location.
 bool HasOneOrigin(const Camera& camera);

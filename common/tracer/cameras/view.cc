@@ -57,7 +57,7 @@ void View::Aim(const Places& places, const Lens* lens, const UInt& seed,
                uint32_t sample, RayPacket& packet) const {
   Projected projected =
       meshes_ ? meshes_->Project(places.x, places.y, places.lanes, sample)
-              : Project(camera_, (places.x + 0.5) / width_ - 0.5,
+              : Project(stage_, camera_, (places.x + 0.5) / width_ - 0.5,
                         0.5 - (places.y + 0.5) / height_);
   Rays& rays = projected.rays;
   if (lens != nullptr) lens->Focus(sample, seed, rays);

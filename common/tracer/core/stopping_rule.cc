@@ -11,14 +11,18 @@ namespace {
 // The chi-square value that is exceeded with this probability (Wilson and
 // Hilferty).
 double ChiSquare(double degrees, double probability) {
-  const double p = std::clamp(probability, 1e-9, 1 - 1e-9);
-  const double normal = 4.91 * (Pow(1 - p, 0.14) - Pow(p, 0.14));
+  const double normal = NormalQuantile(probability);
   const double spread = 2 / (9 * degrees);
   const double root = std::max(1 - spread + normal * Sqrt(spread), 0.01);
   return degrees * root * root * root;
 }
 
 }  // namespace
+
+double NormalQuantile(double probability) {
+  const double p = std::clamp(probability, 1e-9, 1 - 1e-9);
+  return 4.91 * (Pow(1 - p, 0.14) - Pow(p, 0.14));
+}
 
 std::vector<float> SettledVariances(uint32_t max_samples, double variance,
                                     double confidence) {

@@ -6,6 +6,10 @@
 
 namespace tileray {
 
+// The value that a standard normal variable exceeds with this probability, to
+// about 1% (by Tukey's lambda distribution).
+double NormalQuantile(double probability);
+
 // POV-Ray's `variance` and `confidence`, for focal blur and media. Entry n - 1
 // is the variance of n samples below which no more are taken.
 std::vector<float> SettledVariances(uint32_t max_samples, double variance,

@@ -33,6 +33,9 @@ class InsideTest {
 
   virtual Mask Inside(Id<Object> object, const Vec3<Double>& points,
                       Mask lanes) const = 0;
+  // The field of a blob or an isosurface; 0 for any other object.
+  virtual Double Potential(Id<Object> object, const Vec3<Double>& points,
+                           bool less_threshold, Mask lanes) const = 0;
 };
 
 }  // namespace tileray

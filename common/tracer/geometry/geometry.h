@@ -104,6 +104,8 @@ class Geometry final : public InsideTest {
 
   Mask Inside(Id<Object> object, const Vec3<Double>& points,
               Mask lanes) const override;
+  Double Potential(Id<Object> object, const Vec3<Double>& points,
+                   bool less_threshold, Mask lanes) const override;
 
   struct Holder {
     Id<Object> object;

@@ -34,6 +34,18 @@ Mask Geometry::Inside(Id<Object> id, const Vec3<Double>& points,
                    prepared.convex_clips.Holds(points, inside));
 }
 
+Double Geometry::Potential(Id<Object> id, const Vec3<Double>& points,
+                           bool less_threshold, Mask lanes) const {
+  const Object& object = objects_[id.index];
+  if (object.shape_table == Group::kTable) return 0;
+  const Transform* placement = scene_.Find(object.transform);
+  const Double potential = shapes(object).Potential(
+      object.shape,
+      placement == nullptr ? points : placement->to_local.Point(points),
+      less_threshold, lanes);
+  return (object.flags & Object::kInverted) != 0 ? -potential : potential;
+}
+
 Mask Geometry::InsideAll(std::span<const Id<Object>> objects,
                          const Vec3<Double>& points, Mask lanes) const {
   for (const Id<Object> object : objects) {

@@ -41,9 +41,33 @@ Vec3<Float> BouncedLight::Shade(const ShadedHits& shaded) {
   return front + ShadeSide(shaded, /*back=*/true);
 }
 
+float BouncedLight::DiffuseOf(const Finish& finish, bool back) const {
+  if (radiosity_.uses_brilliance == 0)
+    return back ? finish.raw_diffuse_back : finish.raw_diffuse;
+  // The mean of cos^b over the hemisphere, relative to that of the cosine.
+  return (back ? finish.diffuse_back : finish.diffuse) * 2 /
+         (Max(finish.brilliance, 0.0F) + 1);
+}
+
+Int BouncedLight::ExtraBrilliance(const ShadedHits& shaded) const {
+  Int extra = 0;
+  if (radiosity_.uses_brilliance == 0) return extra;
+  Mask left = shaded.lanes;
+  for (const LitLayer& layer : shaded.layers) {
+    const Finish& finish = *layer.finish;
+    if (finish.diffuse == 0 && finish.diffuse_back == 0) continue;
+    const Float steps = Clamp(Float(finish.brilliance - 1), -1, 127) /
+                        IrradianceSample::kBrillianceStep;
+    const Mask top = left & layer.lanes & (MaxComponent(Abs(layer.matte)) > 0);
+    extra = Select(top, ToInt(steps), extra);
+    left ^= top;
+  }
+  return extra;
+}
+
 Vec3<Float> BouncedLight::ShadeSide(const ShadedHits& shaded, bool back) {
   const auto diffuse = [&](const LitLayer& layer) {
-    return back ? layer.finish->raw_diffuse_back : layer.finish->raw_diffuse;
+    return DiffuseOf(*layer.finish, back);
   };
   Vec3<Float> albedo = kBlack;
   for (const LitLayer& layer : shaded.layers) {
@@ -57,7 +81,7 @@ Vec3<Float> BouncedLight::ShadeSide(const ShadedHits& shaded, bool back) {
   const Side side = {
       shaded.at.point, Convert<Float>(shaded.at.normal) * sign,
       SeedFor(shaded.packet.path, Purpose::kGather, back ? 1 : 0),
-      shaded.packet.weight};
+      shaded.packet.weight, ExtraBrilliance(shaded)};
   if (task_ == Task::kScout) {
     gatherer_.Glance(side.points, side.normals, side.seed, lanes);
     return kBlack;
@@ -87,20 +111,26 @@ Vec3<Float> BouncedLight::ShadeSide(const ShadedHits& shaded, bool back) {
 }
 
 Vec3<Float> BouncedLight::FindForGather(const Side& side, Mask lanes) {
+  // That cache holds only light that is weighted by the plain cosine.
+  const Mask lobed = lanes & (side.extra_brilliance != 0);
+  lanes ^= lobed;
   const Vec3<Float> cached =
       gather_cache_->Find(side.points, side.normals, lanes);
+  lanes |= lobed;
   if (None(lanes)) return cached;
   return Select(lanes,
-                gatherer_.Glance(side.points, side.normals, side.seed, lanes),
+                gatherer_.Glance(side.points, side.normals, side.seed, lanes,
+                                 side.extra_brilliance),
                 cached);
 }
 
 Irradiance BouncedLight::Find(const Side& side, Mask lanes) {
-  auto [light, coverage] = cache_.Near(side.points, side.normals, lanes);
+  auto [light, coverage] =
+      cache_.Near(side.points, side.normals, side.extra_brilliance, lanes);
   lanes &= coverage < kLeastCoverage;
   if (None(lanes)) return light;
-  const IrradianceCache::Blend farther =
-      cache_.Farther(side.points, side.normals, side.prominence, lanes);
+  const IrradianceCache::Blend farther = cache_.Farther(
+      side.points, side.normals, side.extra_brilliance, side.prominence, lanes);
   light.mean = Select(lanes, farther.light.mean, light.mean);
   for (int axis = 0; axis < 3; ++axis) {
     light.gradient[axis] =
@@ -115,8 +145,8 @@ void BouncedLight::GatherOwn(const Side& side, Mask lanes, Irradiance& light) {
   std::vector<Gatherer::Site> sites;
   for (const int lane : EachLane(lanes)) {
     // With one seed, neighbours see the same way, and so are not grainy.
-    sites.push_back(
-        {GetLane(side.points, lane), GetLane(side.normals, lane), 0});
+    sites.push_back({GetLane(side.points, lane), GetLane(side.normals, lane), 0,
+                     static_cast<int16_t>(side.extra_brilliance[lane])});
   }
   const std::vector<IrradianceSample> samples = gatherer_.Gather(sites);
   const IrradianceSample* sample = samples.data();
@@ -131,19 +161,23 @@ void BouncedLight::GatherOwn(const Side& side, Mask lanes, Irradiance& light) {
 
 void BouncedLight::NoteGaps(const Side& side, Mask lanes) {
   if (gather_cache_ != nullptr) {
+    lanes &= side.extra_brilliance == 0;
     gather_cache_->Find(side.points, side.normals, lanes);
   } else {
-    lanes &= cache_.Near(side.points, side.normals, lanes).coverage <
-             wanted_coverage_;
+    lanes &=
+        cache_.Near(side.points, side.normals, side.extra_brilliance, lanes)
+            .coverage < wanted_coverage_;
     if (const Mask faint = lanes & (side.prominence < kFaint); Any(faint)) {
       const IrradianceCache::Blend farther =
-          cache_.Farther(side.points, side.normals, side.prominence, faint);
+          cache_.Farther(side.points, side.normals, side.extra_brilliance,
+                         side.prominence, faint);
       lanes ^= faint & (farther.coverage >= wanted_coverage_);
     }
   }
   for (const int lane : EachLane(lanes)) {
     gaps_.push_back({GetLane(side.points, lane), GetLane(side.normals, lane),
-                     side.seed[lane]});
+                     side.seed[lane],
+                     static_cast<int16_t>(side.extra_brilliance[lane])});
   }
 }
 

@@ -48,8 +48,14 @@ class BouncedLight {
     const Vec3<Double>& points;
     Vec3<Float> normals;
     UInt seed;
-    Float prominence;  // How much each shows in its pixel.
+    Float prominence;      // How much each shows in its pixel.
+    Int extra_brilliance;  // As in IrradianceSample.
   };
+
+  // The part of light from all around that a side of a finish gives back.
+  float DiffuseOf(const Finish& finish, bool back) const;
+  // That of each hit's top layer, if radiosity heeds it.
+  Int ExtraBrilliance(const ShadedHits& shaded) const;
 
   Vec3<Float> ShadeSide(const ShadedHits& shaded, bool back);
   void NoteGaps(const Side& side, Mask lanes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/math/lane_math.h"
 #include "common/math/lane_rows.h"
 #include "common/tracer/caches/shared_light.h"
 #include "common/tracer/core/cancellation.h"
@@ -112,10 +113,17 @@ Vec3<T> Gatherer::Toned(const Vec3<T>& light) const {
 
 Vec3<Float> Gatherer::Glance(const Vec3<Double>& points,
                              const Vec3<Float>& normals, const UInt& seed,
-                             Mask lanes) {
-  const RayPacket packet = Launch(
-      {points, CosineDirection(normals, {Uniform(seed), SecondUniform(seed)})},
-      seed, lanes);
+                             Mask lanes, const Int& extra_brilliance) {
+  Float slant = Uniform(seed);  // The square of the sine.
+  if (const Mask lobed = extra_brilliance != 0; Any(lobed)) {
+    // With a density of cos^b, cos^(b + 1) is spread evenly.
+    const Float power =
+        2 + Float(extra_brilliance) * IrradianceSample::kBrillianceStep;
+    slant = Select(lobed, 1 - FastPow(1 - slant, 2 / power), slant);
+  }
+  const RayPacket packet =
+      Launch({points, CosineDirection(normals, {slant, SecondUniform(seed)})},
+             seed, lanes);
   Radiance seen;
   tracer_.interiors().Trim();
   tracer_.Trace({&packet, 1}, {&seen, 1});
@@ -264,21 +272,30 @@ void Gatherer::GatherSome(std::span<const Site> sites,
 
   std::vector<Tally> tallies(sites.size());
   const auto take = [&](const Sighting& ray) __attribute__((always_inline)) {
-    tallies[ray.site].Add(ray,
-                          cones[ray.site].WeightOf(ray.direction, ray.cosine));
+    float weight = cones[ray.site].WeightOf(ray.direction, ray.cosine);
+    if (const int extra = sites[ray.site].extra_brilliance; extra != 0) {
+      weight *=
+          FastPow(ray.cosine, extra * IrradianceSample::kBrillianceStep)[0];
+    }
+    tallies[ray.site].Add(ray, weight);
   };
   ShootPlain(sites, count_, take);
   ShootGuided(sites, cones, take);
 
   for (size_t i = 0; i < sites.size(); ++i) {
-    const Vec3<Rgb> gradient = tallies[i].Gradient(sites[i].normal);
+    Vec3<Rgb> gradient = tallies[i].Gradient(sites[i].normal);
+    // The derivative of cos^b is b / cos times itself.
+    const float brilliance =
+        1 + sites[i].extra_brilliance * IrradianceSample::kBrillianceStep;
+    for (int axis = 0; axis < 3; ++axis) gradient[axis] *= brilliance;
     samples.push_back(
         {.point = sites[i].point,
          .normal = sites[i].normal,
          .radius = tallies[i].MeanLength(),
          .mean = Toned(tallies[i].Mean()),
          .gradient = {Toned(gradient.x), Toned(gradient.y), Toned(gradient.z)},
-         .bounce = bounce_ - 1});
+         .bounce = static_cast<uint16_t>(bounce_ - 1),
+         .extra_brilliance = sites[i].extra_brilliance});
   }
 }
 

@@ -20,6 +20,7 @@ class Gatherer {
     Vec3d point;
     Vec3f normal;
     uint32_t seed;
+    int16_t extra_brilliance = 0;  // As in IrradianceSample.
   };
   // What one ray saw.
   struct Sighting {
@@ -44,7 +45,8 @@ class Gatherer {
 
   // With one ray for each lane: right on average.
   Vec3<Float> Glance(const Vec3<Double>& points, const Vec3<Float>& normals,
-                     const UInt& seed, Mask lanes);
+                     const UInt& seed, Mask lanes,
+                     const Int& extra_brilliance = 0);
 
  private:
   // What is known of a packet's rays before they are traced.

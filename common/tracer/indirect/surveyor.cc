@@ -56,6 +56,7 @@ std::vector<Site> WithoutTwins(const std::vector<Site>& sites,
                 [&](uint32_t other, const Vec3<Float>&, Float, Mask) {
                   has_twin |=
                       is_kept[other] &&
+                      all[i].extra_brilliance == all[other].extra_brilliance &&
                       1 - Dot(all[i].normal, all[other].normal) < turn * turn;
                 });
     is_kept[i] = !has_twin;

@@ -61,6 +61,8 @@ Float Beam(const Light& light, const Incidence& incidence,
 TILERAY_INLINE Float Fading(const Light& light, Float distance) {
   if (light.fade_power <= 0 || light.fade_distance == 0) return 1;
   const Float far = distance * (1 / light.fade_distance);
+  if ((light.flags & Light::kInversePower) != 0)
+    return FastPow(Abs(far), -light.fade_power);
   if (light.fade_power == 2) return 2 / (1 + far * far);
   const Float power = FastPow(Abs(far), light.fade_power);
   const Mask behind = far < 0;

@@ -63,10 +63,34 @@ struct Nearest {
   Vec3<Lanes<T>> step = {0, 0, 0};
 };
 
+// Within the first period, along the axes that repeat.
+Vec3<Double> InFirstPeriod(const Vec3<uint32_t>& repeat, Vec3<Double> point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double period = repeat[axis];
+    if (period != 0) point[axis] -= Floor(point[axis] / period) * period;
+  }
+  return point;
+}
+
+// The places in the hash table of the cells at -2 to 2 along an axis.
+TILERAY_INLINE std::array<uint32_t, 5> Neighbors(uint32_t cell,
+                                                 uint32_t period) {
+  std::array<uint32_t, 5> places;
+  for (uint32_t i = 0; i < 5; ++i) places[i] = cell + i - 2;
+  if (period != 0) [[unlikely]] {
+    for (uint32_t& place : places) {
+      place = (static_cast<int32_t>(place) % int64_t{period} + period) % period;
+    }
+  }
+  for (uint32_t& place : places) place &= kLatticePeriod - 1;
+  return places;
+}
+
 // Shows `found` the points of the 27 cells around each lane's, and of the 54
 // beyond their faces unless `may_prune` and they are too far to matter.
 template <typename T, typename Term, typename Found>
-TILERAY_INLINE void Search(const Vec3<Double>& point, const Term& term,
+TILERAY_INLINE void Search(const Vec3<Double>& point,
+                           const Vec3<uint32_t>& repeat, const Term& term,
                            bool may_prune, Mask lanes, Found& result) {
   using Real = Lanes<T>;
   const T* uniforms = Uniforms<T>();
@@ -86,17 +110,17 @@ TILERAY_INLINE void Search(const Vec3<Double>& point, const Term& term,
     const Mask same =
         lanes & (cells.x == cell.x) & (cells.y == cell.y) & (cells.z == cell.z);
     lanes ^= same;
+    const Vec3<std::array<uint32_t, 5>> near = {Neighbors(cell.x, repeat.x),
+                                                Neighbors(cell.y, repeat.y),
+                                                Neighbors(cell.z, repeat.z)};
     const auto search_block = [&](const Vec3<int>& low, const Vec3<int>& high,
                                   Mask wanted) __attribute__((always_inline)) {
-      constexpr uint32_t kWrap = kLatticePeriod - 1;
       for (int i = low.x; i <= high.x; ++i) {
-        const uint32_t plane = kLatticeHash[(cell.x + i - 2) & kWrap];
+        const uint32_t plane = kLatticeHash[near.x[i]];
         for (int j = low.y; j <= high.y; ++j) {
-          const uint32_t line =
-              kLatticeHash[plane ^ ((cell.y + j - 2) & kWrap)];
+          const uint32_t line = kLatticeHash[plane ^ near.y[j]];
           for (int k = low.z; k <= high.z; ++k) {
-            const T* within =
-                uniforms + kLatticeHash[line ^ ((cell.z + k - 2) & kWrap)];
+            const T* within = uniforms + kLatticeHash[line ^ near.z[k]];
             const Vec3<Real> to = {to_cell.x[i] + within[0],
                                    to_cell.y[j] + within[1],
                                    to_cell.z[k] + within[2]};
@@ -132,7 +156,8 @@ Lanes<T> Crackle(const CrackleOptions& options, const Vec3<Double>& point,
   ThreeLeast<T> found = {.last_needed = form.z != 0 ? 2 : form.y != 0 ? 1 : 0};
   Lanes<T> offset;
   WithMetric<T>(metric, [&](const auto& term) {
-    Search<T>(point, term, /*may_prune=*/metric > 0, lanes, found);
+    Search<T>(point, options.repeat, term, /*may_prune=*/metric > 0, lanes,
+              found);
     offset = term(static_cast<T>(options.offset));
   });
   Lanes<T> value = 0;
@@ -146,27 +171,29 @@ Lanes<T> Crackle(const CrackleOptions& options, const Vec3<Double>& point,
 }
 
 template <typename T>
-Vec3<Double> NearestCracklePoint(double metric, bool is_signed,
+Vec3<Double> NearestCracklePoint(const CrackleOptions& options, bool is_signed,
                                  const Vec3<Double>& point, Mask lanes) {
+  const double metric = options.metric;
   Nearest<T> found;
   if (is_signed && metric == 1) {
     Search<T>(
-        point, [](const Lanes<T>& d) { return d; }, /*may_prune=*/false, lanes,
-        found);
+        point, options.repeat, [](const Lanes<T>& d) { return d; },
+        /*may_prune=*/false, lanes, found);
   } else {
     WithMetric<T>(metric, [&](const auto& term) {
-      Search<T>(point, term, /*may_prune=*/metric > 0, lanes, found);
+      Search<T>(point, options.repeat, term, /*may_prune=*/metric > 0, lanes,
+                found);
     });
   }
-  return point + Convert<Double>(found.step);
+  return InFirstPeriod(options.repeat, point + Convert<Double>(found.step));
 }
 
 template Float Crackle<float>(const CrackleOptions&, const Vec3<Double>&, Mask);
 template Double Crackle<double>(const CrackleOptions&, const Vec3<Double>&,
                                 Mask);
-template Vec3<Double> NearestCracklePoint<float>(double, bool,
+template Vec3<Double> NearestCracklePoint<float>(const CrackleOptions&, bool,
                                                  const Vec3<Double>&, Mask);
-template Vec3<Double> NearestCracklePoint<double>(double, bool,
+template Vec3<Double> NearestCracklePoint<double>(const CrackleOptions&, bool,
                                                   const Vec3<Double>&, Mask);
 
 }  // namespace tileray

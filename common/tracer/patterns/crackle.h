@@ -13,9 +13,10 @@ template <typename T>
 Lanes<T> Crackle(const CrackleOptions& options, const Vec3<Double>& point,
                  Mask lanes);
 
-// With `is_signed`, a metric of 1 adds the differences with their signs.
+// With `is_signed`, a metric of 1 adds the differences with their signs. The
+// point is that of the first period, if the pattern repeats.
 template <typename T>
-Vec3<Double> NearestCracklePoint(double metric, bool is_signed,
+Vec3<Double> NearestCracklePoint(const CrackleOptions& options, bool is_signed,
                                  const Vec3<Double>& point, Mask lanes);
 
 }  // namespace tileray

@@ -163,6 +163,7 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
     case Kind::kAverage:
     case Kind::kUvMapping:
     case Kind::kImageMap:
+    case Kind::kUserDefined:
     case Kind::kFacets:
       return 0;
     case Kind::kAgate:
@@ -184,7 +185,7 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
       return Double(Crackle<T>(formula.crackle, point, lanes));
     case Kind::kSolidCrackle:
       return Double(
-          Noise<T>(NearestCracklePoint<T>(formula.crackle.metric,
+          Noise<T>(NearestCracklePoint<T>(formula.crackle,
                                           /*is_signed=*/false, point, lanes),
                    generator, lanes));
     case Kind::kCubic:
@@ -231,6 +232,9 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
       return Double(PigmentGrey(site, scene[formula.pigment], point, lanes));
     case Kind::kPlanar:
       return Nearness(Abs(point.y));
+    case Kind::kPotential:
+      return stage.solids->Potential(formula.object, point, formula.number != 0,
+                                     lanes);
     case Kind::kQuilted: {
       const Vec3<Double> slope = Abs(QuiltSlope(formula, point));
       return (slope.x + slope.y + slope.z) / 3;
@@ -271,6 +275,7 @@ template <typename T>
 Lanes<T> FormulaValue(const Site& site, const Formula& formula,
                       const Vec3<Double>& point, Mask lanes) {
   Double raw = RawValue<T>(site, formula, point, lanes);
+  if (formula.wave == Formula::Wave::kRaw) return Lanes<T>(raw);
   if (formula.frequency != 0) {
     // A little over 1, so that exactly 1 stays 1.
     constexpr double kPeriod = 1.00001;
@@ -282,6 +287,7 @@ Lanes<T> FormulaValue(const Site& site, const Formula& formula,
   const Lanes<T> value(raw);
   switch (formula.wave) {
     case Formula::Wave::kRamp:
+    case Formula::Wave::kRaw:
       break;
     case Formula::Wave::kSine:
       return (1 + SineOfTurns<T>(raw)) * T{0.5};

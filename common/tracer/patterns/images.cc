@@ -49,7 +49,15 @@ Position Locate(const ImageMap& map, const SampleGrid& grid,
                 const Vec3<Double>& point, Mask lanes) {
   Double u = point.x;
   Double v = point.y;
-  if (map.projection != Projection::kPlane) {
+  if (map.projection == Projection::kAngular) {
+    // A light probe: the distance from the middle is the angle from z.
+    const Double from_axis = Hypot(point.x, point.y);
+    const Double scale =
+        Select(from_axis != 0, TurnsTo(from_axis, point.z) / from_axis, 0);
+    u = 0.5 + point.x * scale;
+    v = 0.5 + point.y * scale;
+    lanes &= (from_axis != 0) | (point.z != 0);
+  } else if (map.projection != Projection::kPlane) {
     const Double from_axis = Hypot(point.x, point.z);
     u = Select(from_axis != 0, Azimuth(point), 0);
     if (map.projection == Projection::kSphere) {
@@ -215,8 +223,11 @@ Texels LookUpStraight(const Scene& scene, const ImageMap& map,
                       const Position& at) {
   Texels texels = LookUp(scene, map, at);
   if ((map.flags & ImageMap::kPremultiplied) != 0) {
-    // As in POV-Ray, `transmit all` counts as alpha, and so brightens.
-    const Float alpha = 1 - texels.color.transmit - map.added_transmit;
+    // As in POV-Ray 3.7, `transmit all` counts as alpha, and so brightens.
+    const Float alpha =
+        1 - texels.color.transmit -
+        ((map.flags & ImageMap::kAddsWithinAlpha) != 0 ? 0
+                                                       : map.added_transmit);
     texels.color.rgb /= Select(alpha == 0, 1e-6F, Select(alpha < 0, 1, alpha));
   }
   return texels;
@@ -229,9 +240,11 @@ Rgbft<Float> ImageColor(const Scene& scene, const ImageMap& map,
   const Position at = Locate(map, scene[map.grid], point, lanes);
   if (None(at.inside)) return {{1, 1, 1}, 0, 1};
   const Rgbft<Float> color = LookUpStraight(scene, map, at).color;
+  const Float room =
+      (map.flags & ImageMap::kAddsWithinAlpha) != 0 ? 1 - color.transmit : 1;
   return {Select(at.inside, color.rgb, {1, 1, 1}),
-          Select(at.inside, color.filter + map.added_filter, 0),
-          Select(at.inside, color.transmit + map.added_transmit, 1)};
+          Select(at.inside, color.filter + map.added_filter * room, 0),
+          Select(at.inside, color.transmit + map.added_transmit * room, 1)};
 }
 
 Float ImageGrey(const Scene& scene, const ImageMap& map,

@@ -63,7 +63,7 @@ Vec3<Float> Faceted(const CrackleOptions& options, const Vec3<Double>& point,
   const bool by_normal = options.facet_coords == 0;
   const double scale = options.facet_size < 1e-6 ? 1e6 : 1 / options.facet_size;
   const Vec3<Double> nearest = NearestCracklePoint<float>(
-      options.metric, /*is_signed=*/true,
+      options, /*is_signed=*/true,
       (by_normal ? Convert<Double>(normal) : point) * Double(scale), lanes);
   if (by_normal) return Convert<Float>(nearest);
   const Vec3<Float> noise = VectorNoise<float>(nearest, lanes);

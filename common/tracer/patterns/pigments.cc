@@ -5,6 +5,8 @@
 
 #include "common/math/lane_rows.h"
 #include "common/tracer/core/lane_counts.h"
+#include "common/tracer/functions/functions.h"
+#include "common/tracer/patterns/color_blender.h"
 #include "common/tracer/patterns/formulas.h"
 #include "common/tracer/patterns/images.h"
 #include "common/tracer/patterns/maps.h"
@@ -43,6 +45,32 @@ TILERAY_INLINE Rgbft<Float> MapColor(std::span<const ColorSpan> spans,
   return {{channel(0), channel(1), channel(2)}, channel(3), channel(4)};
 }
 
+Rgbft<Float> UserDefinedColor(const Functions& functions,
+                              const Formula& formula, const Vec3<Double>& point,
+                              Mask lanes) {
+  const auto channel = [&](int i) {
+    return formula.channels[i]
+               ? Float(functions.Evaluate(formula.channels[i], point, lanes))
+               : Float(0);
+  };
+  return {{channel(0), channel(1), channel(2)}, channel(3), channel(4)};
+}
+
+// `point` is already warped. Out of line, to keep plain maps' frames small.
+[[gnu::noinline]] Rgbft<Float> BlendedColor(const Site& site,
+                                            const Pigment& pigment,
+                                            const Vec3<Double>& point,
+                                            Mask lanes) {
+  const Scene& scene = site.scene();
+  ColorBlender blender(pigment.blend, site.patterns.stage.world.working_gamma);
+  ForEachEntry(
+      site, scene[pigment.pattern.formula], scene[pigment.entries], point,
+      lanes, [&](Id<Pigment> entry, const Float& share, Mask own) {
+        blender.Add(PigmentColor(site, scene[entry], point, own), share, own);
+      });
+  return blender.Blended();
+}
+
 }  // namespace
 
 Rgbft<Float> PigmentColor(const Site& site, const Pigment& pigment,
@@ -66,9 +94,15 @@ Rgbft<Float> PigmentColor(const Site& site, const Pigment& pigment,
   if (formula.kind == Formula::Kind::kImageMap) {
     return ImageColor(scene, scene[formula.image], at, lanes);
   }
+  if (formula.kind == Formula::Kind::kUserDefined) {
+    return UserDefinedColor(*site.patterns.stage.functions, formula, at, lanes);
+  }
   if (entries.empty()) {
     return MapColor(scene[pigment.colors],
                     FormulaValue<float>(site, formula, at, lanes), lanes);
+  }
+  if (pigment.blend.mode != ColorBlend::Mode::kAsWritten) {
+    return BlendedColor(site, pigment, at, lanes);
   }
   Rgbft<Float> sum = {};
   ForEachEntry(site, formula, entries, at, lanes,

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "common/tracer/core/cancellation.h"
+#include "common/tracer/sampling/antialias_blocks.h"
 
 namespace tileray {
 namespace {
@@ -36,18 +37,7 @@ class TrimmedRange {
 }  // namespace
 
 Vec2<uint32_t> GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
-  const auto block_start = [](uint32_t at) {
-    return at / kAntialiasBlock * kAntialiasBlock;
-  };
-  const auto block_end = [&](uint32_t end, uint32_t frame) {
-    return std::min(block_start(end + kAntialiasBlock - 1), frame);
-  };
-  blocks_ = {block_start(area.left), block_start(area.top)};
-  blocks_.width =
-      block_end(area.left + area.width, settings_.width) - blocks_.left;
-  blocks_.height =
-      block_end(area.top + area.height, settings_.height) - blocks_.top;
-
+  blocks_ = BlocksAround(area, settings_);
   const uint32_t width = blocks_.width + 2;
   const uint32_t height = blocks_.height + 2;
   sampler_.SampleGrid({blocks_.left - 1.0, blocks_.top - 1.0}, width, height,

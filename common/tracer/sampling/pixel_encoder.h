@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "common/math/lane_gamma.h"
 #include "common/scene/render_settings.h"
 #include "common/tracer/core/ray_packet.h"
-#include "common/tracer/sampling/lane_gamma.h"
 
 namespace tileray {
 

@@ -5,14 +5,14 @@
 #include <cstdint>
 #include <span>
 
+#include "common/math/lane_gamma.h"
 #include "common/scene/render_settings.h"
 #include "common/tracer/cameras/view.h"
 #include "common/tracer/sampling/canvas.h"
-#include "common/tracer/sampling/lane_gamma.h"
 
 namespace tileray {
 
-// What both methods of anti-aliasing need: samples of the view, and whether two
+// What all methods of anti-aliasing need: samples of the view, and whether two
 // of them differ.
 class Sampler {
  public:
@@ -25,6 +25,11 @@ class Sampler {
   // Samples at places that are each moved by up to half of `jitter` pixels.
   void SampleAt(std::span<const Vec2d> places, double jitter,
                 std::span<PixelColor> colors);
+
+  // Samples at up to PathTracer::kBatchPackets of places.
+  void Sample(std::span<const Places> places, std::span<Radiance> seen) {
+    view_.Look(places, seen);
+  }
 
   // Colours as they are compared.
   TILERAY_INLINE Radiance Perceive(const Radiance& colors) const {

@@ -8,6 +8,16 @@
 #include "common/tracer/core/stopping_rule.h"
 
 namespace tileray {
+namespace {
+
+// The mean of exp(-x) for x from 0 to `depth`.
+TILERAY_INLINE Float MeanTransmittance(Float depth) {
+  // Near 0 the quotient would lose its digits.
+  return Select(Abs(depth) < 0.03F, 1 - depth * (0.5F - depth * (1.0F / 6)),
+                (1 - FastExp(-depth)) / depth);
+}
+
+}  // namespace
 
 Media::Media(const Stage& stage, InteriorLists& interiors, Lighting& lighting)
     : stage_(stage),
@@ -124,14 +134,18 @@ float Media::SettledVariance(const Medium& medium, uint32_t taken) {
 
 Media::Glow Media::SampleAdaptively(Mask lanes) {
   const uint32_t cells = mixture_->cells();
-  const float step = 1 / static_cast<float>(cells + 1);
+  const float step = mixture_->cell_step();
   const Float cell_length = Float(interval_.length) / static_cast<float>(cells);
   Glow sum = {kBlack, kBlack};
   Knot front = KnotAt(0, step, lanes);
   for (uint32_t cell = 1; cell <= cells && Any(lanes) && !Cancelled(); ++cell) {
     const Vec3<Float> clear = Transmittance(sum.depth);
     const Knot back = KnotAt(static_cast<float>(cell) * step, step, lanes);
-    const Glow mean = CellMean(front, back, 1, lanes) * cell_length;
+    Glow mean = CellMean(front, back, 1, lanes) * cell_length;
+    if (mixture_->is_exact()) {
+      for (int i = 0; i < 3; ++i)
+        mean.light[i] *= MeanTransmittance(mean.depth[i]);
+    }
     sum.light += Select(lanes, mean.light * clear, kBlack);
     sum.depth += Select(lanes, mean.depth, kBlack);
     lanes &= MinComponent(sum.depth) < kOpaqueDepth;

@@ -123,10 +123,10 @@ void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
                            ? color.filter * MaxComponent(color.rgb)
                            : color.filter;
   const Vec3<Float> normal = Convert<Float>(NormalOf(sample));
+  const Float opacity = 1 - filter - color.transmit;
   LitLayer& layer = lit_layers_.emplace_back(
       &sample, &finish, lanes, normal, -Dot(normal, view_.direction), through,
-      through * color.rgb * (1 - filter - color.transmit), share, reach,
-      finish.irid_thickness);
+      through * color.rgb * opacity, share, reach, finish.irid_thickness);
   if (finish.irid > 0 && finish.irid_turbulence != 0) {
     const Float noise =
         ScalarTurbulence<float>(surface_.points().point, {.count = 5},
@@ -135,6 +135,14 @@ void Shader::AddLitLayer(const LayerSample& sample, const Finish& finish,
   }
   if (finish.reflection_max != kBlack || finish.reflection_min != kBlack) {
     FindReflectance(layer);
+  }
+  if (finish.use_alpha != 0) {
+    layer.visible *= opacity;
+    layer.reflectance *= opacity;
+  }
+  if (finish.surface_fresnel != 0) {
+    layer.eta = crossing().fresnel_eta;
+    layer.matte *= 1 - layer.Mirrored(layer.facing);
   }
   if (stage_.quality >= 2) {
     const Rgb glow = finish.ambient * ambient_light_ + finish.emission;

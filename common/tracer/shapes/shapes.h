@@ -138,6 +138,12 @@ class Shapes {
     return Mask(false);
   }
 
+  // The field whose level is the surface, for the shapes that have one.
+  virtual Double Potential(uint32_t /*shape*/, const Vec3<Double>& /*points*/,
+                           bool /*less_threshold*/, Mask /*lanes*/) const {
+    return 0;
+  }
+
   // Outwards, of any length.
   virtual Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
                               Mask lanes) const = 0;

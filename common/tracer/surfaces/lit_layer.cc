@@ -30,12 +30,16 @@ TILERAY_INLINE Float Highlight(const LitLayer& layer, const Viewpoint& view,
     const Float mirrored =
         Dot(view.direction, to_light) + 2 * layer.facing * cosine;
     highlight = Lobe(finish.phong, mirrored, finish.phong_size, lanes);
+    if (finish.surface_fresnel != 0) highlight *= layer.Mirrored(cosine);
   }
   if (finish.specular > 0) {
-    const Float halfway =
-        (cosine + layer.facing) / Length(to_light - view.direction);
-    highlight +=
+    const Float sum_length = Length(to_light - view.direction);
+    const Float halfway = (cosine + layer.facing) / sum_length;
+    Float lobe =
         Lobe(finish.specular, Min(halfway, 1), finish.specular_exponent, lanes);
+    // The facets that shine face halfway between the light and the eye.
+    if (finish.surface_fresnel != 0) lobe *= layer.Mirrored(sum_length * 0.5F);
+    highlight += lobe;
   }
   return highlight;
 }
@@ -48,6 +52,10 @@ Vec3<Float> LitLayer::Iridescence(Float cosine, const Rgb& wavelengths) const {
   return 1 + Vec3<Float>{Cos(phase / wavelengths.x), Cos(phase / wavelengths.y),
                          Cos(phase / wavelengths.z)} *
                  Float(finish->irid);
+}
+
+Float LitLayer::Mirrored(Float cosine) const {
+  return finish->surface_fresnel * Fresnel(cosine, eta);
 }
 
 Vec3<Float> Respond(std::span<const LitLayer> layers, const Viewpoint& view,
@@ -65,6 +73,7 @@ Vec3<Float> Respond(std::span<const LitLayer> layers, const Viewpoint& view,
     Float diffuse = Abs(cosine);
     if (finish.brilliance != 1) diffuse = FastPow(diffuse, finish.brilliance);
     diffuse *= Select(front, Float(finish.diffuse), finish.diffuse_back);
+    if (finish.surface_fresnel != 0) diffuse *= 1 - layer.Mirrored(cosine);
     Vec3<Float> color = layer.matte * diffuse;
     if (finish.crand > 0) {
       const Float grain = Uniform(SeedFor(view.path, Purpose::kCrand, number));

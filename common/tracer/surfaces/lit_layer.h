@@ -14,6 +14,8 @@ namespace tileray {
 struct LitLayer {
   // What the layer's colours are multiplied by where light comes at `cosine`.
   Vec3<Float> Iridescence(Float cosine, const Rgb& wavelengths) const;
+  // The part of such light that `surface_fresnel` turns back at the surface.
+  Float Mirrored(Float cosine) const;
 
   const LayerSample* sample;
   const Finish* finish;
@@ -27,6 +29,7 @@ struct LitLayer {
   Float film;   // The thickness of an iridescent film.
   Vec3<Float> reflectance;
   Float reflection_weight;
+  Float eta;  // The ratio of the indices of refraction, for `surface_fresnel`.
 };
 
 // What the eye sees of lights.

@@ -135,7 +135,8 @@ Vec3<Float> Mixture::Depth(const Rays& rays, const Double& length,
   const Double part = length / static_cast<double>(intervals);
   // Method 3 has the borders of its cells, and their middles between.
   const uint32_t samples = adaptive ? 2 * cells() + 1 : way.min_samples;
-  const float step = 1 / static_cast<float>(adaptive ? samples + 1 : samples);
+  const float step =
+      adaptive ? cell_step() / 2 : 1 / static_cast<float>(samples);
   const Float weight =
       Float(part) / static_cast<float>(adaptive ? 3 * cells() : samples);
   for (uint32_t interval = 0; interval < intervals; ++interval) {

@@ -46,7 +46,17 @@ class Mixture {
   const Medium& leader() const { return *leader_; }
   float aa_threshold() const { return aa_threshold_; }
   // Of method 3, in each interval.
-  uint32_t cells() const { return Max(2U, leader_->min_samples / 2 + 1); }
+  uint32_t cells() const {
+    return is_exact() ? Max(1U, (leader_->min_samples + 1) / 2)
+                      : Max(2U, leader_->min_samples / 2 + 1);
+  }
+  // The part of an interval from one cell to the next.
+  float cell_step() const {
+    return 1 / static_cast<float>(is_exact() ? cells() : cells() + 1);
+  }
+  // Whether method 3 is exact for an even medium, as in POV-Ray 3.8. In 3.7 its
+  // cells stop short of the interval's end, and do not dim their own light.
+  bool is_exact() const { return stage_.world.for_povray_38 != 0; }
 
   Particles At(const Vec3<Double>& points, Mask lanes) const;
   // `cosine` is between the ray and the way to the light.

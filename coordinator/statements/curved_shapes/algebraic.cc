@@ -147,7 +147,8 @@ ParsedShape ParseOvus(Context& context) {
   if (bottom < 0 || top < 0) {
     parser.FailAt(place, "the radii of an ovus must not be negative");
   }
-  if (top < 2 * bottom) return Plainly(Ovus{bottom, top});
+  if (top < 2 * bottom)
+    return Plainly(Ovus{bottom, top, bottom, 2 * Max(bottom, top)});
   parser.WarnAt(place, "this ovus is only its upper sphere");
   const Sphere sphere = {{0, bottom, 0}, top};
   return {std::make_shared<RecordDraft<Sphere>>(

@@ -318,12 +318,18 @@ class Blobs final : public Shapes {
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
-    Double field = 0;
+    return lanes & (Potential(shape, points, /*less_threshold=*/false, lanes) >
+                    clusters_[shape].threshold - kInsideMargin);
+  }
+
+  Double Potential(uint32_t shape, const Vec3<Double>& points,
+                   bool less_threshold, Mask lanes) const override {
+    Double field = less_threshold ? -clusters_[shape].threshold : 0;
     clusters_[shape].Sample(
         points, lanes, [&](const Component&, const Component::Sample& sample) {
           field += sample.field;
         });
-    return lanes & (field > clusters_[shape].threshold - kInsideMargin);
+    return field;
   }
 
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,

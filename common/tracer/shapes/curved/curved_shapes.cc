@@ -8,6 +8,7 @@ void AddCurvedShapes(ShapesFactories& factories) {
   factories[Polynomial::kTable] = NewPolynomials;
   factories[Superellipsoid::kTable] = NewSuperellipsoids;
   factories[Ovus::kTable] = NewOvi;
+  factories[Lemon::kTable] = NewLemons;
   factories[Lathe::kTable] = NewLathes;
   factories[Prism::kTable] = NewPrisms;
   factories[Polygon::kTable] = NewPolygons;

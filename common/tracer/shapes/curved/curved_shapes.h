@@ -16,6 +16,7 @@ std::unique_ptr<Shapes> NewQuadrics(const Stage& stage);
 std::unique_ptr<Shapes> NewPolynomials(const Stage& stage);
 std::unique_ptr<Shapes> NewSuperellipsoids(const Stage& stage);
 std::unique_ptr<Shapes> NewOvi(const Stage& stage);
+std::unique_ptr<Shapes> NewLemons(const Stage& stage);
 std::unique_ptr<Shapes> NewLathes(const Stage& stage);
 std::unique_ptr<Shapes> NewPrisms(const Stage& stage);
 std::unique_ptr<Shapes> NewPolygons(const Stage& stage);

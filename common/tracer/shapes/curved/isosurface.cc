@@ -49,6 +49,14 @@ class Isosurfaces final : public Shapes {
     return lanes & !(ValueAt(surface, points, lanes) > surface.threshold);
   }
 
+  Double Potential(uint32_t shape, const Vec3<Double>& points,
+                   bool less_threshold, Mask lanes) const override {
+    const Isosurface& surface = surfaces_[shape];
+    const Double value = ValueAt(surface, points, lanes) -
+                         (less_threshold ? surface.threshold : 0);
+    return surface.is_negated != 0 ? -value : value;
+  }
+
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
                       Mask lanes) const override {
     const Isosurface& surface = surfaces_[shape];

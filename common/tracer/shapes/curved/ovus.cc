@@ -22,10 +22,10 @@ struct Egg {
     const Double up = point.y - flank.center.y;
     const Mask low = up * flank.center.x >= right * flank.center.y;
     const Mask high =
-        up * flank.center.x <= right * (flank.center.y - ovus.bottom_radius);
+        up * flank.center.x <= right * (flank.center.y - ovus.distance);
     const Double out = Select(low | high, across, right);
     const Double rise =
-        Select(low, point.y, Select(high, point.y - ovus.bottom_radius, up));
+        Select(low, point.y, Select(high, point.y - ovus.distance, up));
     const Double radius =
         Select(low, Double(ovus.bottom_radius),
                Select(high, Double(ovus.top_radius), Double(flank.radius)));
@@ -37,8 +37,20 @@ struct Egg {
         Vec3<Double>{point.x * out, rise * safe_across, point.z * out} * scale};
   }
 
+  // From 1 at the bottom to 0 at the top; the outer half of each sphere takes a
+  // quarter.
+  Double ConicalV(const Double& y) const {
+    const Mask low = y < 0;
+    const Double beyond = Select(low, -y / ovus.bottom_radius,
+                                 (y - ovus.distance) / ovus.top_radius);
+    const Double from_pole = 0.25 * Sin(Sqrt(Max(1 - beyond, 0)) * (kPi / 2));
+    return Select(
+        low, 1 - from_pole,
+        Select(y > ovus.distance, from_pole, 0.75 - y * (0.5 / ovus.distance)));
+  }
+
   Ovus ovus;
-  Ovus::Arc flank;
+  Arc flank;
   Bounds box;
 };
 
@@ -80,7 +92,11 @@ class Ovi final : public Shapes {
 
   std::optional<Vec2<Double>> Uv(uint32_t shape, const ShapePoints& at,
                                  Mask /*lanes*/) const override {
-    const Double rise = at.point.y - eggs_[shape].ovus.top_radius / 2;
+    const Egg& egg = eggs_[shape];
+    if (egg.ovus.has_conical_uv != 0) {
+      return Vec2<Double>{Longitude(at.point), egg.ConicalV(at.point.y)};
+    }
+    const Double rise = at.point.y - egg.ovus.top_radius / 2;
     return Vec2<Double>{Longitude(at.point),
                         0.5 + Atan2(rise, AxisDistance(at.point)) * (1 / kPi)};
   }

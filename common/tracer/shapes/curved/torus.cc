@@ -11,7 +11,8 @@ namespace {
 // takes with their signs. With a negative minor radius the drum has no side,
 // and its ends are there only if the major radius is below that.
 Mask PassesDrum(const Torus& torus, const Rays& rays) {
-  const auto [major, minor] = torus;
+  const double major = torus.major_radius;
+  const double minor = torus.minor_radius;
   if (major > minor) return Mask(false);
   const Span ends =
       SlabSpan(rays.origin.y, SafeInverse(rays.direction.y), -minor, minor);
@@ -23,6 +24,14 @@ Mask PassesDrum(const Torus& torus, const Rays& rays) {
   };
   return minor < 0 ? on_end(ends.low) | on_end(ends.high)
                    : ends.Overlap(side).Meets({0, kInfinity});
+}
+
+// The quartic is (|p|^2 + R^2 - r^2)^2 = (2 R rho)^2. Its positive root is the
+// outer surface, and its negative root the spindle.
+TILERAY_INLINE Mask IsOnSpindle(const Torus& torus,
+                                const Vec3<Double>& points) {
+  return Dot(points, points) < torus.minor_radius * torus.minor_radius -
+                                   torus.major_radius * torus.major_radius;
 }
 
 class Tori final : public Shapes {
@@ -65,25 +74,56 @@ class Tori final : public Shapes {
                               2 * speed * sum - girth * radial[2], 0,
                               speed * speed};
     hits.distance = 0;
-    return FirstRoot(
-        quartic,
-        {approach.distance, span.low, span.high, wanted.after, wanted.before},
-        lanes, hits.distance);
+    RootSearch search = {approach.distance, span.low, span.high, wanted.after,
+                         wanted.before};
+    lanes = FirstRoot(quartic, search, lanes, hits.distance);
+    const Torus::Spindle spindle = tori_[shape].spindle;
+    if (spindle != Torus::Spindle::kMerge &&
+        spindle != Torus::Spindle::kIntersection)
+      return lanes;
+
+    const Mask shows_spindle(spindle == Torus::Spindle::kIntersection);
+    Mask found(false);
+    while (Any(lanes)) {
+      const Mask hidden =
+          lanes &
+          (IsOnSpindle(tori_[shape], rays.At(hits.distance)) ^ shows_spindle);
+      found |= lanes ^ hidden;
+      search.after = hits.distance;
+      lanes = None(hidden) ? hidden
+                           : FirstRoot(quartic, search, hidden, hits.distance);
+    }
+    return found;
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
     const Torus& torus = tori_[shape];
-    const Double out = AxisDistance(points) - torus.major_radius;
-    return lanes & (out * out + points.y * points.y <=
-                    torus.minor_radius * torus.minor_radius);
+    const Double across = AxisDistance(points);
+    const auto in_tube = [&](double center) {
+      const Double out = across - center;
+      return lanes & (out * out + points.y * points.y <=
+                      torus.minor_radius * torus.minor_radius);
+    };
+    switch (torus.spindle) {
+      case Torus::Spindle::kIntersection:
+        return in_tube(-torus.major_radius);
+      case Torus::Spindle::kDifference:
+        return in_tube(torus.major_radius) & !in_tube(-torus.major_radius);
+      default:
+        return in_tube(torus.major_radius);
+    }
   }
 
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
                       Mask /*lanes*/) const override {
     const Double across = AxisDistance(at.point);
-    const Double out =
-        Select(across > kEpsilon, 1 - tori_[shape].major_radius / across, 0);
+    const Torus& torus = tori_[shape];
+    Double center = torus.major_radius;
+    if (torus.spindle != Torus::Spindle::kUnknown) {
+      center = Select(IsOnSpindle(torus, at.point), -center, center);
+    }
+    const Double out = Select(across > kEpsilon, 1 - center / across, 0);
     return {at.point.x * out, at.point.y, at.point.z * out};
   }
 
