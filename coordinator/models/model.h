@@ -11,13 +11,10 @@
 
 #include "common/math/color.h"
 #include "common/math/vec.h"
-#include "common/scene/basic_shapes.h"
+#include "coordinator/models/face_lists.h"
 
 namespace tileray {
 
-// In any one list of a mesh.
-inline constexpr int kMaxMeshEntries = 300'000'000;
-inline constexpr Mesh::Corners kNoCorners = {kNoIndex, kNoIndex, kNoIndex};
 inline constexpr char kNoFaces[] =
     "it has no faces; points and lines cannot be drawn";
 
@@ -34,14 +31,18 @@ struct Paint {
 struct ModelImage {
   enum class Alpha : uint8_t { kIgnored, kBlended, kCutOff };
   struct Use {
+    bool operator==(const Use&) const = default;
+
     Rgb tint = {1, 1, 1};  // Linear.
     float opacity = 1;
     Alpha alpha = Alpha::kIgnored;
     float alpha_cutoff = 0.5F;
+    bool interpolates = true;
   };
 
   std::string name;
-  std::string contents;  // If the model holds the file itself.
+  // If the model holds the file itself, and no earlier image has that name.
+  std::string contents;
   Use use;
 };
 

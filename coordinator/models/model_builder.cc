@@ -18,13 +18,12 @@ bool IsFinite(const Vec3f& v) {
 }
 
 // The list stays empty until a face has all three.
-void SetCorners(std::vector<Corners>& list, size_t face,
+void SetIfWhole(std::vector<Corners>& list, size_t face,
                 const Corners& corners) {
   if (corners.x == kNoIndex || corners.y == kNoIndex || corners.z == kNoIndex) {
     return;
   }
-  list.resize(face, kNoCorners);
-  list.push_back(corners);
+  SetCorners(list, face, corners);
 }
 
 }  // namespace
@@ -56,9 +55,9 @@ void ModelBuilder::AddTriangle(const Corner& a, const Corner& b,
   const size_t face = model_.faces.size();
   if (face >= kMaxMeshEntries) return fault_.Update(TooManyTriangles());
   model_.faces.push_back({a.vertex, b.vertex, c.vertex});
-  SetCorners(model_.face_normals, face, {a.normal, b.normal, c.normal});
-  SetCorners(model_.face_uvs, face, {a.uv, b.uv, c.uv});
-  SetCorners(model_.face_paints, face, {a.paint, b.paint, c.paint});
+  SetIfWhole(model_.face_normals, face, {a.normal, b.normal, c.normal});
+  SetIfWhole(model_.face_uvs, face, {a.uv, b.uv, c.uv});
+  SetIfWhole(model_.face_paints, face, {a.paint, b.paint, c.paint});
 }
 
 void ModelBuilder::AddPolygon(std::span<const Corner> corners) {
@@ -83,7 +82,7 @@ absl::StatusOr<Model> ModelBuilder::Finish() && {
   }
   for (auto* list :
        {&model_.face_normals, &model_.face_uvs, &model_.face_paints}) {
-    if (!list->empty()) list->resize(model_.faces.size(), kNoCorners);
+    FillUp(*list, model_.faces.size());
   }
   return std::move(model_);
 }

@@ -1,6 +1,8 @@
 #include "coordinator/models/read_model.h"
 
 #include <filesystem>
+#include <fstream>
+#include <system_error>
 
 #include "absl/strings/ascii.h"
 #include "coordinator/models/formats.h"
@@ -49,6 +51,19 @@ bool IsSceneText(std::string_view path, std::string_view contents) {
                         word == "#local" || word == "#include";
   }
   return has_scene_syntax;
+}
+
+bool IsModelFile(const std::string& path) {
+  std::error_code error;
+  if (!HasModelExtension(path) ||
+      !std::filesystem::is_regular_file(path, error)) {
+    return false;
+  }
+  std::string start(1 << 20, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), std::ssize(start));
+  start.resize(file.gcount());
+  return !IsSceneText(path, start);
 }
 
 absl::StatusOr<Model> ReadModel(std::string_view path,

@@ -19,6 +19,9 @@ bool StandsOnZ(std::string_view path);
 // Scenes have long had includes with such names as chair.obj.
 bool IsSceneText(std::string_view path, std::string_view contents);
 
+// By the name and the start of a file on disk.
+bool IsModelFile(const std::string& path);
+
 // The error gives the cause, and leaves the path to the caller.
 absl::StatusOr<Model> ReadModel(std::string_view path,
                                 std::string_view contents,

@@ -1,2 +1,2 @@
-tileray_room(options access address flag_reader scene absl::statusor
+tileray_room(options access address flag_reader models scene absl::statusor
              absl::strings absl::str_format)

@@ -9,6 +9,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "coordinator/models/read_model.h"
+#include "coordinator/models/showcase.h"
 #include "coordinator/options/cluster_commands.h"
 #include "coordinator/options/file_rights.h"
 #include "coordinator/options/flags.h"
@@ -29,6 +31,7 @@ constexpr char kOwnHelp[] =
 
 Usage:
   tileray SCENE... [SIZE] [FLAGS]           .pov or .ini files, or - for a pipe
+  tileray MODEL [SIZE] [FLAGS]              .obj, .stl, .ply, .gltf or .glb
   tileray povray SWITCHES...                POV-Ray's command line
   tileray peek PICTURE [-o FILE]            what its render has finished so far
   tileray status [--workers=LIST]           workers and jobs; --format=json too
@@ -122,6 +125,11 @@ absl::StatusOr<RenderOptions> OptionsOfFile(const std::string& name,
   } else {
     options.parse.scene_path = name;
     options.format.type = FileType::kPpm;
+    if (IsModelFile(name)) {
+      options.parse.scene_text = ShowcaseScene(StandsOnZ(name));
+      options.parse.shows_model = true;
+      options.animation.cyclic = true;
+    }
   }
   absl::Status status = ApplySize(size, options);
   if (status.ok()) status = ApplyFlags(flags, options);

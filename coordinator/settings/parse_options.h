@@ -63,6 +63,8 @@ struct LanguageOptions {
 struct ParseOptions : LanguageOptions {
   bool alpha = false;  // +UA
   uint32_t quality = 9;
+  // `scene_path` is a model, and `scene_text` is there only to show it.
+  bool shows_model = false;
   uint32_t default_max_trace_level = 5;
   std::string radiosity_load_path;       // +RFI
   bool radiosity_may_be_absent = false;  // Since this render will save it.

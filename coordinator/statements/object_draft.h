@@ -129,7 +129,8 @@ struct ObjectDraft {
   std::optional<bool> double_illuminate;
   bool cutaway_textures = false;
   bool split_union = true;
-  bool global_lights = false;  // Of a light group.
+  bool global_lights = false;     // Of a light group.
+  bool has_model_colors = false;  // See ImportedModel.
 };
 
 struct GroupDraft {

@@ -9,6 +9,7 @@
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/extents.h"
 #include "coordinator/statements/light/indirect_statements.h"
+#include "coordinator/statements/models/imported_model.h"
 #include "coordinator/statements/world/light_statement.h"
 
 namespace tileray {
@@ -190,7 +191,9 @@ bool AcceptModifier(Context& context, ObjectDraft& object) {
     case Keyword::kFinish:
     case Keyword::kInterior:
     case Keyword::kMaterial:
-      return AcceptMaterialModifier(context, object.material.Edit());
+      return object.has_model_colors
+                 ? ImportedModel::AcceptMaterialModifier(context, object)
+                 : AcceptMaterialModifier(context, object.material.Edit());
     default:
       if (!context.parser.AtTransform()) {
         return AcceptKeywordModifier(context, object);

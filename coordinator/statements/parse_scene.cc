@@ -111,6 +111,9 @@ absl::StatusOr<ParsedScene> ReadInto(const std::shared_ptr<Scene>& scene,
   } catch (const std::bad_alloc&) {
     parser.Fail(kOutOfMemory);
   }
+  if (options.shows_model && !hooks.models().status().ok()) {
+    return hooks.models().status();
+  }
   if (parser.failed()) return absl::InvalidArgumentError(parser.error());
   std::vector<std::string> files_read = {options.scene_path};
   files_read.insert(files_read.end(), parser.files_read().begin(),

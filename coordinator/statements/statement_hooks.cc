@@ -59,6 +59,15 @@ Value StatementHooks::ParseValue() {
   }
 }
 
+Value StatementHooks::ImportFile(const std::string& path, Place place) {
+  // The search for a showcase's model may find another file of its name.
+  const ParseOptions& options = context_.options;
+  std::optional<ObjectDraft> model = models_.Include(
+      context_, options.shows_model ? options.scene_path : path, place);
+  if (!model) return {};
+  return {Keyword::kObjectId, std::make_shared<ObjectDraft>(*std::move(model))};
+}
+
 void StatementHooks::ParseDefault() {
   Parser& parser = *parser_;
   const Parser::Nesting nesting(parser);

@@ -11,6 +11,7 @@
 #include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/context.h"
 #include "coordinator/statements/light/indirect_statements.h"
+#include "coordinator/statements/models/model_includes.h"
 #include "coordinator/statements/object_probes.h"
 #include "coordinator/statements/parse_scene.h"
 #include "coordinator/statements/textures/nodes.h"
@@ -29,10 +30,12 @@ class StatementHooks final : public ParserHooks {
                  indirect_, texture_defaults_, assets_} {}
 
   Context& context() { return context_; }
+  const ModelIncludes& models() const { return models_; }
   const CameraDraft& default_camera() const { return default_camera_; }
 
   Value ParseValue() override;
   void ParseDefault() override;
+  Value ImportFile(const std::string& path, Place place) override;
   std::optional<Probe::Hit> Trace(const Value& object, const Vec3d& origin,
                                   const Vec3d& unit_direction) override;
   bool Inside(const Value& object, const Vec3d& point) override;
@@ -49,6 +52,7 @@ class StatementHooks final : public ParserHooks {
   IndirectSettings indirect_;
   TextureDefaults texture_defaults_;
   AssetCache assets_;
+  ModelIncludes models_;
   Context context_;
   CameraDraft default_camera_;
   ObjectProbes probes_;

@@ -154,6 +154,11 @@ class Converter {
       if (mode == aiString("BLEND")) use.alpha = ModelImage::Alpha::kBlended;
       if (mode == aiString("MASK")) use.alpha = ModelImage::Alpha::kCutOff;
       if (use.alpha == ModelImage::Alpha::kIgnored) color.a = 1;
+      constexpr int kNearest = 9728;
+      int filter = 0;
+      source.Get(AI_MATKEY_GLTF_MAPPINGFILTER_MAG(aiTextureType_DIFFUSE, 0),
+                 filter);
+      use.interpolates = filter != kNearest;
       use.tint = {color.r, color.g, color.b};
     } else {
       // Writers disagree on whether `Tr 1` is clear or opaque.
@@ -188,14 +193,24 @@ class Converter {
     }
     material.repeats =
         modes[0] == aiTextureMapMode_Wrap && modes[1] == aiTextureMapMode_Wrap;
-    ModelImage image = {.name = name.C_Str(), .use = use};
-    if (const aiTexture* held = scene_.GetEmbeddedTexture(name.C_Str())) {
-      image.contents.assign(reinterpret_cast<const char*>(held->pcData),
-                            held->mWidth);
-    }
+    material.image = Paint{.image = IndexOfImage(name.C_Str(), use)};
+  }
+
+  uint32_t IndexOfImage(const std::string& name, const ModelImage::Use& use) {
     std::vector<ModelImage>& images = builder_.model().images;
-    material.image = Paint{.image = static_cast<uint32_t>(images.size())};
-    images.push_back(std::move(image));
+    std::vector<uint32_t>& namesakes = images_by_name_[name];
+    for (const uint32_t index : namesakes) {
+      if (images[index].use == use) return index;
+    }
+    images.push_back({.name = name, .use = use});
+    // Those that the model holds are named *0, *1 and so on.
+    if (const aiTexture* held = name.starts_with('*') && namesakes.empty()
+                                    ? scene_.GetEmbeddedTexture(name.c_str())
+                                    : nullptr) {
+      images.back().contents.assign(reinterpret_cast<const char*>(held->pcData),
+                                    held->mWidth);
+    }
+    return namesakes.emplace_back(images.size() - 1);
   }
 
   uint32_t AddColor(const aiColor4D& color, const Material& material) {
@@ -264,6 +279,7 @@ class Converter {
   bool is_gltf_;
   ModelBuilder builder_;
   std::map<unsigned, Material> materials_;
+  std::map<std::string, std::vector<uint32_t>> images_by_name_;
   std::vector<Corner> vertices_;  // Of the part being added.
   bool leaves_image_ = false;
 };

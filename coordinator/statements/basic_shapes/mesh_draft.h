@@ -6,6 +6,7 @@
 
 #include "common/math/vec.h"
 #include "common/scene/basic_shapes.h"
+#include "coordinator/models/face_lists.h"
 #include "coordinator/statements/shape_draft.h"
 #include "coordinator/statements/textures/textures.h"
 
@@ -31,9 +32,7 @@ struct MeshLists {
   double first_hit_after = 0;
 };
 
-inline constexpr Mesh::Corners kNoCorners = {kNoIndex, kNoIndex, kNoIndex};
-
-class MeshDraft final : public ShapeDraft {
+class MeshDraft : public ShapeDraft {
  public:
   // There must be a face.
   explicit MeshDraft(MeshLists lists);

@@ -9,19 +9,15 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "coordinator/language/parser.h"
+#include "coordinator/models/sharing_appender.h"
 #include "coordinator/statements/basic_shapes/mesh_draft.h"
 #include "coordinator/statements/blocks.h"
-
-#define XXH_INLINE_ALL
-#include "xxhash.h"
 
 namespace tileray {
 namespace {
 
 using Corners = Mesh::Corners;
 
-// In any one list of a mesh.
-constexpr int kMaxMeshEntries = 300'000'000;
 // A count is only a claim until its entries have been read.
 constexpr int kMostEntriesReserved = 1 << 24;
 
@@ -54,47 +50,6 @@ ParsedShape FinishMesh(Parser& parser, MeshLists lists) {
   }
   return {std::make_shared<MeshDraft>(std::move(lists))};
 }
-
-// Sets the indices of face number `face`; those skipped so far get none.
-void SetCorners(std::vector<Corners>& list, size_t face,
-                const Corners& corners) {
-  list.resize(face, kNoCorners);
-  list.push_back(corners);
-}
-
-void FillUp(std::vector<Corners>& list, size_t face_count) {
-  if (!list.empty()) list.resize(face_count, kNoCorners);
-}
-
-// Adds to a list, unless it remembers an equal entry. Neighbouring triangles
-// come close together, so a small memory finds nearly all that they share.
-template <typename T>
-class SharingAppender {
- public:
-  explicit SharingAppender(std::vector<T>& list) : list_(list) {}
-
-  Corners Append(const std::array<T, 3>& three) {
-    if (list_.size() >= kShortList) recent_.resize(kRemembered);
-    return {IndexOf(three[0]), IndexOf(three[1]), IndexOf(three[2])};
-  }
-
- private:
-  static constexpr size_t kShortList = 1 << 10;
-  static constexpr size_t kRemembered = 1 << 15;
-
-  uint32_t IndexOf(const T& entry) {
-    if (!recent_.empty()) {
-      uint32_t& index = recent_[XXH3_64bits(&entry, sizeof(T)) % kRemembered];
-      if (list_[index] == entry) return index;
-      index = list_.size();
-    }
-    list_.push_back(entry);
-    return list_.size() - 1;
-  }
-
-  std::vector<T>& list_;
-  std::vector<uint32_t> recent_;
-};
 
 // Reads the triangles of `mesh`.
 class TriangleReader {
