@@ -19,6 +19,8 @@
 #include "coordinator/output/peek.h"
 #include "coordinator/output/workspace.h"
 #include "coordinator/run/run.h"
+#include "coordinator/run/session.h"
+#include "coordinator/run/watch.h"
 
 namespace tileray {
 namespace {
@@ -83,6 +85,7 @@ int Main(const std::vector<std::string>& arguments) {
   switch (options->action) {
     case RunOptions::Action::kRender:
     case RunOptions::Action::kCheck:
+      if (options->watch) return WatchAndExit(*options, arguments);
       return RenderAndExit(*std::move(options));
     case RunOptions::Action::kPeek:
       return WritePictureSoFar(options->peek);

@@ -45,6 +45,7 @@ alone keeps the shape of the INI file's picture, or else of the camera.
 Examples:
   tileray room.pov                          writes room.ppm beside it
   tileray room.pov 1920x1080 --antialias -o room.png
+  tileray room.pov --watch                  and again whenever it is saved
   tileray room.pov --workers=ssh://node1,ssh://me@node2,local --view
   tileray spin.pov --frames=100 --output=spin.mp4
   tileray spin.pov --frames=100 --subset=3,7,11 -o spin_%04d.png
@@ -110,8 +111,9 @@ absl::Status ReadPovRayArguments(Arguments arguments, RunOptions& run) {
 
 absl::StatusOr<RenderOptions> OptionsOfFile(const std::string& name,
                                             const GivenSize& size,
-                                            const Flags& flags) {
-  RenderOptions options;
+                                            const Flags& flags,
+                                            const IniListener& on_ini_file) {
+  RenderOptions options = {.on_ini_file = on_ini_file};
   options.parse.default_max_trace_level = 6;
   if (absl::EndsWithIgnoreCase(name, ".ini") || absl::EndsWith(name, "]")) {
     if (absl::Status status = ApplyIniFileInItsFolder(name, options);
@@ -149,7 +151,8 @@ absl::Status FitAlphaToMovie(const RenderOptions& of_flags, RunOptions& run) {
   return absl::OkStatus();
 }
 
-absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
+absl::Status ReadOwnArguments(Arguments arguments,
+                              const IniListener& on_ini_file, RunOptions& run) {
   absl::StatusOr<Flags> flags = ReadFlags(arguments, run);
   if (!flags.ok()) return flags.status();
   std::vector<std::string>& names = flags->other_arguments;
@@ -173,6 +176,10 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
   const absl::StatusOr<GivenSize> size = TakeSize(names);
   if (!size.ok()) return size.status();
   if (names.empty()) return absl::InvalidArgumentError("no scene was named");
+  if (run.watch && HasAny(names, {kStandardInput})) {
+    return absl::InvalidArgumentError(
+        "--watch: standard input cannot be read again; save it as a file");
+  }
   PutInNumericOrder(names);
 
   for (auto& [name, value] : flags->given) {
@@ -182,7 +189,8 @@ absl::Status ReadOwnArguments(Arguments arguments, RunOptions& run) {
   }
   if (!run.movie.empty()) flags->given.emplace_back("format", "png");
   for (const std::string& name : names) {
-    absl::StatusOr<RenderOptions> options = OptionsOfFile(name, *size, *flags);
+    absl::StatusOr<RenderOptions> options =
+        OptionsOfFile(name, *size, *flags, on_ini_file);
     if (!options.ok()) return options.status();
     run.renders.push_back(*std::move(options));
   }
@@ -203,7 +211,8 @@ bool IsPovRayCall(Arguments arguments) {
          (arguments.size() > 1 && arguments[1] == "povray");
 }
 
-absl::StatusOr<RunOptions> ParseCommandLine(Arguments arguments) {
+absl::StatusOr<RunOptions> ParseCommandLine(Arguments arguments,
+                                            const IniListener& on_ini_file) {
   RunOptions run;
   run.as_povray = IsPovRayCall(arguments);
   const bool subcommand = run.as_povray && !IsNamedPovRay(arguments[0]);
@@ -215,7 +224,7 @@ absl::StatusOr<RunOptions> ParseCommandLine(Arguments arguments) {
     run.action = RunOptions::Action::kVersion;
   } else {
     status = run.as_povray ? ReadPovRayArguments(arguments, run)
-                           : ReadOwnArguments(arguments, run);
+                           : ReadOwnArguments(arguments, on_ini_file, run);
   }
   if (status.ok()) status = ReadStandardInput(run.renders);
   for (RenderOptions& options : run.renders) {

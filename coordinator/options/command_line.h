@@ -17,7 +17,8 @@ bool IsPovRayCall(std::span<const std::string> arguments);
 
 // Also reads the environment. Not thread-safe, since flags are global.
 absl::StatusOr<RunOptions> ParseCommandLine(
-    std::span<const std::string> arguments);
+    std::span<const std::string> arguments,
+    const IniListener& on_ini_file = nullptr);
 
 std::string HelpText(bool as_povray);
 

@@ -54,6 +54,7 @@ ABSL_FLAG(std::string, priority, "normal",
 ABSL_FLAG(bool, force, false, "let `cancel` stop another user's job");
 ABSL_FLAG(std::string, report, "", "write times and workers here, as JSON");
 ABSL_FLAG(std::string, tile_map, "", "draw who rendered what here, as PNG");
+ABSL_FLAG(bool, watch, false, "render again at each save; implies --view");
 ABSL_FLAG(bool, view, false, "show the render live, on a local web page");
 ABSL_FLAG(int, view_port, 0, "the page's port (a free one)");
 
@@ -111,6 +112,7 @@ constexpr FlagMeaning kFlags[] = {
     {"force"},
     {"report", "", true, Value::kFile},
     {"tile_map", "", true, Value::kFile},
+    {"watch"},
     {"view", "", true},
     {"view_port", "", true},
 };
@@ -155,7 +157,7 @@ absl::Status ReadEnvironment(FlagReader& reader, Flags& flags) {
   return status;
 }
 
-absl::Status CopyToRun(RunOptions& run) {
+absl::Status CopyToRun(const Flags& flags, RunOptions& run) {
   const auto within = [](double value, double most) {
     return value >= 0 && value <= most;
   };
@@ -167,7 +169,14 @@ absl::Status CopyToRun(RunOptions& run) {
   run.report = absl::GetFlag(FLAGS_report);
   run.tile_map = absl::GetFlag(FLAGS_tile_map);
   run.view_port = absl::GetFlag(FLAGS_view_port);
-  run.view = absl::GetFlag(FLAGS_view) || run.view_port != 0;
+  run.watch = absl::GetFlag(FLAGS_watch);
+  const bool view_is_given = std::ranges::any_of(
+      flags.given, [](const auto& flag) { return flag.first == "view"; });
+  run.view = absl::GetFlag(FLAGS_view) || run.view_port != 0 ||
+             (run.watch && !view_is_given);
+  if (run.watch && run.action == RunOptions::Action::kCheck) {
+    return WrongCall("--watch", "it renders, and so cannot go with --check");
+  }
   run.frames_per_second = absl::GetFlag(FLAGS_fps);
   if (!within(run.farm.threads, 4096)) {
     return WrongCall("--threads", "expected 0 to 4096");
@@ -337,7 +346,7 @@ absl::StatusOr<Flags> ReadFlags(std::span<const std::string> arguments,
       status = SetFlag(reader, *argument, flags);
     }
   }
-  if (status.ok()) status = CopyToRun(run);
+  if (status.ok()) status = CopyToRun(flags, run);
   if (!status.ok()) return status;
   return flags;
 }

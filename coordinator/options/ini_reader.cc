@@ -128,6 +128,7 @@ class IniReader {
     } else if (!folders_.empty() && path.is_absolute()) {
       author = Source::kUser;
     }
+    if (options_.on_ini_file) options_.on_ini_file(path);
     std::error_code error;
     if (fs::file_size(path, error) > kMaxIniBytes) {
       return refuse("an INI file can be at most 1 MiB");

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,6 +85,8 @@ struct RadiosityCacheOptions {
   bool save = false;
 };
 
+using IniListener = std::function<void(const std::string& path)>;
+
 enum class Side { kWidth, kHeight };
 
 // One scene, as a still or as an animation.
@@ -110,6 +113,8 @@ struct RenderOptions {
   bool output_has_extension = false;
   PictureFormat format;
 
+  // If set, hears of each INI file just before it is read.
+  IniListener on_ini_file;
   NameSources sources;
   StreamOptions streams;
   int threads = 0;
@@ -155,6 +160,7 @@ struct RunOptions {
   FarmOptions farm;
   std::string report;
   std::string tile_map;
+  bool watch = false;
   bool view = false;
   int view_port = 0;
 

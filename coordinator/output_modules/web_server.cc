@@ -50,7 +50,7 @@ class HttplibServer : public WebServer {
          {"Cross-Origin-Resource-Policy", "same-origin"},
          {"Referrer-Policy", "no-referrer"},
          {"Cache-Control", "no-store"}});
-    server_.Get("/[a-z0-9/]{0,64}", std::bind_front(Answer, handler));
+    server_.Get("/[a-z0-9/]{0,128}", std::bind_front(Answer, handler));
     port_ = port == 0 ? server_.bind_to_any_port(kAddress)
             : server_.bind_to_port(kAddress, port) ? port
                                                    : -1;

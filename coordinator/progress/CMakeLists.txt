@@ -1,9 +1,3 @@
 find_package(nlohmann_json REQUIRED)
 
 tileray_room(progress output module pool terminal nlohmann_json::nlohmann_json)
-add_dependencies(progress web-server)
-
-# The live view's page, as a string literal.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS live_view.html)
-file(READ live_view.html page)
-file(CONFIGURE OUTPUT live_view_page.inc CONTENT "R\"page(@page@)page\"" @ONLY)

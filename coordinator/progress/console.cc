@@ -30,9 +30,11 @@ size_t TerminalColumns() {
 
 }  // namespace
 
-Console::Console(StreamOptions options, bool results_to_stdout)
+Console::Console(StreamOptions options, bool results_to_stdout,
+                 Listener listener)
     : options_(std::move(options)),
       results_to_stdout_(results_to_stdout),
+      listener_(std::move(listener)),
       on_terminal_(isatty(STDERR_FILENO) != 0),
       log_progress_at_(SteadySeconds() + kSecondsToFirstLog) {}
 
@@ -65,6 +67,7 @@ void Console::Write(Stream stream, std::string_view text) {
     const File& file = files_[static_cast<size_t>(copy)];
     if (file.is_open()) file_status_.Update(file.Write(safe));
   }
+  if (listener_) listener_(stream, safe);
   if (options_[stream].console) Show(stream, safe);
 }
 

@@ -4,6 +4,7 @@
 #define COORDINATOR_PROGRESS_CONSOLE_H_
 
 #include <array>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -18,8 +19,12 @@ namespace tileray {
 // Thread-safe. Messages go to standard error, above the progress bar.
 class Console {
  public:
+  // Hears each message but the private ones. It must not call the console.
+  using Listener = std::function<void(Stream stream, std::string_view text)>;
+
   // `results_to_stdout` sends the render and statistic streams there.
-  Console(StreamOptions options, bool results_to_stdout);
+  Console(StreamOptions options, bool results_to_stdout,
+          Listener listener = nullptr);
 
   absl::Status OpenFiles();
   // The first failure to write one of them.
@@ -43,6 +48,7 @@ class Console {
   std::mutex mutex_;
   StreamOptions options_;
   const bool results_to_stdout_;
+  const Listener listener_;
   const bool on_terminal_;
   std::array<File, std::tuple_size_v<decltype(StreamOptions::targets)>> files_;
   absl::Status file_status_;

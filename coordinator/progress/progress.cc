@@ -11,13 +11,22 @@ namespace tileray {
 namespace {
 
 int PercentDone(const ProgressState& state) {
-  return static_cast<int>(100.0 * state.pixels_done / state.pixels);
+  return static_cast<int>(100.0 * state.pixels_done /
+                          std::max<uint64_t>(state.pixels, 1));
 }
 
 }  // namespace
 
-void Progress::SetPhase(std::string phase) {
+void Progress::Restart(size_t frames, uint64_t pixels) {
   const std::lock_guard lock(mutex_);
+  state_ = {.frames = frames, .pixels = pixels};
+  first_tile_time_.reset();
+  pixels_since_first_tile_ = 0;
+}
+
+void Progress::SetPhase(std::string phase, double passes_done) {
+  const std::lock_guard lock(mutex_);
+  state_.passes_done = passes_done;
   state_.phase = std::move(phase);
 }
 

@@ -19,20 +19,23 @@ struct ProgressState {
   uint64_t pixels_done = 0;
   // Such as "parsing" or "radiosity 12/64"; empty while tiles are coming.
   std::string phase = "parsing";
+  double passes_done = 0;  // Of a frame's shared passes, from 0 to 1.
   // The loop or macro call that keeps the earliest frame's parse busy, if any.
   std::string parsing;
   std::optional<double> seconds_left;
 
-  double FractionDone() const { return 1.0 * pixels_done / pixels; }
+  double FractionDone() const {
+    return pixels == 0 ? 0 : 1.0 * pixels_done / pixels;
+  }
 };
 
 // Thread-safe. Times are in seconds, on any one clock.
 class Progress {
  public:
-  Progress(size_t frames, uint64_t pixels)
-      : state_{.frames = frames, .pixels = pixels} {}
+  // Forgets any earlier render.
+  void Restart(size_t frames, uint64_t pixels);
 
-  void SetPhase(std::string phase);
+  void SetPhase(std::string phase, double passes_done = 0);
   // `where` is empty once the parse has ended.
   void SetParsing(size_t frame, std::string where);
   void AddRendered(uint64_t pixels, double now);

@@ -1,1 +1,1 @@
-tileray_room(run options output progress farm statements pool)
+tileray_room(run options output progress view farm statements pool)

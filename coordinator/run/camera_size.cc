@@ -41,7 +41,8 @@ double AspectOf(const Camera& camera) {
 }
 
 // Of the animation's first frame, so that every subset has the same size.
-absl::StatusOr<double> AspectOfScene(RenderOptions options, Side missing) {
+absl::StatusOr<double> AspectOfScene(RenderOptions options, Side missing,
+                                     const WatchParts* watch) {
   options.write_picture = false;
   options.format = {};
   options.region.reset();
@@ -59,7 +60,8 @@ absl::StatusOr<double> AspectOfScene(RenderOptions options, Side missing) {
   parse.files = &files;
   absl::StatusOr<ParsedScene> parsed;
   {
-    const Thread with_deep_stack([&] { parsed = ParseScene(parse); });
+    const Thread with_deep_stack(
+        [&] { parsed = ParseUnderWatch(parse, watch); });
   }
   if (!parsed.ok()) return parsed.status();
   return AspectOf(parsed->scene->All<Camera>()[0]);
@@ -67,14 +69,14 @@ absl::StatusOr<double> AspectOfScene(RenderOptions options, Side missing) {
 
 }  // namespace
 
-absl::Status FitSizesToCameras(RunOptions& run) {
+absl::Status FitSizesToCameras(RunOptions& run, const WatchParts* watch) {
   absl::StatusOr<double> aspect;
   for (RenderOptions& options : run.renders) {
     const std::optional<Side> missing =
         std::exchange(options.side_from_camera, std::nullopt);
     if (!missing) continue;
     if (!aspect.ok() || !run.number_outputs) {
-      aspect = AspectOfScene(options, *missing);
+      aspect = AspectOfScene(options, *missing, watch);
     }
     if (!aspect.ok()) return aspect.status();
     absl::Status status = FitSide(*missing, *aspect, options.settings);

@@ -5,13 +5,15 @@
 
 #include "absl/status/status.h"
 #include "coordinator/options/render_options.h"
+#include "coordinator/run/watch_parts.h"
 
 namespace tileray {
 
 // Parses the first frame of each scene that has a `side_from_camera`, quietly
 // and with no leave to write. Pictures that are numbered as one sequence all
 // take the first one's size.
-absl::Status FitSizesToCameras(RunOptions& run);
+absl::Status FitSizesToCameras(RunOptions& run,
+                               const WatchParts* watch = nullptr);
 
 }  // namespace tileray
 

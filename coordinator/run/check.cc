@@ -16,7 +16,7 @@ namespace {
 
 size_t CountFailures(const std::vector<FramePlan>& plans, int thread_count,
                      Console& console) {
-  Progress progress(plans.size(), 0);
+  Progress progress;
   FileView view(plans, console);
   PendingFiles pending(plans);
   SceneQueue scenes(plans, thread_count, console, progress, view, pending);

@@ -12,8 +12,9 @@ namespace tileray {
 
 namespace fs = std::filesystem;
 
-FileView::FileView(std::span<const FramePlan> plans, Console& console)
-    : keeps_copies_(plans.size() > 1), start_(plans, console) {}
+FileView::FileView(std::span<const FramePlan> plans, Console& console,
+                   const WatchParts* watch)
+    : keeps_copies_(plans.size() > 1), watch_(watch), start_(plans, console) {}
 
 const std::string& FileView::RealFolder(const std::string& folder) {
   const auto [real, is_new] = real_folders_.try_emplace(folder);
@@ -96,6 +97,7 @@ absl::Status FileView::BeginWrite(const std::string& path, bool appends,
   if (entry.is_written) {
     return entry.is_kept ? start_.BeginWrite(real) : absl::OkStatus();
   }
+  if (watch_ != nullptr) watch_->files.Ignore(real);
   // A later frame that has looked was parsed too early, and is parsed again.
   const auto looker = first_lookers_.find(FoldedName(real));
   absl::Status status;

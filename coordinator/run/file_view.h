@@ -21,6 +21,7 @@
 #include "coordinator/progress/console.h"
 #include "coordinator/run/file_copies.h"
 #include "coordinator/run/starting_state.h"
+#include "coordinator/run/watch_parts.h"
 
 namespace tileray {
 
@@ -30,7 +31,8 @@ namespace tileray {
 // file still gets what the earlier run left. Thread-safe.
 class FileView {
  public:
-  FileView(std::span<const FramePlan> plans, Console& console);
+  FileView(std::span<const FramePlan> plans, Console& console,
+           const WatchParts* watch = nullptr);
 
   // As those of SceneFiles, for the frame with this index.
   bool IsFile(const std::string& path, SceneFiles::Need need, size_t frame);
@@ -64,6 +66,7 @@ class FileView {
   Entries::value_type& LookAt(const std::string& path, size_t frame);
 
   const bool keeps_copies_;
+  const WatchParts* const watch_;
 
   std::mutex mutex_;
   std::map<std::string, std::string> real_folders_;

@@ -9,10 +9,12 @@
 
 namespace tileray {
 
-FrameJob::FrameJob(Farm& farm, Frame frame, Progress& progress)
+FrameJob::FrameJob(Farm& farm, Frame frame, Progress& progress,
+                   std::stop_token stop)
     : farm_(farm),
       frame_(std::move(frame)),
       progress_(progress),
+      stop_(std::move(stop)),
       passes_(PlanSharedPasses(*frame_.scene, frame_.settings)) {}
 
 void FrameJob::UseCheckpoint(Checkpoint& checkpoint,
@@ -59,6 +61,7 @@ absl::Status FrameJob::CompletePasses() {
 }
 
 absl::Status FrameJob::AwaitEnd(FrameId id) {
+  const std::stop_callback cancel(stop_, [&] { farm_.Cancel(id); });
   std::unique_lock lock(mutex_);
   while (!ended_.wait_for(lock, Checkpoint::kSaveInterval,
                           [&] { return result_.has_value(); })) {
@@ -81,8 +84,9 @@ absl::Status FrameJob::OnTile(const Rect& tile,
 
 absl::Status FrameJob::OnSharedUnit(const SharedUnit& unit, const TaskCost&) {
   const SharedPass& pass = passes_[unit.pass];
-  progress_.SetPhase(
-      absl::StrCat(pass.name, " ", ++units_done_[unit.pass], "/", pass.units));
+  const uint32_t done = ++units_done_[unit.pass];
+  progress_.SetPhase(absl::StrCat(pass.name, " ", done, "/", pass.units),
+                     (unit.pass + 1.0 * done / pass.units) / passes_.size());
   if (keeps_units_) units_.push_back(unit);
   return checkpoint_ == nullptr ? absl::OkStatus() : checkpoint_->AddUnit(unit);
 }

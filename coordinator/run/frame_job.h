@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -28,8 +29,8 @@ class FrameJob : private FrameSink {
   using TileHandler = std::function<absl::Status(
       const Rect& tile, std::string_view pixels, const TaskCost& cost)>;
 
-  // `frame` has no work done, and no sink.
-  FrameJob(Farm& farm, Frame frame, Progress& progress);
+  // `frame` has no work done, and no sink. `stop` cancels Trace().
+  FrameJob(Farm& farm, Frame frame, Progress& progress, std::stop_token stop);
 
   // From now on, units of shared passes go into `checkpoint`, which is saved
   // while Trace() runs. `resumed` are those that it had.
@@ -60,6 +61,7 @@ class FrameJob : private FrameSink {
   Farm& farm_;
   const Frame frame_;
   Progress& progress_;
+  const std::stop_token stop_;
   const std::vector<SharedPass> passes_;
   Checkpoint* checkpoint_ = nullptr;
   bool keeps_units_ = false;

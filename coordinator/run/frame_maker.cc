@@ -7,8 +7,8 @@
 #include "absl/strings/str_format.h"
 #include "common/scene/world.h"
 #include "common/system/machine.h"
-#include "coordinator/progress/view_picture.h"
 #include "coordinator/statements/parse_scene.h"
+#include "coordinator/view/view_picture.h"
 
 namespace tileray {
 
@@ -26,7 +26,7 @@ FrameMaker::FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
                parsed.scene->All<World>()[0].working_gamma},
       light_files_(LightFilesOf(plan_, parsed)),
       job_(parts.farm, {parsed.scene, plan_.settings, plan_.region},
-           parts.progress) {
+           parts.progress, OvertakingOf(parts.watch)) {
   if (!light_files_.empty()) job_.KeepUnits();
 }
 
@@ -70,6 +70,9 @@ absl::Status FrameMaker::Render() {
 }
 
 absl::Status FrameMaker::OpenCheckpoint(std::vector<Rect>& done) {
+  const bool was_dropped =
+      parts_.watch != nullptr &&
+      parts_.watch->checkpoints.HandOver(plan_.output, identity_);
   Checkpoint::Resumed resumed;
   absl::StatusOr<std::unique_ptr<Checkpoint>> opened =
       Checkpoint::Open(plan_.output, identity_, {sources_.stamp, ThisRelease()},
@@ -95,6 +98,7 @@ absl::Status FrameMaker::OpenCheckpoint(std::vector<Rect>& done) {
   done = std::move(resumed.tiles);
   for (const Rect& tile : done) tally_.resumed_pixels += tile.Area();
   if (had_units || !done.empty()) {
+    has_work_of_another_run_ = !was_dropped;
     parts_.console.Say(
         Stream::kWarning,
         absl::StrFormat("tileray: resuming %s, %d%% done", plan_.output,
@@ -106,32 +110,28 @@ absl::Status FrameMaker::OpenCheckpoint(std::vector<Rect>& done) {
 absl::Status FrameMaker::TraceRest(std::vector<Rect> done) {
   std::shared_ptr<ViewPicture> view;
   if (parts_.view != nullptr) {
-    view = std::make_shared<ViewPicture>(plan_.Name(), picture_,
-                                         job_.frame().scene);
-    parts_.view->BeginFrame(index_, view);
-    std::string pixels;
+    view = std::make_shared<ViewPicture>(
+        ViewPicture::Subject{plan_.Name(), identity_, plan_.settings,
+                             plan_.region, job_.frame().scene},
+        checkpoint_);
     for (const Rect& tile : done) {
-      pixels.resize(tile.Area() * plan_.settings.BytesPerPixel());
-      if (checkpoint_->spool().Read(tile, pixels).ok()) {
-        view->AddTile(tile, pixels, ViewPicture::kFromCheckpoint);
-      }
+      view->AddTile(tile, ViewPicture::kFromCheckpoint);
     }
+    parts_.view->BeginFrame(index_, view);
   }
   pixels_done_ = tally_.resumed_pixels;
   parts_.progress.AddSkipped(pixels_done_);
   TileMap* tile_map = is_last_ ? parts_.tile_map : nullptr;
-  absl::Status status = job_.Trace(
+  return job_.Trace(
       std::move(done),
       [&](const Rect& tile, std::string_view pixels, const TaskCost& cost) {
         pixels_done_ += tile.Area();
         if (tile_map != nullptr) tile_map->Add(tile, cost);
-        if (view != nullptr) view->AddTile(tile, pixels, cost.worker);
         absl::Status added = checkpoint_->AddTile(tile, pixels);
+        if (view != nullptr && added.ok()) view->AddTile(tile, cost.worker);
         parts_.progress.AddRendered(tile.Area(), SteadySeconds());
         return added;
       });
-  if (view != nullptr) parts_.view->EndFrame(index_);
-  return status;
 }
 
 absl::Status FrameMaker::Publish() {
@@ -200,6 +200,14 @@ std::optional<std::string> FrameMaker::Suspend() {
   const std::lock_guard lock(mutex_);
   suspended_ = true;
   return checkpoint_ == nullptr ? std::nullopt : checkpoint_->Suspend();
+}
+
+void FrameMaker::Drop() {
+  const std::optional<Workspace> kept =
+      checkpoint_ == nullptr ? std::nullopt : checkpoint_->Drop();
+  if (kept && !has_work_of_another_run_) {
+    parts_.watch->checkpoints.Add(plan_.output, *kept);
+  }
 }
 
 }  // namespace tileray

@@ -20,7 +20,6 @@
 #include "coordinator/output/checkpoint.h"
 #include "coordinator/output/ledger.h"
 #include "coordinator/progress/console.h"
-#include "coordinator/progress/live_view.h"
 #include "coordinator/progress/progress.h"
 #include "coordinator/progress/tile_map.h"
 #include "coordinator/run/file_view.h"
@@ -30,6 +29,7 @@
 #include "coordinator/run/source_stamp.h"
 #include "coordinator/run/take_over.h"
 #include "coordinator/statements/parse_scene.h"
+#include "coordinator/view/live_view.h"
 
 namespace tileray {
 
@@ -41,13 +41,14 @@ struct RunParts {
   Progress& progress;
   LiveView* view = nullptr;
   TileMap* tile_map = nullptr;  // For the last frame.
-  int threads = 1;              // For parsing and for encoding.
+  const WatchParts* watch = nullptr;
+  int threads = 1;  // For parsing and for encoding.
 };
 
 // What they know of each other's files, and of an earlier run's.
 struct RunFiles {
   explicit RunFiles(const RunParts& parts)
-      : view(parts.plans, parts.console), pending(parts.plans) {}
+      : view(parts.plans, parts.console, parts.watch), pending(parts.plans) {}
 
   FileView view;
   PendingFiles pending;
@@ -72,6 +73,8 @@ class FrameMaker {
   // Saves and closes the checkpoint. Returns its folder, if it has any work.
   // Any thread may call it.
   std::optional<std::string> Suspend();
+  // In its place under --watch, after Make() has failed.
+  void Drop();
 
  private:
   absl::StatusOr<bool> KeepsPicture(const Ledger::Entry& entry);
@@ -98,10 +101,11 @@ class FrameMaker {
   // Set once the frame's files of light have been made anew.
   std::optional<std::vector<std::string>> light_seals_;
   uint64_t pixels_done_ = 0;  // Those that Progress has been told of.
+  bool has_work_of_another_run_ = false;
   Tally tally_;
 
   std::mutex mutex_;  // For Suspend(), which alone reads these from outside.
-  std::unique_ptr<Checkpoint> checkpoint_;
+  std::shared_ptr<Checkpoint> checkpoint_;
   bool suspended_ = false;
 };
 

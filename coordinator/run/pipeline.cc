@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/scene/scene_size.h"
 #include "common/system/machine.h"
 #include "coordinator/statements/parse_scene.h"
 
@@ -15,14 +16,6 @@ constexpr size_t kSceneBytesInFlight = 512 << 20;
 constexpr size_t kLeastThreads = 6;
 constexpr size_t kMostThreads = 64;
 
-size_t BytesOf(const Scene& scene) {
-  size_t bytes = 1;
-  for (TableId id = 0; id < kTableCount; ++id) {
-    bytes += scene.table(id).bytes().size();
-  }
-  return bytes;
-}
-
 }  // namespace
 
 Pipeline::Pipeline(const RunParts& parts, std::function<void()> on_end)
@@ -30,20 +23,28 @@ Pipeline::Pipeline(const RunParts& parts, std::function<void()> on_end)
       on_end_(std::move(on_end)),
       files_(parts_),
       scenes_(parts_.plans, parts_.threads, parts_.console, parts_.progress,
-              files_.view, files_.pending) {
-  const size_t count =
-      std::clamp<size_t>(2 * parts_.threads, kLeastThreads, kMostThreads);
-  while (threads_.size() < std::min(count, parts_.plans.size())) {
+              files_.view, files_.pending, parts_.watch),
+      working_threads_(std::min(
+          std::clamp<size_t>(2 * parts_.threads, kLeastThreads, kMostThreads),
+          parts_.plans.size())),
+      on_overtaking_(OvertakingOf(parts_.watch), [this] {
+        const std::lock_guard lock(mutex_);
+        GiveUp();
+      }) {
+  for (size_t count = working_threads_; count > 0; --count) {
     threads_.emplace_back([this] { Work(); });
   }
 }
 
 void Pipeline::Work() {
   while (const std::optional<size_t> index = TakeFrame()) {
-    MakeFrame(*index);
+    const bool succeeded = MakeFrame(*index);
+    if (parts_.view != nullptr) parts_.view->EndFrame(*index, succeeded);
     files_.pending.MarkEnded(*index);
     EndFrame();
   }
+  const std::lock_guard lock(mutex_);
+  if (--working_threads_ == 0) on_end_();
 }
 
 std::optional<size_t> Pipeline::TakeFrame() {
@@ -66,12 +67,9 @@ void Pipeline::EndFrame() {
   const std::lock_guard lock(mutex_);
   --in_flight_;
   room_.notify_all();
-  if (in_flight_ == 0 && (given_up_ || next_frame_ == parts_.plans.size())) {
-    on_end_();
-  }
 }
 
-void Pipeline::MakeFrame(size_t index) {
+bool Pipeline::MakeFrame(size_t index) {
   const double start = SteadySeconds();
   const absl::StatusOr<ParsedScene> parsed = scenes_.Parse(index);
   const double parsed_at = SteadySeconds();
@@ -81,11 +79,12 @@ void Pipeline::MakeFrame(size_t index) {
   std::unique_lock lock(mutex_);
   report_.phases.parse += parsed_at - start;
   // Its parse may have missed a file that an earlier frame never wrote.
-  if (given_up_) return;
+  if (HasGivenUp()) return false;
   if (!maker) {
     parts_.console.Say(Stream::kFatal, std::string(parsed.status().message()));
     parts_.progress.AddSkipped(parts_.plans[index].region.Area());
-    return Fail(index, parsed.status());
+    Fail(index, parsed.status());
+    return false;
   }
   largest_scene_bytes_ =
       std::max(largest_scene_bytes_, BytesOf(*parsed->scene));
@@ -103,18 +102,23 @@ void Pipeline::MakeFrame(size_t index) {
   report_.phases.write += tally.write_seconds;
   if (status.ok()) {
     ++(tally.skipped ? report_.frames_skipped : report_.frames_rendered);
-    return;
+    return true;
   }
-  if (!given_up_) {
+  if (!HasGivenUp()) {
     parts_.console.Say(Stream::kFatal,
                        absl::StrCat("tileray: ", status.message()));
   }
   Fail(index, status);
-  SuspendOne(*maker);
+  if (parts_.watch != nullptr) {
+    maker->Drop();
+  } else {
+    SuspendOne(*maker);
+  }
   // With no workers, disk or reader, the other frames would fare no better.
   if (absl::IsUnavailable(status) || absl::IsResourceExhausted(status)) {
     GiveUp();
   }
+  return false;
 }
 
 void Pipeline::Fail(size_t index, const absl::Status& status) {
@@ -133,6 +137,7 @@ void Pipeline::SuspendOne(FrameMaker& maker) {
 
 void Pipeline::GiveUp() {
   given_up_ = true;
+  room_.notify_all();
   files_.pending.GiveUp();
 }
 

@@ -11,13 +11,14 @@ namespace tileray {
 
 SceneQueue::SceneQueue(std::span<const FramePlan> plans, int most_at_once,
                        Console& console, Progress& progress, FileView& view,
-                       PendingFiles& pending)
+                       PendingFiles& pending, const WatchParts* watch)
     : plans_(plans),
       most_at_once_(most_at_once),
       console_(console),
       progress_(progress),
       view_(view),
-      pending_(pending) {}
+      pending_(pending),
+      watch_(watch) {}
 
 absl::StatusOr<ParsedScene> SceneQueue::Parse(size_t index) {
   std::unique_lock lock(mutex_);
@@ -87,7 +88,7 @@ SceneQueue::Attempt SceneQueue::ParseAhead(size_t index) {
   };
   FrameFiles files(view_, pending_, index, /*in_turn=*/false);
   options.files = &files;
-  attempt.result = ParseWatched(index, std::move(options));
+  attempt.result = ParseWithProgress(index, std::move(options));
   return files.was_too_early() ? Attempt() : std::move(attempt);
 }
 
@@ -101,21 +102,23 @@ absl::StatusOr<ParsedScene> SceneQueue::ParseInTurn(size_t index) {
   };
   FrameFiles files(view_, pending_, index, /*in_turn=*/true);
   options.files = &files;
-  absl::StatusOr<ParsedScene> parsed = ParseWatched(index, std::move(options));
+  absl::StatusOr<ParsedScene> parsed =
+      ParseWithProgress(index, std::move(options));
   absl::Status ended = files.EndWrites();
   if (parsed.ok() && !ended.ok()) return ended;
   return parsed;
 }
 
-absl::StatusOr<ParsedScene> SceneQueue::ParseWatched(size_t index,
-                                                     ParseOptions options) {
+absl::StatusOr<ParsedScene> SceneQueue::ParseWithProgress(
+    size_t index, ParseOptions options) {
   options.on_long_parse = [&](const std::string& where) {
     progress_.SetParsing(index, where);
     return IsAboutToRunOutOfMemory()
                ? absl::ResourceExhaustedError(kOutOfMemory)
                : absl::OkStatus();
   };
-  absl::StatusOr<ParsedScene> parsed = ParseScene(options);
+  absl::StatusOr<ParsedScene> parsed =
+      ParseUnderWatch(std::move(options), watch_);
   progress_.SetParsing(index, "");
   return parsed;
 }

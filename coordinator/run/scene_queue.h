@@ -31,7 +31,7 @@ class SceneQueue {
  public:
   SceneQueue(std::span<const FramePlan> plans, int most_at_once,
              Console& console, Progress& progress, FileView& view,
-             PendingFiles& pending);
+             PendingFiles& pending, const WatchParts* watch = nullptr);
 
   // Call it once for each frame. It returns after those of all earlier frames.
   absl::StatusOr<ParsedScene> Parse(size_t index);
@@ -45,7 +45,8 @@ class SceneQueue {
   ParseOptions OptionsFor(size_t index);
   Attempt ParseAhead(size_t index);
   absl::StatusOr<ParsedScene> ParseInTurn(size_t index);
-  absl::StatusOr<ParsedScene> ParseWatched(size_t index, ParseOptions options);
+  absl::StatusOr<ParsedScene> ParseWithProgress(size_t index,
+                                                ParseOptions options);
 
   const std::span<const FramePlan> plans_;
   const int most_at_once_;
@@ -53,6 +54,7 @@ class SceneQueue {
   Progress& progress_;
   FileView& view_;
   PendingFiles& pending_;
+  const WatchParts* const watch_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

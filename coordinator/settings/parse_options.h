@@ -16,6 +16,7 @@
 
 namespace tileray {
 
+class RasterStore;
 class SceneFiles;
 
 // What the scene sees of an animation. All is zero in a still.
@@ -68,6 +69,7 @@ struct ParseOptions : LanguageOptions {
   uint32_t default_max_trace_level = 5;
   std::string radiosity_load_path;       // +RFI
   bool radiosity_may_be_absent = false;  // Since this render will save it.
+  RasterStore* rasters = nullptr;        // Of earlier parses, if they are kept.
 };
 
 }  // namespace tileray

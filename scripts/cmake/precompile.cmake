@@ -13,7 +13,7 @@ list(TRANSFORM TILERAY_CPU_LEVELS PREPEND tracer_ OUTPUT_VARIABLE tracers)
 foreach(target scene scheduler)
   target_precompile_headers(${target} PRIVATE ${basics})
 endforeach()
-foreach(target ${tracers} assets farm language options output connector run statements progress wire worker)
+foreach(target ${tracers} assets farm language options output connector run statements progress view wire worker)
   target_precompile_headers(${target} PRIVATE ${basics} ${abseil})
   if(NOT target IN_LIST tracers)
     target_precompile_headers(${target} PRIVATE <chrono> <condition_variable> <deque> <filesystem>

@@ -10,10 +10,12 @@
 #include "common/module/loader.h"
 #include "common/scene/functions.h"
 #include "common/scene/world.h"
+#include "coordinator/assets/raster_store.h"
 #include "coordinator/assets/read_raster.h"
 #include "coordinator/language/files/scene_files.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/asset_cache.h"
+#include "coordinator/settings/parse_options.h"
 #include "coordinator/statements/textures/emit_function.h"
 #include "coordinator/statements/textures/images.h"
 #include "coordinator/statements/textures/numbers.h"
@@ -24,16 +26,21 @@ namespace {
 using enum Keyword;
 
 std::shared_ptr<const Raster> Load(
-    Parser& parser, Place place, const std::optional<std::string>& path,
+    Context& context, Place place, const std::optional<std::string>& path,
     std::map<std::string, std::shared_ptr<const Raster>>& cache,
-    absl::StatusOr<Raster> (*read)(std::string_view)) {
+    RasterStore::Decoder decode) {
   if (!path) return nullptr;
   std::shared_ptr<const Raster>& cached = cache[*path];
   if (cached != nullptr) return cached;
+  Parser& parser = context.parser;
+  RasterStore unkept;
+  RasterStore& store =
+      context.options.rasters != nullptr ? *context.options.rasters : unkept;
   const absl::StatusOr<std::string> contents = parser.files().Read(*path);
-  absl::StatusOr<Raster> raster =
-      contents.ok() ? read(*contents) : contents.status();
-  if (raster.ok()) return cached = std::make_shared<Raster>(*std::move(raster));
+  const absl::StatusOr<std::shared_ptr<const Raster>> raster =
+      contents.ok() ? store.Decode(*path, *contents, decode)
+                    : contents.status();
+  if (raster.ok()) return cached = *raster;
   parser.FailAt(place, absl::StrCat("cannot read ", *path, ": ",
                                     raster.status().message()));
   return nullptr;
@@ -179,7 +186,7 @@ ImageSource ParseImageSource(Context& context) {
     source.raster = ParseFunctionImage(context);
   } else {
     const Place place = parser.place();
-    source.raster = Load(parser, place, FindImage(parser),
+    source.raster = Load(context, place, FindImage(parser),
                          context.assets.images, ReadImage);
   }
   if (source.raster == nullptr) return {};
@@ -202,7 +209,7 @@ std::shared_ptr<const Raster> ParseDensityFile(Context& context) {
   Parser& parser = context.parser;
   parser.Expect(kDf3);
   const Place place = parser.place();
-  return Load(parser, place,
+  return Load(context, place,
               parser.FindFile(parser.ParseFileName(), {".df3"}, "density file"),
               context.assets.densities, ReadDensityFile);
 }

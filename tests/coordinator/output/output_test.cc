@@ -354,7 +354,8 @@ TEST(QuantiserTest, DitheringKeepsTheMeanAndLeavesBlackAndWhite) {
 }
 
 TEST(ProgressTest, TimeLeftFollowsOnlyWhatWasRendered) {
-  Progress progress(1, 1000);
+  Progress progress;
+  progress.Restart(1, 1000);
   progress.AddSkipped(300);
   progress.AddRendered(100, 50);
   progress.AddRendered(100, 63);

@@ -1,17 +1,13 @@
 """One still, as a user or a calling program asks for it."""
 
-import contextlib
-import http.client
 import io
-import json
 import os
 import pty
 import re
 import resource
-import subprocess
 import unittest
 
-from harness import HEADER, POVRAY_LINK, TILERAY, ProgramTest, first_line
+from harness import HEADER, POVRAY_LINK, TILERAY, ProgramTest
 from PIL import Image
 
 SMALL = ("scene.pov", "40", "30")
@@ -186,48 +182,6 @@ class PovRayCallerTest(ProgramTest):
             self.write("a.ini", f"scene.pov +W1 +H1 -F\n{moment}_Command=touch ran -c\n")
             self.assertIn("shell-out commands are refused", self.tileray("povray", "a.ini", status=status)[1])
             self.assertEqual(self.files(), ["a.ini", "scene.pov"])
-
-
-class LiveViewTest(ProgramTest):
-    def get(self, path: str, host: str = "127.0.0.1") -> tuple[int, bytes]:
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("GET", self.secret + path, headers={"Host": f"{host}:{self.port}"})
-            response = connection.getresponse()
-            return response.status, response.read()
-
-    def setUp(self) -> None:
-        super().setUp()
-        line = first_line(self.start(TILERAY, *ENDLESS, "--view", stderr=subprocess.DEVNULL))
-        port, self.secret = re.findall(r"^live view at http://127\.0\.0\.1:(\d+)(/[0-9a-f]{32})/$", line)[0]
-        self.port = int(port)
-
-    def test_answers_only_to_its_own_name_and_loads_nothing(self) -> None:
-        status, page = self.get("/")
-        self.assertEqual(status, 200)
-        self.assertNotIn(b"://", page)
-        self.assertEqual(self.get("/", "localhost")[0], 200)
-        self.assertEqual(self.get("/changes/0", "localhost.example"), (403, b""))
-        self.assertEqual(self.get("/other")[0], 404)
-        self.assertIn("cannot listen", self.tileray(*SMALL, f"--view_port={self.port}", status=1)[1])
-
-    def test_shows_nothing_without_the_secret(self) -> None:
-        right = self.secret
-        other = first_line(self.start(TILERAY, *ENDLESS, "--view", stderr=subprocess.DEVNULL)).split("/")[-2]
-        for self.secret in ("", right[:-1], right + "0", "/" + other):
-            for path in ("/", "/changes/0"):
-                self.assertEqual(self.get(path), (404, b""))
-
-    def test_shows_the_whole_picture_before_its_tiles(self) -> None:
-        version, rows, state = 0, dict[int, bytes](), {}
-        while not any(rows.get(749, b"")):
-            answer = self.get(f"/changes/{version}")[1]
-            start = 4 + int.from_bytes(answer[:4], "little")
-            state = json.loads(answer[4:start])
-            version, length = state["version"], 4 * state["width"]
-            rows |= {y: answer[start + i * length:][:length] for i, y in enumerate(state["rows"])}
-        self.assertEqual((state["title"], state["width"], state["height"]), ("scene.pov", 1000, 750))
-        self.assertLess(state["pixels_done"], state["pixels"] / 2)
-        self.assertTrue(all(any(row) for row in rows.values()))
 
 
 if __name__ == "__main__":

@@ -173,7 +173,7 @@ class StalledViewerTest(ProgramTest):
         def has_ended() -> bool:
             try:
                 slow.sendall(b"Header: more\r\n")
-                build_opener(ProxyHandler({})).open(address + "changes/0", timeout=0.5).close()
+                build_opener(ProxyHandler({})).open(address + "changes/0/0/0/0", timeout=0.5).close()
             except OSError:
                 pass
             return render.poll() is not None

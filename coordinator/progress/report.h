@@ -1,7 +1,7 @@
-// A run as JSON: for --report, and for the live view.
+// A render as JSON, for --report.
 
-#ifndef COORDINATOR_PROGRESS_JSON_H_
-#define COORDINATOR_PROGRESS_JSON_H_
+#ifndef COORDINATOR_PROGRESS_REPORT_H_
+#define COORDINATOR_PROGRESS_REPORT_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "coordinator/cluster/farm.h"
-#include "coordinator/progress/progress.h"
 
 namespace tileray {
 
@@ -42,20 +41,6 @@ struct Report {
 
 std::string ToJson(const Report& report);
 
-struct ViewState {
-  std::string title;
-  uint32_t width = 0;  // Of the view's picture.
-  uint32_t height = 0;
-  uint64_t version = 0;
-  std::vector<uint32_t> rows;  // Those whose pixels follow.
-  bool ended = false;
-  double now = 0;
-  ProgressState progress;
-  std::vector<WorkerSnapshot> workers;
-};
-
-std::string ToJson(const ViewState& state);
-
 }  // namespace tileray
 
-#endif  // COORDINATOR_PROGRESS_JSON_H_
+#endif  // COORDINATOR_PROGRESS_REPORT_H_

@@ -1,4 +1,4 @@
-#include "coordinator/progress/json.h"
+#include "coordinator/progress/report.h"
 
 #include <nlohmann/json.hpp>
 
@@ -8,11 +8,6 @@ namespace tileray {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-// File names need not be UTF-8.
-std::string Dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 Json WorkersJson(const std::vector<WorkerSnapshot>& workers) {
   Json list = Json::array();
@@ -55,26 +50,8 @@ std::string ToJson(const Report& report) {
                      {"frames_skipped", report.frames_skipped},
                      {"failures", failures},
                      {"workers", WorkersJson(report.workers)}};
-  return Dump(json, 2) + "\n";
-}
-
-std::string ToJson(const ViewState& state) {
-  const ProgressState& progress = state.progress;
-  const Json json = {{"title", state.title},
-                     {"width", state.width},
-                     {"height", state.height},
-                     {"version", state.version},
-                     {"rows", state.rows},
-                     {"ended", state.ended},
-                     {"now", state.now},
-                     {"frames", progress.frames},
-                     {"frames_done", progress.frames_done},
-                     {"pixels", progress.pixels},
-                     {"pixels_done", progress.pixels_done},
-                     {"phase", progress.phase},
-                     {"seconds_left", progress.seconds_left.value_or(-1)},
-                     {"workers", WorkersJson(state.workers)}};
-  return Dump(json, -1);
+  // File names need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace tileray
