@@ -10,6 +10,19 @@
 
 namespace tileray {
 
+template <typename T>
+TILERAY_INLINE void CopyLane(Lanes<T>& to, int to_lane, const Lanes<T>& from,
+                             int lane) {
+  to.Set(to_lane, reinterpret_cast<const T*>(&from.raw)[lane]);
+}
+template <typename T>
+TILERAY_INLINE void CopyLane(Vec3<T>& to, int to_lane, const Vec3<T>& from,
+                             int lane) {
+  CopyLane(to.x, to_lane, from.x, lane);
+  CopyLane(to.y, to_lane, from.y, lane);
+  CopyLane(to.z, to_lane, from.z, lane);
+}
+
 // Rays that look for a colour, with what they remember of their way.
 struct RayPacket {
   enum History : uint32_t {
@@ -32,6 +45,19 @@ struct RayPacket {
   Float band;            // From 0.5 for violet to -0.5 for red.
   UInt twin = kNoIndex;  // Of the hit that it goes on from, as in Hits.
 };
+
+// All but its place in `lanes`.
+TILERAY_INLINE void CopyLane(RayPacket& to, int to_lane, const RayPacket& from,
+                             int lane) {
+  CopyLane(to.rays.origin, to_lane, from.rays.origin, lane);
+  CopyLane(to.rays.direction, to_lane, from.rays.direction, lane);
+  CopyLane(to.weight, to_lane, from.weight, lane);
+  CopyLane(to.path, to_lane, from.path, lane);
+  CopyLane(to.interiors, to_lane, from.interiors, lane);
+  CopyLane(to.history, to_lane, from.history, lane);
+  CopyLane(to.band, to_lane, from.band, lane);
+  CopyLane(to.twin, to_lane, from.twin, lane);
+}
 
 // What rays see.
 struct Radiance {

@@ -151,7 +151,7 @@ void Gatherer::Shoot(size_t rays, Aim aim, const Take& take) {
       const Vec3<Float> light = Limited(seen_[i].rgb) * volley.weight;
       const Float cosine = Max(Dot(direction, volley.normal), 1e-3F);
       const Float nearness =
-          1 / Select(packet.lanes, Float(tracer_.lengths()[i]), volley.length);
+          1 / Select(packet.lanes, Float(tracer_.length(i)), volley.length);
       for (const int lane : EachLane(volley.site != kNoIndex)) {
         take(Sighting{volley.site[lane], GetLane(direction, lane), cosine[lane],
                       nearness[lane], GetLane(light, lane)});

@@ -32,7 +32,6 @@ PathTracer::PathTracer(const Stage& stage, bool alpha,
     : stage_(stage),
       alpha_(alpha),
       has_atmosphere_(SeesAtmosphere(stage, bounce)),
-      keeps_lengths_(has_atmosphere_ || bounce > 0),
       hidden_from_direct_(bounce == 0 ? Object::kNoImage
                                       : Object::kNoRadiosity),
       hidden_from_reflected_(Object::kNoReflection |
@@ -81,31 +80,68 @@ Mask PathTracer::Intersect(const RayPacket& packet, bool is_first,
 }
 
 void PathTracer::IntersectStream(std::span<const RayPacket> stream,
-                                 bool is_first) {
+                                 bool is_first, std::span<Hits> hits) {
   const Geometry& geometry = *stage_.geometry;
-  const bool is_long = stream.size() >= kLeastListedPackets;
-  const bool is_listed = is_long && listing_[is_first].Try([&] {
-    LaneBounds origins;
-    LaneBounds directions;
-    for (const RayPacket& packet : stream) {
-      origins.Add(packet.rays.origin, packet.lanes);
-      directions.Add(packet.rays.direction, packet.lanes);
-    }
-    return geometry.FindCandidates(origins.Whole(), directions.Whole(),
-                                   candidates_);
-  });
-  LaneBounds points;
-  for (size_t i = 0; i < stream.size(); ++i) {
+  const bool is_listed =
+      stream.size() >= kLeastListedPackets && listing_[is_first].Try([&] {
+        LaneBounds origins;
+        LaneBounds directions;
+        for (const RayPacket& packet : stream) {
+          origins.Add(packet.rays.origin, packet.lanes);
+          directions.Add(packet.rays.direction, packet.lanes);
+        }
+        return geometry.FindCandidates(origins.Whole(), directions.Whole(),
+                                       candidates_);
+      });
+  for (size_t i = 0; i < stream.size() && !Cancelled(); ++i) {
     const RayPacket& packet = stream[i];
-    Hits& hits = hits_[i];
-    if (Cancelled()) return;
     rays_ += Count(packet.lanes);
-    Mask hit =
-        Intersect(packet, is_first, is_listed ? &candidates_ : nullptr, hits);
-    hit |= geometry.MeetTwins(packet.rays, packet.twin, packet.lanes, hits);
-    if (Any(hit)) points.Add(packet.rays.At(hits.distance), hit);
+    Intersect(packet, is_first, is_listed ? &candidates_ : nullptr, hits[i]);
+    geometry.MeetTwins(packet.rays, packet.twin, packet.lanes, hits[i]);
   }
-  lighting_.BeginStream(is_long ? points.Whole() : Bounds::Everything());
+}
+
+template <typename LanesOf>
+void PathTracer::Shade(std::span<const RayPacket> packets,
+                       std::span<const Hits> hits, const LanesOf& lanes_of,
+                       size_t first, size_t depth) {
+  Generation& generation = *generations_[depth];
+  for (size_t start = 0; start < packets.size(); start += kStreamPackets) {
+    const size_t end = std::min(start + kStreamPackets, packets.size());
+    LaneBounds points;
+    size_t count = 0;
+    for (size_t i = start; i < end; ++i) {
+      if (None(lanes_of(i))) continue;
+      points.Add(packets[i].rays.At(hits[i].distance), lanes_of(i));
+      ++count;
+    }
+    if (count == 0) continue;
+    lighting_.BeginStream(count >= kLeastListedPackets ? points.Whole()
+                                                       : Bounds::Everything());
+    for (size_t i = start; i < end && !Cancelled(); ++i) {
+      const Mask lanes = lanes_of(i);
+      if (None(lanes)) continue;
+      generation.children.SetParent(first + i);
+      Vec3<Float>& rgb = generation.seen[first + i].rgb;
+      rgb = Select(
+          lanes, shader_.Shade(packets[i], hits[i], lanes, generation.children),
+          rgb);
+    }
+    if (generation.children.packets().size() >= kBatchPackets)
+      TraceChildren(depth);
+  }
+}
+
+void PathTracer::TraceChildren(size_t depth) {
+  Generation& generation = *generations_[depth];
+  const std::span<const RayPacket> children = generation.children.packets();
+  if (children.empty()) return;
+  if (generation.seen_by_children.size() < children.size()) {
+    generation.seen_by_children.resize(children.size());
+  }
+  Trace(children, generation.seen_by_children, depth + 1);
+  generation.children.AddToParents(generation.seen_by_children,
+                                   generation.seen);
 }
 
 void PathTracer::Trace(std::span<const RayPacket> packets,
@@ -113,52 +149,55 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
   if (generations_.size() == depth)
     generations_.push_back(std::make_unique<Generation>());
   Generation& generation = *generations_[depth];
-  RayQueue& children = generation.children;
-  if (keeps_lengths_) {
-    generation.lengths.assign(packets.size(), 0);
-    generation.objects.assign(packets.size(), kNoIndex);
+  const size_t count = packets.size();
+  if (generation.hits.size() < count) {
+    generation.hits.resize(count);
+    generation.unsorted.resize(count);
+    generation.seen.resize(2 * count);
+  }
+  const std::span<Hits> hits(generation.hits);
+  for (size_t first = 0; first < count && depth < kMaxGenerations;
+       first += kStreamPackets) {
+    IntersectStream(
+        packets.subspan(first, std::min(kStreamPackets, count - first)),
+        depth == 0, hits.subspan(first));
+  }
+  if (depth >= kMaxGenerations || Cancelled()) {
+    std::ranges::fill(seen.first(count), Radiance{kBlack, 0});
+    return;
   }
 
-  if (depth >= kMaxGenerations) {
-    std::ranges::fill(seen.first(packets.size()), Radiance{kBlack, 0});
-  }
-  for (size_t first = 0; first < packets.size() && depth < kMaxGenerations;
-       first += kStreamPackets) {
-    const size_t end = std::min(first + kStreamPackets, packets.size());
-    IntersectStream(packets.subspan(first, end - first), depth == 0);
-    for (size_t i = first; i < end; ++i) {
-      const RayPacket& packet = packets[i];
-      const Hits& hits = hits_[i - first];
-      seen[i] = {kBlack, 0};
-      if (Cancelled()) continue;
-      if (keeps_lengths_) {
-        generation.lengths[i] = hits.distance;
-        generation.objects[i] = hits.object;
-      }
-      const Mask hit = packet.lanes & (hits.object != kNoIndex);
-      if (Any(hit)) {
-        children.SetParent(i);
-        seen[i].rgb = shader_.Shade(packet, hits, hit, children);
-      }
-      if (const Mask missed = packet.lanes ^ hit; Any(missed)) {
-        const Radiance sky = SkyAlong(stage_, packet, missed, alpha_);
-        seen[i] = {Select(missed, sky.rgb, seen[i].rgb),
-                   Select(missed, sky.transparency, 0)};
-      }
-    }
-    const size_t waiting = children.packets().size();
-    if (waiting >= (end < packets.size() ? 2 * kBatchPackets : 1)) {
-      generation.seen_by_children.resize(waiting);
-      Trace(children.packets(), generation.seen_by_children, depth + 1);
-      children.AddToParents(generation.seen_by_children, seen);
+  HitSorter& sorter = generation.sorter;
+  sorter.Clear();
+  for (size_t i = 0; i < count; ++i) {
+    const RayPacket& packet = packets[i];
+    const Mask hit = packet.lanes & (hits[i].object != kNoIndex);
+    generation.unsorted[i] =
+        None(hit) || sorter.Take(i, hits[i], hit) ? Mask(false) : hit;
+    generation.seen[i] = {kBlack, 0};
+    if (const Mask missed = packet.lanes ^ hit; Any(missed)) {
+      const Radiance sky = SkyAlong(stage_, packet, missed, alpha_);
+      generation.seen[i] = {Select(missed, sky.rgb, kBlack),
+                            Select(missed, sky.transparency, 0)};
     }
   }
+  sorter.Sort(packets, hits);
+  const std::span<Radiance> seen_by_sorted =
+      std::span(generation.seen).subspan(count, sorter.packets().size());
+  std::ranges::fill(seen_by_sorted, Radiance{kBlack, 0});
+  Shade(
+      packets, hits, [&](size_t i) { return generation.unsorted[i]; }, 0,
+      depth);
+  Shade(
+      sorter.packets(), sorter.hits(),
+      [&](size_t i) { return sorter.packets()[i].lanes; }, count, depth);
+  TraceChildren(depth);
+  sorter.Return(seen_by_sorted, generation.seen);
+  std::ranges::copy(std::span(generation.seen).first(count), seen.begin());
 
   if (!has_atmosphere_ || (indirect_ && indirect_->is_surveying())) return;
-  for (size_t i = 0; i < packets.size(); ++i) {
-    if (Cancelled()) return;
-    AddAtmosphere(packets[i], generation.lengths[i], generation.objects[i],
-                  seen[i]);
+  for (size_t i = 0; i < count && !Cancelled(); ++i) {
+    AddAtmosphere(packets[i], hits[i].distance, hits[i].object, seen[i]);
   }
 }
 

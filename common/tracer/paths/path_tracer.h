@@ -1,7 +1,6 @@
 #ifndef COMMON_TRACER_PATHS_PATH_TRACER_H_
 #define COMMON_TRACER_PATHS_PATH_TRACER_H_
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -13,6 +12,7 @@
 #include "common/tracer/geometry/candidates.h"
 #include "common/tracer/geometry/interior_lists.h"
 #include "common/tracer/lights/lighting.h"
+#include "common/tracer/paths/hit_sorter.h"
 #include "common/tracer/shading/indirect_shading.h"
 #include "common/tracer/shading/ray_queue.h"
 #include "common/tracer/shading/shader.h"
@@ -24,9 +24,9 @@ class Media;
 // Finds what batches of rays see, through all their reflections. One thread's.
 class PathTracer {
  public:
-  // A batch is best about this long: its children then fill their packets, and
-  // all of it stays in the cache.
-  static constexpr size_t kBatchPackets = 256 / kLanes;
+  // A batch is best about this long: its hits, once sorted, and its children
+  // then fill their packets, and all of it stays in the cache.
+  static constexpr size_t kBatchPackets = 1024 / kLanes;
 
   // It may give null.
   using MakeIndirect = std::unique_ptr<IndirectShading> (*)(const Stage& stage,
@@ -50,9 +50,9 @@ class PathTracer {
 
   InteriorLists& interiors() { return interiors_; }
   IndirectShading* indirect() { return indirect_.get(); }  // May be null.
-  // How far the rays of the last call went. Only for those of radiosity.
-  std::span<const Double> lengths() const {
-    return generations_.front()->lengths;
+  // How far a packet of the last call went.
+  const Double& length(size_t packet) const {
+    return generations_.front()->hits[packet].distance;
   }
   uint64_t rays() const;
 
@@ -63,16 +63,24 @@ class PathTracer {
 
   // What one generation of rays keeps while the next is traced.
   struct Generation {
+    std::vector<Hits> hits;      // It never shrinks.
+    std::vector<Mask> unsorted;  // The lanes whose hits are shaded in place.
+    HitSorter sorter;
+    std::vector<Radiance>
+        seen;  // By the batch, and then by the sorter's packets.
     RayQueue children;
     std::vector<Radiance> seen_by_children;
-    std::vector<Double> lengths;
-    std::vector<UInt> objects;
   };
 
   void Trace(std::span<const RayPacket> packets, std::span<Radiance> seen,
              size_t depth);
-  // Finds the hits of a stream, and tells the lights where they lie.
-  void IntersectStream(std::span<const RayPacket> stream, bool is_first);
+  void IntersectStream(std::span<const RayPacket> stream, bool is_first,
+                       std::span<Hits> hits);
+  // Packet i is number `first + i` of its generation's `seen`.
+  template <typename LanesOf>
+  void Shade(std::span<const RayPacket> packets, std::span<const Hits> hits,
+             const LanesOf& lanes_of, size_t first, size_t depth);
+  void TraceChildren(size_t depth);
   Mask Intersect(const RayPacket& packet, bool is_first,
                  const Candidates* among, Hits& hits) const;
   void AddAtmosphere(const RayPacket& packet, const Double& length,
@@ -81,7 +89,6 @@ class PathTracer {
   const Stage& stage_;
   const bool alpha_;
   const bool has_atmosphere_;
-  const bool keeps_lengths_;
   const HiddenFlags hidden_from_direct_;
   const HiddenFlags hidden_from_reflected_;
   double first_reach_ = kMissDistance;
@@ -92,9 +99,7 @@ class PathTracer {
   Shader shader_;
   std::vector<std::unique_ptr<Generation>> generations_;
   Backoff listing_[2];  // Of later rays' candidates, and of first rays'.
-  // Of the present stream.
   Candidates candidates_;
-  std::array<Hits, kStreamPackets> hits_;
   uint64_t rays_ = 0;
 };
 

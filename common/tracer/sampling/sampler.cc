@@ -8,7 +8,9 @@ namespace tileray {
 namespace {
 
 // A batch of the grid is a square of pixels, whose rays stay close together.
-constexpr uint32_t kBatchSide = 16;
+constexpr uint32_t kBatchSide = 32;
+// So is a stream, nearly.
+constexpr uint32_t kStripWidth = 16;
 static_assert(kBatchSide * kBatchSide == PathTracer::kBatchPackets * kLanes);
 
 // POV-Ray's jitter, from -0.5 to 0.5: a hash of the place.
@@ -44,11 +46,14 @@ void Sampler::SampleGrid(const Vec2d& corner, uint32_t width, uint32_t height,
     for (uint32_t left = 0; left < width; left += kBatchSide) {
       const auto for_each_block = [&](const auto& visit) {
         size_t count = 0;
-        for (uint32_t y = top; y < std::min(top + kBatchSide, height);
-             y += Canvas::kBlockHeight) {
-          for (uint32_t x = left; x < std::min(left + kBatchSide, width);
-               x += Canvas::kBlockWidth) {
-            visit(count++, x, y);
+        const uint32_t right = std::min(left + kBatchSide, width);
+        for (uint32_t strip = left; strip < right; strip += kStripWidth) {
+          for (uint32_t y = top; y < std::min(top + kBatchSide, height);
+               y += Canvas::kBlockHeight) {
+            for (uint32_t x = strip; x < std::min(strip + kStripWidth, right);
+                 x += Canvas::kBlockWidth) {
+              visit(count++, x, y);
+            }
           }
         }
         return count;

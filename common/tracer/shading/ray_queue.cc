@@ -21,14 +21,7 @@ void RayQueue::Add(const RayPacket& children, const Share& share) {
     }
     RayPacket& packet = packets_[place / kLanes];
     const int to = place % kLanes;
-    SetLane(packet.rays.origin, to, GetLane(children.rays.origin, from));
-    SetLane(packet.rays.direction, to, GetLane(children.rays.direction, from));
-    packet.weight.Set(to, children.weight[from]);
-    packet.path.Set(to, children.path[from]);
-    packet.interiors.Set(to, children.interiors[from]);
-    packet.history.Set(to, children.history[from]);
-    packet.band.Set(to, children.band[from]);
-    packet.twin.Set(to, children.twin[from]);
+    CopyLane(packet, to, children, from);
     packet.lanes = Mask::First(to + 1);
     link.places.Set(from, place++);
   }

@@ -1,0 +1,75 @@
+#include "common/tracer/paths/hit_sorter.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tileray {
+namespace {
+
+TILERAY_INLINE void CopyLane(Hits& to, int to_lane, const Hits& from,
+                             int lane) {
+  CopyLane(to.distance, to_lane, from.distance, lane);
+  CopyLane(to.part, to_lane, from.part, lane);
+  CopyLane(to.u, to_lane, from.u, lane);
+  CopyLane(to.v, to_lane, from.v, lane);
+  CopyLane(to.leaf, to_lane, from.leaf, lane);
+  CopyLane(to.object, to_lane, from.object, lane);
+  CopyLane(to.twin, to_lane, from.twin, lane);
+}
+
+}  // namespace
+
+bool HitSorter::Take(uint32_t packet, const Hits& hits, Mask lanes) {
+  if (All(lanes & (hits.object == hits.object[0]))) return false;
+  ForEachDistinct(hits.object, lanes, [&](uint32_t object, Mask same) {
+    runs_.push_back({uint64_t{object} << 32 | packet, same.Bits()});
+  });
+  return true;
+}
+
+template <typename Move>
+TILERAY_INLINE void HitSorter::ForEachMove(const Move& move) const {
+  uint32_t place = 0;
+  for (const Run& run : runs_) {
+    for (const int lane : SetBits(run.bits)) {
+      move(static_cast<uint32_t>(run.order), lane, place / kLanes,
+           place % kLanes);
+      ++place;
+    }
+  }
+}
+
+void HitSorter::Sort(std::span<const RayPacket> batch,
+                     std::span<const Hits> hits) {
+  std::ranges::sort(runs_, {}, &Run::order);
+  size_t count = 0;
+  for (const Run& run : runs_) count += std::popcount(run.bits);
+  size_ = (count + kLanes - 1) / kLanes;
+  if (size_ == 0) return;
+  if (packets_.size() < size_) {
+    packets_.resize(size_);
+    hits_.resize(size_);
+  }
+  // Lanes that stay empty hold what those of a traced packet may.
+  const auto last = static_cast<uint32_t>(runs_.back().order);
+  packets_[size_ - 1] = batch[last];
+  hits_[size_ - 1] = hits[last];
+  ForEachMove([&](uint32_t packet, int lane, uint32_t to, int to_lane) {
+    CopyLane(packets_[to], to_lane, batch[packet], lane);
+    CopyLane(hits_[to], to_lane, hits[packet], lane);
+  });
+  for (size_t i = 0; i < size_; ++i) {
+    packets_[i].lanes = Mask::First(static_cast<int>(count - i * kLanes));
+  }
+}
+
+void HitSorter::Return(std::span<const Radiance> seen,
+                       std::span<Radiance> batch) const {
+  ForEachMove([&](uint32_t packet, int lane, uint32_t from, int from_lane) {
+    CopyLane(batch[packet].rgb, lane, seen[from].rgb, from_lane);
+    CopyLane(batch[packet].transparency, lane, seen[from].transparency,
+             from_lane);
+  });
+}
+
+}  // namespace tileray
