@@ -136,7 +136,9 @@ absl::Status Render::PrepareFiles() {
 bool Render::Conclude() {
   const bool succeeded =
       !IsOvertaken(watch_) && WriteResults(pipeline_->TakeReport());
-  pipeline_->Conclude(succeeded);
+  // A dropped parse may have left a file half written. Like a rerun after
+  // Ctrl-C, every render until one succeeds must start from what it found.
+  if (succeeded || watch_ == nullptr) pipeline_->Conclude(succeeded);
   return succeeded;
 }
 

@@ -96,7 +96,7 @@ void Session::ExitIfStopped(const std::function<void()>& suspend) {
     Exit(EXIT_FAILURE);
   }
   if (Interruption() == 0) return;
-  if (server_ != nullptr) view_->DropRender();
+  if (view_) view_->DropRender();
   const std::string parsing = progress_.State(SteadySeconds()).parsing;
   console_.Say(Stream::kFatal,
                absl::StrCat("tileray: interrupted",

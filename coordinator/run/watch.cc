@@ -1,5 +1,7 @@
 #include "coordinator/run/watch.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -55,13 +57,17 @@ class Watch {
 
  private:
   std::string AwaitSave(FileWatcher& files) {
+    std::chrono::steady_clock::duration last_cost = {};
     while (true) {
       const auto start = std::chrono::steady_clock::now();
       if (std::optional<std::string> saved = files.Poll(SteadySeconds())) {
         return *std::move(saved);
       }
+      const auto cost = std::chrono::steady_clock::now() - start;
+      // A single slow poll has only lost its CPU to the render.
       const auto rest = std::chrono::ceil<std::chrono::milliseconds>(
-          kRestForEachPoll * (std::chrono::steady_clock::now() - start));
+          kRestForEachPoll * std::min(cost, last_cost));
+      last_cost = cost;
       AwaitAlarm(std::clamp(rest, kPollInterval, kLongestPollInterval));
       ExitIfStopped();
     }
@@ -81,21 +87,25 @@ class Watch {
     absl::StatusOr<RunOptions> options = ParseCommandLine(
         arguments_,
         [&](const std::string& ini) { parts.files.Watch(ini, start); });
-    if (options.ok()) title_ = options->renders[0].parse.scene_path;
+    if (options.ok()) {
+      title_ = options->renders[0].parse.scene_path;
+      // In case the render fails before it reads them.
+      for (const RenderOptions& render : options->renders) {
+        parts.files.Watch(render.parse.scene_path, start);
+      }
+    }
     LiveView* view = session_.view();
     if (view != nullptr) view->BeginRender(title_);
     const bool succeeded = session_.Succeeded(options.status()) &&
                            RenderWith(*options, parts, start);
     if (parts.overtaken.stop_requested()) return;
-    if (view != nullptr) view->EndRender(succeeded);
     if (succeeded) rasters_.ForgetUnused();
+    // Each render's threads may leave their freed memory in another heap.
+    malloc_trim(0);
+    if (view != nullptr) view->EndRender(succeeded);
   }
 
   bool RenderWith(RunOptions& options, const WatchParts& parts, double start) {
-    // In case the render fails before it reads them.
-    for (const RenderOptions& render : options.renders) {
-      parts.files.Watch(render.parse.scene_path, start);
-    }
     if (const absl::Status status = FitSizesToCameras(options, &parts);
         !status.ok()) {
       if (!parts.overtaken.stop_requested()) {

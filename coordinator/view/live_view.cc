@@ -104,6 +104,7 @@ void LiveView::AddMessage(Stream stream, std::string_view text) {
   if (stream != Stream::kFatal && stream != Stream::kWarning) return;
   if (text.ends_with('\n')) text.remove_suffix(1);
   const std::lock_guard lock(mutex_);
+  if (dropped_) return;
   std::vector<std::string>& list =
       stream == Stream::kFatal ? state_.render.errors : state_.render.warnings;
   if (list.size() < kMostMessages) {

@@ -17,13 +17,13 @@ constexpr uint32_t kMostCoarseSide = 160;
 constexpr double kCoarseSeconds = 0.15;
 constexpr LightBudget kCoarseLight = {.radiosity_rays = 16,
                                       .least_error_bound = 1.8F,
-                                      .photons = 4000,
+                                      .photons = 20000,
                                       .subsurface_samples = 4};
 
 constexpr uint32_t kMostFineSide = 640;
 constexpr LightBudget kFineLight = {.radiosity_rays = 48,
                                     .least_error_bound = 1.2F,
-                                    .photons = 20000,
+                                    .photons = 160000,
                                     .subsurface_samples = 8};
 // Each preview builds the scene's trees anew.
 constexpr size_t kMostBytesToRefine = 32 << 20;

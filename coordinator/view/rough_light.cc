@@ -25,9 +25,11 @@ void Roughen(Radiosity& radiosity, const LightBudget& budget) {
 }
 
 void Roughen(Photons& photons, const LightBudget& budget) {
-  photons.count = photons.count == 0 ? budget.photons
-                                     : std::min(photons.count, budget.photons);
-  photons.gather = std::min(photons.gather, budget.photons / 200);
+  // In media, each leaves a whole trail.
+  const uint32_t most = budget.photons / (photons.media_steps > 0 ? 4 : 1);
+  photons.count = photons.count == 0 ? most : std::min(photons.count, most);
+  // So that fewer photons are not also spread much wider.
+  photons.gather = std::min(photons.gather, most / 500);
 }
 
 void Roughen(Subsurface& subsurface, const LightBudget& budget) {

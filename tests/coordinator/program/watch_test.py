@@ -122,16 +122,29 @@ class WatchTest(ProgramTest):
             self.assertEqual(self.next_line("has changed"), "scene.pov has changed\n")
 
     def test_an_endless_parse_is_dropped(self) -> None:
-        for size in ("40x30", "40"):
-            self.write("scene.pov", '#debug "begun\\n" #while (1) #end' if size == "40x30" else SCENE)
+        for size in ("40x30", "40"):  # The second has a parse of its own, for the camera's shape.
+            self.write("scene.pov", "#while (1) #end")
             self.watch("scene.pov", size, "-o", "a.png")
-            if size == "40":
-                self.next_line(WRITTEN)
-                self.save("scene.pov", "#while (1) #end")
-            self.next_line("begun|has changed")
+            viewer = Viewer(self.next_line("live view"))
+            viewer.follow_until(lambda: viewer.state["render"] == 1)
             self.save("scene.pov", scene(0.5))
-            self.expect_picture(None, "scene.pov", size)
+            self.expect_picture("scene.pov", "scene.pov", size)
             self.process.kill()
+
+    def test_a_cache_that_a_dropped_parse_half_wrote_is_not_trusted(self) -> None:
+        cached = """#if (!file_exists("cache.inc"))
+                #fopen Cache "cache.inc" write #write (Cache, "fog { distance 9 }")
+                #debug "begun\\n" #while (Slow) #end
+                #write (Cache, "sphere { y, 1 }") #fclose Cache
+            #end #include "cache.inc"\n"""
+        self.write("scene.pov", SCENE + cached.replace("Slow", "1"))
+        self.watch("scene.pov", *SMALL)
+        self.next_line("begun")
+        self.save("scene.pov", "slip")
+        self.next_line("scene.pov:1:1")
+        self.save("scene.pov", SCENE + cached.replace("Slow", "0"))
+        self.next_line(WRITTEN)
+        self.assertIn(b"sphere", self.read("cache.inc"))
 
     def test_a_long_render_is_dropped_but_survives_a_comment_and_a_slip(self) -> None:
         self.watch("scene.pov", *ENDLESS)
