@@ -5,7 +5,7 @@ add_library(models STATIC ${sources})
 target_link_libraries(models PUBLIC module absl::statusor absl::strings)
 
 tileray_module(model-reader modules/assimp_importer.cc absl::statusor absl::strings
-               PkgConfig::ASSIMP)
-target_sources(model-reader PRIVATE model_builder.cc triangulate.cc)
-target_link_libraries(model-reader PRIVATE scene)
+               scene PkgConfig::ASSIMP)
+target_sources(model-reader PRIVATE modules/gltf_check.cc modules/posed_meshes.cc
+               model_builder.cc triangulate.cc)
 add_dependencies(models model-reader)

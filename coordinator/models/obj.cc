@@ -113,6 +113,22 @@ std::string WithPlainLines(std::string_view text) {
   return lines + "#\n";
 }
 
+bool MovesImage(std::string_view materials) {
+  Words words(materials);
+  for (std::string_view word; !(word = words.Next()).empty(); words.RestOfLine()) {
+    if (word != "map_Kd") continue;
+    while (!(word = words.NextInLine()).empty()) {
+      if (word != "-s" && word != "-o") continue;
+      const float neutral = word == "-s" ? 1 : 0;
+      if (ToNumber<float>(words.NextInLine()) != neutral ||
+          ToNumber<float>(Words(words).NextInLine()).value_or(neutral) != neutral) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 // The format has no count and no end mark, so this is the only sign of a cut.
 bool StopsWithinStatement(std::string_view text) {
   const std::string_view keyword =
@@ -134,12 +150,17 @@ absl::StatusOr<Model> ReadObj(const std::string& name,
   if (!absl::StrContains(*copy, "\nf")) {
     return absl::InvalidArgumentError(kNoFaces);
   }
+  bool moves_image = false;
   absl::StatusOr<Model> model =
       Import(name, *copy, [&](const std::string& library) {
         std::optional<std::string> text = read_file(library);
         if (text) text = WithPlainLines(*text);
+        moves_image |= text && MovesImage(*text);
         return text;
       });
+  if (model.ok() && moves_image) {
+    model->warnings.emplace_back("the -s and -o of a map_Kd are ignored");
+  }
   if (model.ok() && StopsWithinStatement(contents)) {
     model->warnings.emplace_back("its last line has no end; was it cut off?");
   }

@@ -41,7 +41,7 @@ camera {
 }
 light_source {
   <-5, 12, -9>, rgb 0.95
-  area_light 3 * x, 3 * y, 9, 9 adaptive 1 circular orient jitter
+  area_light 2 * x, 2 * y, 9, 9 adaptive 2 circular orient jitter
 }
 light_source { <12, 4, -6>, rgb 0.35 shadowless }
 )";

@@ -21,6 +21,8 @@
 #include "common/math/gamma.h"
 #include "coordinator/models/import.h"
 #include "coordinator/models/model_builder.h"
+#include "coordinator/models/modules/gltf_check.h"
+#include "coordinator/models/modules/posed_meshes.h"
 
 namespace tileray {
 namespace {
@@ -81,35 +83,37 @@ class DroppedFaces final : public Assimp::LogStream {
   bool any_ = false;
 };
 
-// A mesh, where a node puts it.
-struct Part {
-  const aiMesh* mesh;
-  aiMatrix4x4 placement;
-};
+// KHR_texture_transform, for which v is down. Assimp restates its offset for a
+// turn about the image's centre, which its own step for uvs then gets wrong.
+class UvTransform {
+ public:
+  explicit UvTransform(const aiUVTransform& stated)
+      : scale_{stated.mScaling.x, stated.mScaling.y},
+        cos_(Cos(-stated.mRotation)),
+        sin_(Sin(-stated.mRotation)),
+        offset_{stated.mTranslation.x - scale_.x * (sin_ - cos_ + 1) / 2,
+                scale_.y * (sin_ + cos_ - 1) / 2 + 1 - scale_.y -
+                    stated.mTranslation.y} {}
 
-std::vector<Part> PartsOf(const aiScene& scene) {
-  std::vector<Part> parts;
-  std::vector<std::pair<const aiNode*, aiMatrix4x4>> waiting = {
-      {scene.mRootNode, {}}};
-  for (size_t i = 0; i < waiting.size(); ++i) {
-    const aiNode& node = *waiting[i].first;
-    const aiMatrix4x4 placement = waiting[i].second * node.mTransformation;
-    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
-      parts.push_back({scene.mMeshes[mesh], placement});
-    }
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-      waiting.emplace_back(child, placement);
-    }
+  Vec2f operator()(const Vec2f& uv) const {
+    const double u = scale_.x * uv.x, v = scale_.y * (1.0 - uv.y);
+    return {static_cast<float>(cos_ * u + sin_ * v + offset_.x),
+            static_cast<float>(1 - (cos_ * v - sin_ * u + offset_.y))};
   }
-  return parts;
-}
+
+ private:
+  Vec2d scale_;
+  double cos_, sin_;
+  Vec2d offset_;
+};
 
 struct Material {
   std::optional<aiColor4D> color;  // As the format encodes it.
   std::optional<Paint> image;
   unsigned uv_set = 0;
+  std::optional<UvTransform> uv_transform;
   bool repeats = true;
-  bool blends = true;
+  bool blends = false;
 };
 
 class Converter {
@@ -118,11 +122,9 @@ class Converter {
       : scene_(scene), is_gltf_(is_gltf) {}
 
   absl::StatusOr<Model> Convert() && {
-    const std::vector<Part> parts = PartsOf(scene_);
-    uint64_t faces = 0;
-    for (const Part& part : parts) faces += part.mesh->mNumFaces;
-    if (faces > kMaxMeshEntries) return TooManyTriangles();
-    for (const Part& part : parts) AddPart(part);
+    const PosedMeshes meshes(scene_);
+    if (meshes.CountFaces() > kMaxMeshEntries) return TooManyTriangles();
+    for (size_t i = 0; i < meshes.size(); ++i) AddMesh(meshes.Pose(i));
     if (leaves_image_) {
       builder_.model().warnings.emplace_back(
           "an image that it clamps or mirrors is repeated instead");
@@ -191,6 +193,10 @@ class Converter {
         name.length == 0) {
       return;
     }
+    if (aiUVTransform stated;
+        source.Get(AI_MATKEY_UVTRANSFORM_DIFFUSE(0), stated) == AI_SUCCESS) {
+      material.uv_transform.emplace(stated);
+    }
     material.repeats =
         modes[0] == aiTextureMapMode_Wrap && modes[1] == aiTextureMapMode_Wrap;
     material.image = Paint{.image = IndexOfImage(name.C_Str(), use)};
@@ -235,42 +241,46 @@ class Converter {
       paint = AddColor(*material.color, material);
     }
     // glTF multiplies the two colours; in OBJ the vertex's takes over.
-    const aiColor4D factor =
-        is_gltf_ && material.color ? *material.color : aiColor4D(1);
+    aiColor4D factor = material.color.value_or(aiColor4D(1));
+    if (!is_gltf_) factor = {1, 1, 1, factor.a};
+    const std::span colors(mesh.mColors[0], mesh.HasVertexColors(0) && !shows_image
+                                                ? mesh.mNumVertices : 0);
+    // Assimp leaves alpha at 0 for colours that have none.
+    const bool has_alpha = std::ranges::any_of(colors, &aiColor4D::a);
     for (size_t i = 0; i < vertices_.size(); ++i) {
-      vertices_[i].paint = mesh.HasVertexColors(0) && !shows_image
-                               ? AddColor(mesh.mColors[0][i] * factor, material)
-                               : paint;
+      if (!colors.empty()) {
+        aiColor4D color = colors[i];
+        if (!has_alpha) color.a = 1;
+        paint = AddColor(color * factor, material);
+      }
+      vertices_[i].paint = paint;
       if (uvs == nullptr) continue;
-      vertices_[i].uv = builder_.AddUv({uvs[i].x, uvs[i].y});
-      constexpr float kSlack = 0.51F;
-      leaves_image_ |=
-          !material.repeats && (std::abs(uvs[i].x - 0.5F) > kSlack ||
-                                std::abs(uvs[i].y - 0.5F) > kSlack);
+      Vec2f uv = {uvs[i].x, uvs[i].y};
+      if (material.uv_transform) uv = (*material.uv_transform)(uv);
+      vertices_[i].uv = builder_.AddUv(uv);
+      leaves_image_ |= !material.repeats &&
+                       Max(Abs(uv.x - 0.5F), Abs(uv.y - 0.5F)) > 0.51F;
     }
   }
 
-  void AddPart(const Part& part) {
-    const aiMesh& mesh = *part.mesh;
-    const aiMatrix3x3 of_normals =
-        aiMatrix3x3(part.placement).Inverse().Transpose();
-    vertices_.assign(mesh.mNumVertices, {});
+  void AddMesh(const PosedMeshes::Posed& posed) {
+    const aiMesh& mesh = posed.mesh;
+    vertices_.assign(posed.points.size(), {});
     for (size_t i = 0; i < vertices_.size(); ++i) {
-      const aiVector3D point = part.placement * mesh.mVertices[i];
+      const aiVector3D& point = posed.points[i];
       vertices_[i].vertex = builder_.AddVertex({point.x, point.y, point.z});
-      if (!mesh.HasNormals()) continue;
-      const aiVector3D normal = of_normals * mesh.mNormals[i];
+      if (posed.normals.empty()) continue;
+      const aiVector3D& normal = posed.normals[i];
       vertices_[i].normal = builder_.AddNormal({normal.x, normal.y, normal.z});
     }
     PaintVertices(mesh);
-    const bool mirrors = part.placement.Determinant() < 0;
     std::vector<Corner> corners;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
       corners.clear();
       for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
         corners.push_back(vertices_[index]);
       }
-      if (mirrors) std::ranges::reverse(corners);
+      if (posed.is_mirrored) std::ranges::reverse(corners);
       builder_.AddPolygon(corners);
     }
   }
@@ -280,7 +290,7 @@ class Converter {
   ModelBuilder builder_;
   std::map<unsigned, Material> materials_;
   std::map<std::string, std::vector<uint32_t>> images_by_name_;
-  std::vector<Corner> vertices_;  // Of the part being added.
+  std::vector<Corner> vertices_;  // Of the mesh being added.
   bool leaves_image_ = false;
 };
 
@@ -288,6 +298,10 @@ absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
                                        std::string_view contents,
                                        const ReadNamedFile& read_file,
                                        const std::function<void()>& on_parsed) {
+  const bool is_gltf = !absl::EndsWithIgnoreCase(name, ".obj");
+  if (is_gltf) {
+    if (absl::Status check = CheckGltf(contents); !check.ok()) return check;
+  }
   // Assimp owns these two. The process ends before they would be missed.
   auto* const dropped = new DroppedFaces;
   Assimp::DefaultLogger::create("", Assimp::Logger::NORMAL, 0)
@@ -296,7 +310,7 @@ absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
   Assimp::Importer importer;
   importer.SetIOHandler(files);
   const aiScene* scene = importer.ReadFile(
-      name, aiProcess_ValidateDataStructure | aiProcess_TransformUVCoords);
+      name, aiProcess_ValidateDataStructure);
   on_parsed();
   if (scene == nullptr) {
     return absl::InvalidArgumentError(
@@ -308,7 +322,7 @@ absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
   }
   if (scene->mRootNode == nullptr) return absl::InvalidArgumentError(kNoFaces);
   absl::StatusOr<Model> model =
-      Converter(*scene, !absl::EndsWithIgnoreCase(name, ".obj")).Convert();
+      Converter(*scene, is_gltf).Convert();
   if (model.ok()) model->missing_materials = files->Missing();
   return model;
 }
