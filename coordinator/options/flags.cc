@@ -27,6 +27,10 @@ ABSL_FLAG(bool, grey, false, "one channel, in PNG and PPM");
 ABSL_FLAG(std::string, dither, "", "fs, d1, d2, b2, b3 or b4");
 ABSL_FLAG(std::string, gamma, "srgb", "the file's: srgb, or such as 2.2");
 ABSL_FLAG(int, jpeg_quality, 85, "2 to 100");
+ABSL_FLAG(std::string, depth, "",
+          "also write each pixel's distance, to an .exr or a .png file");
+ABSL_FLAG(std::string, depth_range, "",
+          "NEAR..FAR, for the levels of that .png (its own depths)");
 ABSL_FLAG(bool, antialias, false, "smooth edges; =0.1 gives a threshold");
 ABSL_FLAG(int, antialias_method, 1, "1, a grid; or 2, adaptive");
 ABSL_FLAG(int, antialias_depth, 3, "1 to 9");
@@ -85,6 +89,8 @@ constexpr FlagMeaning kFlags[] = {
      .choices = "fs d1 d2 b2 b3 b4"},
     {"gamma", "File_Gamma"},
     {"jpeg_quality", "Compression"},
+    {.name = "depth", .value = Value::kFile},
+    {"depth_range"},
     {"antialias", "Antialias"},
     {"antialias_method", "Sampling_Method"},
     {"antialias_depth", "Antialias_Depth"},
@@ -272,10 +278,34 @@ absl::Status SetOutput(const std::string& name, RenderOptions& options) {
   return SetFileType(path.extension(), options);
 }
 
+absl::Status SetDepth(const std::string& name, RenderOptions& options) {
+  const std::optional<FileType> type =
+      FileTypeOfExtension(std::filesystem::path(name).extension());
+  PictureFormat format = PictureFormat::OfDepths(type.value_or(FileType::kPng));
+  format.depth_range = options.depth_format.depth_range;
+  options.depth_format = format;
+  options.depth_output = name;
+  return CheckHoldsDepths(type);
+}
+
+absl::Status SetDepthRange(Text value, RenderOptions& options) {
+  const std::pair<Text, Text> ends =
+      absl::StrSplit(value, absl::MaxSplits("..", 1));
+  DepthRange& range = options.depth_format.depth_range.emplace();
+  if (absl::SimpleAtof(ends.first, &range.near) &&
+      absl::SimpleAtof(ends.second, &range.far) && range.near >= 0 &&
+      range.near < range.far && range.far < kInfinity) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("expected NEAR..FAR, as in 2..50");
+}
+
 absl::Status ApplyFlag(const std::string& name, const std::string& value,
                        RenderOptions& options) {
   if (name == "output") return SetOutput(value, options);
   if (name == "format") return SetFileType("." + value, options);
+  if (name == "depth") return SetDepth(value, options);
+  if (name == "depth_range") return SetDepthRange(value, options);
   if (name == "region") return SetRegion(value, options);
   if (name == "frames") {
     absl::Status status =

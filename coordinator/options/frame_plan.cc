@@ -97,7 +97,27 @@ struct FrameNumber {
   int64_t largest = 0;  // Of all frames, which are padded alike.
 };
 
-// A still has no `number`.
+std::string Numbered(fs::path stem, const std::string& extension,
+                     const FrameNumber& number, bool may_be_pattern) {
+  std::string name = stem.filename();
+  Placeholder place = {
+      .start = name.size(),
+      .digits = static_cast<int>(absl::StrCat(number.largest).size())};
+  if (may_be_pattern) place = FindPlaceholder(name).value_or(place);
+  name.replace(place.start, place.length,
+               absl::StrFormat("%0*d", place.digits, number.value));
+  return stem.replace_filename(name + extension);
+}
+
+// For these two, a still has no `number`.
+std::string DepthName(const RenderOptions& options,
+                      std::optional<FrameNumber> number) {
+  const fs::path name = options.depth_output;
+  if (name.empty() || !number) return name;
+  return Numbered(fs::path(name).replace_extension(), name.extension(), *number,
+                  /*may_be_pattern=*/true);
+}
+
 std::string OutputName(const RenderOptions& options,
                        std::optional<FrameNumber> number) {
   if (!options.write_picture) return "";
@@ -114,17 +134,8 @@ std::string OutputName(const RenderOptions& options,
     stem.replace_extension();
   }
   if (!number) return stem.string() + extension;
-  std::string name = stem.filename();
-  Placeholder place = {
-      .start = name.size(),
-      .digits = static_cast<int>(absl::StrCat(number->largest).size())};
   // POV-Ray takes every name as it stands, and a scene's name is no pattern.
-  if (options.output_has_extension) {
-    place = FindPlaceholder(name).value_or(place);
-  }
-  name.replace(place.start, place.length,
-               absl::StrFormat("%0*d", place.digits, number->value));
-  return stem.replace_filename(name + extension);
+  return Numbered(stem, extension, *number, options.output_has_extension);
 }
 
 // The first and last frame to render, of those from `initial` to `last`. A
@@ -208,6 +219,10 @@ absl::Status AddFrames(const RenderOptions& options,
   if (plan.format.type == FileType::kExr && options.output == kStandardOutput) {
     return absl::InvalidArgumentError("EXR cannot go to standard output");
   }
+  if (options.depth_format.depth_range &&
+      (options.depth_output.empty() || options.depth_format.HoldsLight())) {
+    return absl::InvalidArgumentError("--depth_range needs --depth=FILE.png");
+  }
   const absl::StatusOr<Rect> region = RegionOf(options);
   if (!region.ok()) return region.status();
   plan.region = *region;
@@ -220,6 +235,7 @@ absl::Status AddFrames(const RenderOptions& options,
     plan.clock = {.clock_on = animation.clock.has_value(),
                   .clock = static_cast<float>(animation.clock.value_or(0))};
     plan.output = OutputName(options, std::nullopt);
+    plan.depth_output = DepthName(options, std::nullopt);
     plans.push_back(plan);
     return absl::OkStatus();
   }
@@ -227,8 +243,9 @@ absl::Status AddFrames(const RenderOptions& options,
   if (!clocks.ok()) return clocks.status();
   for (const FrameClock& clock : *clocks) {
     plan.clock = clock;
-    plan.output =
-        OutputName(options, FrameNumber{clock.frame_number, clock.final_frame});
+    const FrameNumber number = {clock.frame_number, clock.final_frame};
+    plan.output = OutputName(options, number);
+    plan.depth_output = DepthName(options, number);
     plans.push_back(plan);
   }
   return absl::OkStatus();
@@ -248,20 +265,45 @@ absl::Status KeepSubsetOfStills(const RunOptions& run,
   return absl::OkStatus();
 }
 
+fs::path PlainPath(const std::string& name) {
+  std::error_code error;
+  return fs::absolute(name, error).lexically_normal();
+}
+
 absl::Status CheckOutputsDiffer(const std::vector<FramePlan>& plans) {
   std::set<fs::path> outputs;
   for (const FramePlan& plan : plans) {
     if (plan.output.empty() || plan.output == kStandardOutput) continue;
-    if (!outputs.insert(fs::path(plan.output).lexically_normal()).second) {
+    if (!outputs.insert(PlainPath(plan.output)).second) {
       return absl::InvalidArgumentError(
           absl::StrCat("two of the scenes would both be written to ",
                        plan.output, "; --output=NAME.png would number them"));
+    }
+  }
+  for (const FramePlan& plan : plans) {
+    if (!plan.depth_output.empty() &&
+        !outputs.insert(PlainPath(plan.depth_output)).second) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "--depth: ", plan.depth_output, " is also the name of a picture"));
     }
   }
   return absl::OkStatus();
 }
 
 }  // namespace
+
+FramePlan FramePlan::ForDepth() const {
+  return {.options = options,
+          .clock = clock,
+          .settings = {.width = settings.width,
+                       .height = settings.height,
+                       .quality = settings.quality,
+                       .sample_type = SampleType::kDepth},
+          .format = options->depth_format,
+          .region = region,
+          .output = depth_output,
+          .animated = animated};
+}
 
 std::string FramePlan::Name() const {
   const std::string& scene = options->parse.scene_path;
@@ -290,12 +332,13 @@ absl::StatusOr<std::vector<FramePlan>> PlanFrames(const RunOptions& run) {
           "one command can render at most ", kMaxFrames, " frames"));
     }
   }
-  if (run.number_outputs) {
-    const auto count = static_cast<int64_t>(plans.size());
-    for (int64_t i = 0; i < count; ++i) {
-      plans[i].output =
-          OutputName(*plans[i].options, FrameNumber{i + 1, count});
-    }
+  const auto count = static_cast<int64_t>(plans.size());
+  for (int64_t i = 0; i < count; ++i) {
+    FramePlan& plan = plans[i];
+    const FrameNumber place = {i + 1, count};
+    if (run.number_outputs) plan.output = OutputName(*plan.options, place);
+    if (run.renders.size() > 1)
+      plan.depth_output = DepthName(*plan.options, place);
   }
   absl::Status status = CheckOutputsDiffer(plans);
   if (status.ok()) status = KeepSubsetOfStills(run, plans);

@@ -21,8 +21,11 @@ struct FramePlan {
   PictureFormat format;  // Attainable.
   Rect region;
   std::string output;  // A path, kStandardOutput, or empty for no picture.
+  std::string depth_output;  // Empty for none.
   bool animated = false;
 
+  // The same frame as a picture of depths, to `depth_output`.
+  FramePlan ForDepth() const;
   // For messages.
   std::string Name() const;
   // Less the files that it sees, and where its messages go.

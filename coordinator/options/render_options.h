@@ -112,6 +112,8 @@ struct RenderOptions {
   // Whether `output` ends in an extension for the format, however spelled.
   bool output_has_extension = false;
   PictureFormat format;
+  std::string depth_output;  // Empty for none. Numbered as `output` is.
+  PictureFormat depth_format;
 
   // If set, hears of each INI file just before it is read.
   IniListener on_ini_file;

@@ -47,7 +47,7 @@ size_t CountFailures(const std::vector<FramePlan>& plans, int thread_count,
 
 bool CheckFrames(std::vector<FramePlan> plans, int threads) {
   // So that nothing is kept for a rerun, nor taken from one.
-  for (FramePlan& plan : plans) plan.output.clear();
+  for (FramePlan& plan : plans) plan.output = plan.depth_output = "";
   Console console({}, /*results_to_stdout=*/true);
   const RenderOptions* warned = nullptr;
   for (const FramePlan& plan : plans) {

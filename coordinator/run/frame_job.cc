@@ -67,7 +67,10 @@ absl::Status FrameJob::AwaitEnd(FrameId id) {
                           [&] { return result_.has_value(); })) {
     if (checkpoint_ == nullptr) continue;
     lock.unlock();
-    if (absl::Status status = checkpoint_->Save(); !status.ok()) {
+    absl::Status status = checkpoint_->Save();
+    if (also_saved_ != nullptr)
+      status.Update(std::exchange(also_saved_, nullptr)->Save());
+    if (!status.ok()) {
       farm_.Cancel(id);
       return status;
     }

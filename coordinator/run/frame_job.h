@@ -35,6 +35,8 @@ class FrameJob : private FrameSink {
   // From now on, units of shared passes go into `checkpoint`, which is saved
   // while Trace() runs. `resumed` are those that it had.
   void UseCheckpoint(Checkpoint& checkpoint, std::vector<SharedUnit> resumed);
+  // That of an earlier job, whose last tiles may still be only in memory.
+  void AlsoSave(Checkpoint& checkpoint) { also_saved_ = &checkpoint; }
   // Holds the results of the shared passes from now on, for units() and for a
   // later Trace(). They can be large.
   void KeepUnits() { keeps_units_ = true; }
@@ -64,6 +66,7 @@ class FrameJob : private FrameSink {
   const std::stop_token stop_;
   const std::vector<SharedPass> passes_;
   Checkpoint* checkpoint_ = nullptr;
+  Checkpoint* also_saved_ = nullptr;
   bool keeps_units_ = false;
 
   // The farm's threads have these while Trace() runs.

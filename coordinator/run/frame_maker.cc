@@ -12,23 +12,52 @@
 
 namespace tileray {
 
+// Depths are a second picture of the frame, which is neither shown nor counted
+// as progress: beside the first it takes little time.
+struct FrameMaker::DepthMaker {
+  DepthMaker(const FrameMaker& owner, const ParsedScene& parsed)
+      : plan(owner.plan_.ForDepth()),
+        parts{.plans = owner.parts_.plans,
+              .farm = owner.parts_.farm,
+              .console = owner.parts_.console,
+              .progress = progress,
+              .watch = owner.parts_.watch,
+              .threads = owner.parts_.threads},
+        maker(parts, owner.files_, owner.index_, plan, parsed) {}
+
+  const FramePlan plan;
+  Progress progress;
+  const RunParts parts;
+  FrameMaker maker;
+};
+
 FrameMaker::FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
                        const ParsedScene& parsed)
+    : FrameMaker(parts, files, index, parts.plans[index], parsed) {
+  if (!plan_.depth_output.empty())
+    depth_ = std::make_unique<DepthMaker>(*this, parsed);
+}
+
+FrameMaker::FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
+                       const FramePlan& plan, const ParsedScene& parsed)
     : parts_(parts),
       files_(files),
       index_(index),
-      plan_(parts.plans[index]),
+      plan_(plan),
       is_last_(index + 1 == parts.plans.size()),
       identity_(
           CheckpointIdentity(*parsed.scene, plan_.settings, plan_.region)),
       sources_(FactsOfSources(plan_, parsed)),
       picture_{plan_.settings, plan_.format, plan_.region,
                parsed.scene->All<World>()[0].working_gamma},
-      light_files_(LightFilesOf(plan_, parsed)),
+      light_files_(plan_.settings.IsDepth() ? std::vector<LightFile>()
+                                            : LightFilesOf(plan_, parsed)),
       job_(parts.farm, {parsed.scene, plan_.settings, plan_.region},
            parts.progress, OvertakingOf(parts.watch)) {
   if (!light_files_.empty()) job_.KeepUnits();
 }
+
+FrameMaker::~FrameMaker() = default;
 
 absl::Status FrameMaker::Make() {
   const bool in_ledger = (plan_.animated || parts_.plans.size() > 1) &&
@@ -49,6 +78,18 @@ absl::Status FrameMaker::Make() {
   if (status.ok() && in_ledger && light_seals_) {
     Ledger::Record(plan_.output, identity_, plan_.format, *light_seals_);
   }
+  return status.ok() && tally_.skipped ? MakeDepth() : status;
+}
+
+absl::Status FrameMaker::MakeDepth() {
+  if (depth_ == nullptr) return absl::OkStatus();
+  if (is_last_) parts_.progress.SetPhase("depth");
+  FrameMaker& maker = depth_->maker;
+  if (checkpoint_ != nullptr) maker.job_.AlsoSave(*checkpoint_);
+  absl::Status status = maker.Make();
+  tally_.skipped &= maker.tally_.skipped;
+  tally_.resumed_pixels += maker.tally_.resumed_pixels;
+  tally_.write_seconds += maker.tally_.write_seconds;
   return status;
 }
 
@@ -66,6 +107,8 @@ absl::Status FrameMaker::Render() {
   absl::Status status = OpenCheckpoint(done);
   if (status.ok()) status = TraceRest(std::move(done));
   if (status.ok()) status = SaveLight();
+  // A picture that has been published is no longer resumed, so it comes last.
+  if (status.ok()) status = MakeDepth();
   return status.ok() ? Publish() : status;
 }
 
@@ -148,7 +191,7 @@ absl::Status FrameMaker::Publish() {
     files_.pending.AwaitEarlierFrames(index_);
     status = publish();
   }
-  tally_.write_seconds = SteadySeconds() - start;
+  tally_.write_seconds += SteadySeconds() - start;
   return status;
 }
 
@@ -197,12 +240,17 @@ absl::Status FrameMaker::WriteLight(const LightFile& file,
 }
 
 std::optional<std::string> FrameMaker::Suspend() {
+  std::optional<std::string> of_depth =
+      depth_ == nullptr ? std::nullopt : depth_->maker.Suspend();
   const std::lock_guard lock(mutex_);
   suspended_ = true;
-  return checkpoint_ == nullptr ? std::nullopt : checkpoint_->Suspend();
+  std::optional<std::string> own =
+      checkpoint_ == nullptr ? std::nullopt : checkpoint_->Suspend();
+  return own ? own : of_depth;
 }
 
 void FrameMaker::Drop() {
+  if (depth_ != nullptr) depth_->maker.Drop();
   const std::optional<Workspace> kept =
       checkpoint_ == nullptr ? std::nullopt : checkpoint_->Drop();
   if (kept && !has_work_of_another_run_) {

@@ -1,5 +1,5 @@
-// Takes one parsed frame to its picture and its files of light, doing only what
-// no earlier run has done.
+// Takes one parsed frame to its picture, its depths and its files of light,
+// doing only what no earlier run has done.
 
 #ifndef COORDINATOR_RUN_FRAME_MAKER_H_
 #define COORDINATOR_RUN_FRAME_MAKER_H_
@@ -66,6 +66,7 @@ class FrameMaker {
 
   FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
              const ParsedScene& parsed);
+  ~FrameMaker();
 
   absl::Status Make();
   const Tally& tally() const { return tally_; }
@@ -77,6 +78,12 @@ class FrameMaker {
   void Drop();
 
  private:
+  struct DepthMaker;
+
+  FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
+             const FramePlan& plan, const ParsedScene& parsed);
+
+  absl::Status MakeDepth();
   absl::StatusOr<bool> KeepsPicture(const Ledger::Entry& entry);
   absl::Status Render();
   absl::Status OpenCheckpoint(std::vector<Rect>& done);
@@ -98,6 +105,7 @@ class FrameMaker {
   const std::vector<LightFile> light_files_;
 
   FrameJob job_;
+  std::unique_ptr<DepthMaker> depth_;  // If they are wanted.
   // Set once the frame's files of light have been made anew.
   std::optional<std::vector<std::string>> light_seals_;
   uint64_t pixels_done_ = 0;  // Those that Progress has been told of.

@@ -19,6 +19,9 @@ std::string StemOf(std::string_view name) {
 PendingFiles::PendingFiles(std::span<const FramePlan> plans) : plans_(plans) {
   for (size_t i = 0; i < plans.size(); ++i) {
     writers_.emplace(StemOf(plans[i].output), i);
+    if (!plans[i].depth_output.empty()) {
+      writers_.emplace(StemOf(plans[i].depth_output), i);
+    }
     if (plans[i].options->radiosity_cache.save) {
       writers_.emplace(StemOf(RadiosityFileOf(plans[i])), i);
     }
@@ -40,6 +43,7 @@ void PendingFiles::MarkParsed(size_t frame, std::span<const LightFile> files) {
 void PendingFiles::MarkEnded(size_t frame) {
   const std::lock_guard lock(mutex_);
   writers_.erase({StemOf(plans_[frame].output), frame});
+  writers_.erase({StemOf(plans_[frame].depth_output), frame});
   writers_.erase({StemOf(RadiosityFileOf(plans_[frame])), frame});
   if (const auto files = light_files_.extract(frame)) {
     for (const LightFile& file : files.mapped()) {

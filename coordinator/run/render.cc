@@ -121,6 +121,7 @@ absl::Status Render::PrepareFiles() {
   status.Update(CheckWritable(options_.tile_map));
   for (const FramePlan& plan : plans_) {
     if (status.ok()) status = CheckWritable(plan.output);
+    if (status.ok()) status = CheckWritable(plan.depth_output);
   }
   for (const RenderOptions& render : options_.renders) {
     for (const std::string& warning : render.warnings) {

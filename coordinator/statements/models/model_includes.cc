@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "coordinator/assets/raster_store.h"
 #include "coordinator/assets/read_raster.h"
 #include "coordinator/language/files/scene_files.h"
 #include "coordinator/language/files/search.h"
@@ -95,9 +96,13 @@ class ModelLoader {
   std::shared_ptr<const Raster> Decode(const ModelImage& image) {
     const absl::StatusOr<std::string> file =
         image.contents.empty() ? ReadNamed(image.name) : image.contents;
-    absl::StatusOr<Raster> raster =
-        file.ok() ? ReadImage(*file) : file.status();
-    if (raster.ok()) return std::make_shared<Raster>(*std::move(raster));
+    RasterStore unkept;
+    RasterStore* const kept = context_.options.rasters;
+    const absl::StatusOr<std::shared_ptr<const Raster>> raster =
+        file.ok() ? (kept != nullptr ? *kept : unkept)
+                        .Decode(path_ + "/" + image.name, *file, ReadImage)
+                  : file.status();
+    if (raster.ok()) return *raster;
     Lack(image.name, raster.status().message());
     return nullptr;
   }

@@ -123,10 +123,10 @@ class DepthTest(ProgramTest):
         # Clear shells, which end a path for the picture at once, and which depths go all the way through.
         shells = "#for (I, 1, 400) sphere { 0, I pigment { rgbt 1 } hollow } #end"
         self.write("scene.pov", HEADER + f"global_settings {{ adc_bailout 2 }} {shells} plane {{ z, 500 }}")
-        for side in (200, 400, 800, 1600, 3200):
+        for side in (60, 85, 120, 170, 240, 340, 480, 680, 960):
             call = ["scene.pov", f"{side}x{side}", "--depth=d.exr", "--tile=20"]
             process = self.start(TILERAY, *call, "--threads=1")
-            wait_until(lambda: process.poll() is not None or self.has_saved_depths())
+            wait_until(lambda: process.poll() is not None or self.both_have_tiles())
             process.send_signal(signal.SIGKILL)
             process.wait()
             if not (self.folder / "d.exr").exists():
@@ -136,7 +136,7 @@ class DepthTest(ProgramTest):
         self.assertNotIn("scene.ppm", self.files())
         self.tileray("peek", "d.exr", "-o", "part.exr")
         errors = self.tileray(*call)[1]
-        self.assertIn("resuming scene.ppm, 100% done", errors)
+        self.assertIn("resuming scene.ppm", errors)
         self.assertIn("resuming d.exr", errors)
         self.tileray(*call, "--depth=fresh.exr")
         self.assertTrue(self.read("d.exr") == self.read("fresh.exr"))
@@ -144,9 +144,9 @@ class DepthTest(ProgramTest):
         self.assertTrue(np.isfinite(part).any() and ((part == whole) | np.isinf(part)).all())
         self.assertEqual(list(self.folder.glob("*.checkpoint")), [])
 
-    def has_saved_depths(self) -> bool:
+    def both_have_tiles(self) -> bool:
         try:
-            return any(path.stat().st_size > 200 for path in self.folder.glob("d.exr.checkpoint/*.journal"))
+            return sum(path.stat().st_size > 200 for path in self.folder.glob("*.checkpoint/*.journal")) == 2
         except FileNotFoundError:
             return False
 
