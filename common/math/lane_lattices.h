@@ -4,11 +4,12 @@
 #ifndef COMMON_MATH_LANE_LATTICES_H_
 #define COMMON_MATH_LANE_LATTICES_H_
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "common/math/lanes.h"
@@ -17,133 +18,174 @@
 
 namespace tileray {
 
+// Twice the value at a corner, and then the gradient.
 inline constexpr int kRowSize = 4;
 
-// Of the rows of all components together, padded to a whole vector.
-template <int kComponents>
-inline constexpr int kRowsWidth =
-    std::bit_ceil(unsigned{kComponents * kRowSize});
+// In the order 4x + 2y + z.
+template <typename Row>
+using Corners = std::array<Row, 8>;
 
-// The corners' rows, in the order 4x + 2y + z.
-template <typename T>
-using Corners = std::array<const T*, 8>;
+// The address of a row, or a vector of its numbers. Loading each as it is found
+// spares the few registers that hold addresses.
+template <typename Row, typename T>
+TILERAY_INLINE Row RowAt(const T* address) {
+  if constexpr (std::is_pointer_v<Row>) {
+    return address;
+  } else {
+    Row row;
+    __builtin_memcpy(&row, address, sizeof(row));
+    return row;
+  }
+}
 
-// For each lane and axis, the low and the high index of its cell. They are kept
-// in memory, from where one lane's cost nothing to read.
-class CellIndices {
- public:
-  TILERAY_INLINE CellIndices(const Vec3<UInt>& low, uint32_t period) {
+// The cell of each lane, kept in memory, from where one lane's indices cost
+// nothing to read.
+struct CellIndices {
+  TILERAY_INLINE void Set(const Vec3<UInt>& cell, uint32_t period) {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
-      low[axis].Store(indices_[axis][0]);
-      ((low[axis] + 1) & (period - 1)).Store(indices_[axis][1]);
+      (cell[axis] & (period - 1)).Store(low[axis]);
+      if (axis == 0) continue;
+      ((cell[axis] ^ (cell[axis] + 1)) & (period - 1)).Store(flip[axis]);
     }
   }
 
-  uint32_t At(int axis, int side, size_t lane) const {
-    return indices_[axis][side][lane];
-  }
-
- private:
-  uint32_t indices_[3][2][kLanes];
+  uint32_t low[3][kLanes];
+  // For y and z, the bits in which the high index differs from the low one.
+  uint32_t flip[3][kLanes];
 };
 
-// Eight times the number of a hash's row. Addressing scales that to a row of
-// any size for nothing.
-inline const std::array<uint16_t, kLatticePeriod> kRowOfHash = [] {
-  std::array<uint16_t, kLatticePeriod> rows;
-  for (uint32_t i = 0; i < kLatticePeriod; ++i) {
-    rows[i] = kLatticeHash[i] % 256 * 8;
-  }
-  return rows;
-}();
+// The rows of generators 1 and 2 are windows onto one short list of reals.
+template <typename T>
+struct ValueRows {
+  static constexpr size_t kCount = 256;
+  static constexpr size_t kWidth = 4 * kRowSize;
 
-// Of generators 1 and 2, and of vector noise. The components' rows lie side by
-// side.
-template <typename T, int kComponents>
-class ValueLattice {
- public:
-  static constexpr uint32_t kPeriod = kLatticePeriod;
-  static constexpr uint32_t kCellOffset = 10000;
-
-  ValueLattice() {
-    for (size_t i = 0; i < rows_.size(); ++i) {
-      const size_t term = Min<size_t>(i % kWidth, kComponents * kRowSize - 1);
-      const double real = kLatticeReals[i / kWidth + term];
-      rows_[i] = static_cast<T>(term % kRowSize == 0 ? real / 2 : real);
+  ValueRows() {
+    std::ranges::copy(kLatticeReals, overlapping.begin());
+    for (size_t row = 0; row < kCount; ++row) {
+      std::copy_n(&overlapping[row], 3 * kRowSize, &aligned[row * kWidth]);
     }
   }
 
-  TILERAY_INLINE Corners<T> Find(const CellIndices& cell, size_t lane) const {
-    Corners<T> corners;
+  // Written out, so that all components of a row can be loaded at once.
+  alignas(64) std::array<T, kCount * kWidth> aligned = {};
+  std::array<T, std::tuple_size_v<decltype(kLatticeReals)>> overlapping;
+};
+template <typename T>
+inline const ValueRows<T> kValueRows;
+
+// Side by side, so that one register addresses both.
+struct ValueHashes {
+  ValueHashes() {
+    for (size_t i = 0; i < hash.size(); ++i) {
+      hash[i] = kLatticeHash[i % kLatticePeriod];
+      row_start[i] =
+          hash[i] % ValueRows<float>::kCount * ValueRows<float>::kWidth;
+    }
+  }
+
+  std::array<uint16_t, kLatticePeriod + 1> hash, row_start;
+};
+inline const ValueHashes kValueHashes;
+
+// Of generators 1 and 2, and of vector noise. The row of each component follows
+// that of the one before.
+template <typename T, int kComponentCount = 1>
+class ValueLattice {
+ public:
+  using Scalar = T;
+  static constexpr int kComponents = kComponentCount;
+  static constexpr uint32_t kPeriod = kLatticePeriod;
+  static constexpr uint32_t kCellOffset = 10000;
+  static constexpr double kPointOffset = 0;
+
+  explicit ValueLattice(size_t first_component = 0)
+      : rows_((kComponents == 1 ? kValueRows<T>.overlapping.data()
+                                : kValueRows<T>.aligned.data()) +
+              first_component * kRowSize) {}
+
+  template <typename Row>
+  TILERAY_INLINE Corners<Row> Find(const CellIndices& cell, size_t lane) const {
+    const auto& [hash, row_start] = kValueHashes;
+    Corners<Row> corners;
 #pragma unroll
-    for (int c = 0; c < 8; ++c) {
-      const uint32_t plane = kLatticeHash[cell.At(0, c / 4, lane)];
-      const uint32_t line = kLatticeHash[plane ^ cell.At(1, c / 2 % 2, lane)];
-      const size_t row = kRowOfHash[line ^ cell.At(2, c % 2, lane)];
-      corners[c] = reinterpret_cast<const T*>(
-          reinterpret_cast<const char*>(rows_.data()) +
-          row * (kWidth * sizeof(T) / 8));
+    for (size_t x = 0; x < 2; ++x) {
+      uint32_t line = hash[cell.low[0][lane] + x] ^ cell.low[1][lane];
+#pragma unroll
+      for (size_t y = 0; y < 2; ++y, line ^= cell.flip[1][lane]) {
+        uint32_t corner = hash[line] ^ cell.low[2][lane];
+#pragma unroll
+        for (size_t z = 0; z < 2; ++z, corner ^= cell.flip[2][lane]) {
+          corners[4 * x + 2 * y + z] = RowAt<Row>(
+              rows_ + (kComponents == 1 ? hash[corner] % ValueRows<T>::kCount
+                                        : row_start[corner]));
+        }
+      }
     }
     return corners;
   }
 
  private:
-  static constexpr size_t kWidth = kRowsWidth<kComponents>;
-
-  alignas(64) std::array<T, 256 * kWidth> rows_;
+  const T* rows_;
 };
-
-template <typename T, int kComponents = 1>
-inline const ValueLattice<T, kComponents> kValueLattice;
 
 // Of generator 3.
 template <typename T>
 class GradientLattice {
  public:
+  using Scalar = T;
+  static constexpr int kComponents = 1;
   static constexpr uint32_t kPeriod = 2048;
   static constexpr uint32_t kCellOffset = 0;
   static constexpr double kPointOffset = 10000000.023157213;
 
-  static const GradientLattice& Get() {
-    static const GradientLattice lattice;
-    return lattice;
+  GradientLattice() {
+    static const Tables tables;
+    tables_ = &tables;
   }
 
-  TILERAY_INLINE Corners<T> Find(const CellIndices& cell, size_t lane) const {
-    Corners<T> corners;
+  template <typename Row>
+  TILERAY_INLINE Corners<Row> Find(const CellIndices& cell, size_t lane) const {
+    const auto& [rows, hash] = *tables_;
+    Corners<Row> corners;
 #pragma unroll
     for (uint32_t c = 0; c < 8; ++c) {
-      const uint32_t plane = hash_[cell.At(0, c / 4, lane)];
+      const uint32_t plane = hash[cell.low[0][lane] + c / 4];
       const uint32_t line =
-          hash_[(plane + cell.At(1, c / 2 % 2, lane)) % kPeriod];
-      corners[c] =
-          &rows_[(line + cell.At(2, c % 2, lane)) % kPeriod * kRowSize];
+          hash[(plane + cell.low[1][lane] + c / 2 % 2) % kPeriod];
+      const size_t row = (line + cell.low[2][lane] + c % 2) % kPeriod;
+      corners[c] = RowAt<Row>(&rows[row * kRowSize]);
     }
     return corners;
   }
 
  private:
-  GradientLattice() {
-    NoiseStream stream(1);
-    const auto draw = [&] { return stream.Next() % 4096 / 2048.0 - 1; };
-    for (size_t row = 0; row < rows_.size();) {
-      const Vec3d candidate = {draw(), draw(), draw()};
-      const double square = Dot(candidate, candidate);
-      if (square > 1 || square < 1e-5) continue;
-      rows_[row++] = 0;
-      for (int axis = 0; axis < 3; ++axis) {
-        rows_[row++] = static_cast<T>(candidate[axis] / std::sqrt(square));
+  struct Tables {
+    Tables() {
+      NoiseStream stream(1);
+      const auto draw = [&] { return stream.Next() % 4096 / 2048.0 - 1; };
+      for (size_t row = 0; row < rows.size();) {
+        const Vec3d candidate = {draw(), draw(), draw()};
+        const double square = Dot(candidate, candidate);
+        if (square > 1 || square < 1e-5) continue;
+        rows[row++] = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+          rows[row++] = static_cast<T>(candidate[axis] / std::sqrt(square));
+        }
       }
+      for (uint32_t i = 0; i <= kPeriod; ++i) hash[i] = i % kPeriod;
+      for (uint32_t i = kPeriod; i > 0; i -= 2) {
+        std::swap(hash[i], hash[stream.Next() % kPeriod]);
+      }
+      hash[kPeriod] = hash[0];
     }
-    for (uint32_t i = 0; i <= kPeriod; ++i) hash_[i] = i % kPeriod;
-    for (uint32_t i = kPeriod; i > 0; i -= 2) {
-      std::swap(hash_[i], hash_[stream.Next() % kPeriod]);
-    }
-  }
 
-  alignas(64) std::array<T, kPeriod * kRowSize> rows_;
-  std::array<uint16_t, kPeriod + 1> hash_;
+    alignas(64) std::array<T, size_t{kPeriod} * kRowSize> rows;
+    std::array<uint16_t, kPeriod + 1> hash;
+  };
+
+  const Tables* tables_;
 };
 
 }  // namespace tileray

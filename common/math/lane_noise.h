@@ -2,13 +2,14 @@
 //
 // T is float, which is good to about 2e-7 wherever the point is, or double.
 // `generator` is 1, 2 or 3. Points may be NaN or infinite. Lanes outside
-// `lanes` cost nothing, and their results are rubbish.
+// `lanes` cost nothing, and their results are unspecified.
 
 #ifndef COMMON_MATH_LANE_NOISE_H_
 #define COMMON_MATH_LANE_NOISE_H_
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "common/math/lanes.h"
 #include "common/math/noise_tables.h"
@@ -21,28 +22,31 @@ namespace tileray {
 template <typename T>
 Lanes<T> Noise(const Vec3<Double>& point, uint32_t generator, Mask lanes);
 
-// The noise at scale * 2^k * point, for each k < count.
+// The noise at lambda^k * point, for each k. There are 1 to Octaves::kMaxCount.
 template <typename T>
-void NoiseOctaves(const Vec3<Double>& point, double scale, uint32_t count,
-                  uint32_t generator, Mask lanes, Lanes<T>* results);
-
-// Centred on 0, and the same for every generator.
-template <typename T>
-Vec3<Lanes<T>> VectorNoise(const Vec3<Double>& point, Mask lanes);
+void NoiseOctaves(const Vec3<Double>& point, double lambda, uint32_t generator,
+                  Mask lanes, std::span<Lanes<T>> results);
 
 // Its mean is near 1.
 template <typename T>
 Lanes<T> ScalarTurbulence(const Vec3<Double>& point, const Octaves& octaves,
                           uint32_t generator, Mask lanes);
 
+using Axes = Vec3<bool>;
+inline constexpr Axes kAllAxes = {true, true, true};
+
+// Centred on 0, and the same for every generator. A component that is not
+// wanted may be left at 0.
 template <typename T>
 Vec3<Lanes<T>> VectorTurbulence(const Vec3<Double>& point,
-                                const Octaves& octaves, Mask lanes);
+                                const Octaves& octaves, Mask lanes,
+                                Axes wanted = kAllAxes);
 
-// Its x and y alone.
 template <typename T>
-Vec2<Lanes<T>> PlanarTurbulence(const Vec3<Double>& point,
-                                const Octaves& octaves, Mask lanes);
+TILERAY_INLINE Vec3<Lanes<T>> VectorNoise(const Vec3<Double>& point,
+                                          Mask lanes) {
+  return VectorTurbulence<T>(point, {.count = 1}, lanes);
+}
 
 // Ten octaves of the absolute values of vector noise.
 Vec3<Float> WrinkledTurbulence(const Vec3<Double>& point, Mask lanes);

@@ -22,6 +22,11 @@ TILERAY_INLINE Quad<T> LoadQuad(const void* from) {
   return quad;
 }
 
+template <typename T>
+TILERAY_INLINE Quad<T> QuadOf(const void* quads, size_t index) {
+  return LoadQuad<T>(static_cast<const Quad<T>*>(quads) + index);
+}
+
 // Within each group of four lanes, a's and b's take turns in runs of kRun,
 // starting from the group's element kFrom.
 template <int kRun, int kFrom, typename T>
@@ -51,40 +56,39 @@ TILERAY_INLINE RawVector<T, 8> Join(Quad<T> low, Quad<T> high) {
   return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
 }
 
+// The quads row(first), row(first + 4), ..., side by side.
+template <typename T, typename Row>
+TILERAY_INLINE Lanes<T> JoinQuads(int first, const Row& row) {
+#if defined(__AVX512F__)
+  return Lanes<T>(
+      __builtin_shufflevector(Join<T>(row(first), row(first + 4)),
+                              Join<T>(row(first + 8), row(first + 12)), 0, 1, 2,
+                              3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+#elif defined(__AVX2__)
+  return Lanes<T>(Join<T>(row(first), row(first + 4)));
+#else
+  return Lanes<T>(row(first));
+#endif
+}
+
+// Each quad becomes its own elements kA, kB, kC and kD. If `To` is wider, the
+// quads repeat.
+template <typename To, int kA, int kB, int kC, int kD, typename From>
+TILERAY_INLINE To SwizzleQuads(From quads) {
+  return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    constexpr int kPicks[] = {kA, kB, kC, kD};
+    constexpr size_t kWidth = __builtin_vectorelements(From);
+    return __builtin_shufflevector(
+        quads, quads, (kIndex % kWidth / 4 * 4 + kPicks[kIndex % 4])...);
+  }(std::make_index_sequence<__builtin_vectorelements(To)>());
+}
+
 // The four columns of the quads row(0), row(1), ...
 template <typename T, typename Row>
 TILERAY_INLINE std::array<Lanes<T>, 4> ColumnsOfRows(const Row& row) {
-  std::array<Lanes<T>, 4> blocks;
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-#if defined(__AVX512F__)
-    blocks[i].raw = __builtin_shufflevector(
-        Join<T>(row(i), row(i + 4)), Join<T>(row(i + 8), row(i + 12)), 0, 1, 2,
-        3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-#elif defined(__AVX2__)
-    blocks[i].raw = Join<T>(row(i), row(i + 4));
-#else
-    blocks[i].raw = row(i);
-#endif
-  }
-  return TransposeBlocks(blocks);
+  return TransposeBlocks<T>({JoinQuads<T>(0, row), JoinQuads<T>(1, row),
+                             JoinQuads<T>(2, row), JoinQuads<T>(3, row)});
 }
-
-// Four columns, to be read a lane at a time.
-template <typename T>
-class RowsOfColumns {
- public:
-  TILERAY_INLINE explicit RowsOfColumns(const std::array<Lanes<T>, 4>& columns)
-      : blocks_(TransposeBlocks(columns)) {}
-
-  TILERAY_INLINE Quad<T> operator[](uint32_t lane) const {
-    const size_t first = lane % 4 * kLanes + lane / 4 * 4;
-    return LoadQuad<T>(reinterpret_cast<const T*>(blocks_.data()) + first);
-  }
-
- private:
-  std::array<Lanes<T>, 4> blocks_;
-};
 
 // The first kWords 32-bit words of table[index], for each lane. Every lane's
 // index must be valid.

@@ -26,7 +26,7 @@ TILERAY_INLINE Lanes<T> SumOctaves(const Vec3<Double>& point, double scale,
                                    uint32_t generator, Mask lanes,
                                    const Shape& shape) {
   std::array<Lanes<T>, kCount> noise;
-  NoiseOctaves<T>(point, scale, kCount, generator, lanes, noise.data());
+  NoiseOctaves<T>(point * Double(scale), 2, generator, lanes, noise);
   Lanes<T> sum = 0;
   for (int k = kCount - 1; k >= 0; --k) sum = sum * T{0.5} + shape(noise[k]);
   return sum;
@@ -70,8 +70,8 @@ template <typename T>
 Double Wood(const Formula& formula, const Vec3<Double>& point, Mask lanes) {
   const Vec3d& amount = formula.turbulence;
   if (amount.x == 0 && amount.y == 0) return Hypot(point.x, point.y);
-  const Vec2<Lanes<T>> turbulence =
-      PlanarTurbulence<T>(point, formula.octaves, lanes);
+  const Vec3<Lanes<T>> turbulence = VectorTurbulence<T>(
+      point, formula.octaves, lanes, {amount.x != 0, amount.y != 0, false});
   const auto wobble = [](const Double& x, const Lanes<T>& by, double scale) {
     return x + Double(SineOfTurns<T>((x + Double(by)) * scale));
   };

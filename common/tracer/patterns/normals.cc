@@ -109,7 +109,9 @@ Vec3<Float> Bent(const Site& site, const Normal& record, bool no_bump_scale,
     return InOwnFrame(site, scene[entries[0].value], no_bump_scale,
                       site.UvPoint(), normal, lanes);
   }
-  const Vec3<Double> at = Warped<float>(scene, record.pattern, point, lanes);
+  const Vec3<Double> at =
+      Warped<float>(scene, record.pattern, point, lanes,
+                    entries.empty() ? WarpFor::kFormula : WarpFor::kAnything);
   if (!entries.empty()) {
     Vec3<Float> sum = {0, 0, 0};
     ForEachEntry(site, formula, entries, at, lanes,

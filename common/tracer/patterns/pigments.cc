@@ -90,7 +90,9 @@ Rgbft<Float> PigmentColor(const Site& site, const Pigment& pigment,
   }
 
   CountLanes(LaneStage::kPattern, lanes);
-  const Vec3<Double> at = Warped<float>(scene, pigment.pattern, point, lanes);
+  const Vec3<Double> at =
+      Warped<float>(scene, pigment.pattern, point, lanes,
+                    entries.empty() ? WarpFor::kFormula : WarpFor::kAnything);
   if (formula.kind == Formula::Kind::kImageMap) {
     return ImageColor(scene, scene[formula.image], at, lanes);
   }

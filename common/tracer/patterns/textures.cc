@@ -202,9 +202,9 @@ Double Textures::PatternAt(Id<Pigment> pigment, const Vec3<Double>& point,
                            Mask lanes) const {
   const Pattern& pattern = scene_[pigment].pattern;
   if (!pattern.formula || None(lanes)) return 0;
-  return FormulaValue<double>({*stage_}, scene_[pattern.formula],
-                              Warped<double>(scene_, pattern, point, lanes),
-                              lanes);
+  return FormulaValue<double>(
+      {*stage_}, scene_[pattern.formula],
+      Warped<double>(scene_, pattern, point, lanes, WarpFor::kFormula), lanes);
 }
 
 }  // namespace tileray

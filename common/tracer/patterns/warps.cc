@@ -1,5 +1,7 @@
 #include "common/tracer/patterns/warps.h"
 
+#include <span>
+
 #include "common/math/lane_math.h"
 #include "common/math/lane_noise.h"
 #include "common/math/noise_tables.h"
@@ -97,12 +99,20 @@ Vec3<Double> Unfolded(const Vec3<Double>& point) {
 }
 
 template <typename T>
-Vec3<Double> ApplyWarp(const Warp& warp, const Vec3<Double>& point,
-                       Mask lanes) {
+TILERAY_INLINE Vec3<Double> Stirred(const Warp& warp, const Vec3<Double>& point,
+                                    Mask lanes, Axes wanted) {
+  for (int axis = 0; axis < 3; ++axis) {
+    wanted[axis] &= warp.turbulence[axis] != 0;
+  }
+  return point + warp.turbulence * Convert<Double>(VectorTurbulence<T>(
+                                       point, warp.octaves, lanes, wanted));
+}
+
+// Any but turbulence.
+[[gnu::noinline]] Vec3<Double> ApplyWarp(const Warp& warp,
+                                         const Vec3<Double>& point,
+                                         Mask lanes) {
   switch (warp.kind) {
-    case Warp::Kind::kTurbulence:
-      return point + warp.turbulence * Convert<Double>(VectorTurbulence<T>(
-                                           point, warp.octaves, lanes));
     case Warp::Kind::kRepeat:
       return Repeat(warp, point);
     case Warp::Kind::kBlackHole:
@@ -116,24 +126,65 @@ Vec3<Double> ApplyWarp(const Warp& warp, const Vec3<Double>& point,
   }
 }
 
+// The coordinates that the formula's value may depend on.
+Axes AxesRead(const Formula& formula) {
+  using enum Formula::Kind;
+  const Vec3d& own = formula.turbulence;
+  switch (formula.kind) {
+    case kGradient:
+      return {formula.vector.x != 0, formula.vector.y != 0,
+              formula.vector.z != 0};
+    case kMarble:
+      return {true, own.x != 0, own.x != 0};
+    case kPlanar:
+      return {false, true, false};
+    case kWood:
+      return {true, true, own.x != 0 || own.y != 0};
+    case kFractal:
+      return {true, true, false};
+    default:
+      return kAllAxes;
+  }
+}
+
+// The axes from which a transform makes the `wanted` ones.
+Axes Sources(const Affine& map, Axes wanted) {
+  const auto feeds = [&](const Vec3d& column) {
+    return (wanted.x && column.x != 0) || (wanted.y && column.y != 0) ||
+           (wanted.z && column.z != 0);
+  };
+  return {feeds(map.x), feeds(map.y), feeds(map.z)};
+}
+
 }  // namespace
 
 template <typename T>
 Vec3<Double> Warped(const Scene& scene, const Pattern& pattern,
-                    const Vec3<Double>& point, Mask lanes) {
+                    const Vec3<Double>& point, Mask lanes, WarpFor use) {
   Vec3<Double> moved = pattern.transform
                            ? scene[pattern.transform].to_local.Point(point)
                            : point;
-  for (const Warp& warp : scene[pattern.warps]) {
-    moved = ApplyWarp<T>(warp, moved, lanes);
-    if (warp.then) moved = scene[warp.then].to_local.Point(moved);
+  const std::span<const Warp> warps = scene[pattern.warps];
+  for (const Warp& warp : warps) {
+    const Transform* then = scene.Find(warp.then);
+    if (warp.kind == Warp::Kind::kTurbulence) {
+      Axes wanted = kAllAxes;
+      if (use == WarpFor::kFormula && &warp == &warps.back()) {
+        wanted = AxesRead(scene[pattern.formula]);
+        if (then != nullptr) wanted = Sources(then->to_local, wanted);
+      }
+      moved = Stirred<T>(warp, moved, lanes, wanted);
+    } else {
+      moved = ApplyWarp(warp, moved, lanes);
+    }
+    if (then != nullptr) moved = then->to_local.Point(moved);
   }
   return moved;
 }
 
 template Vec3<Double> Warped<float>(const Scene&, const Pattern&,
-                                    const Vec3<Double>&, Mask);
+                                    const Vec3<Double>&, Mask, WarpFor);
 template Vec3<Double> Warped<double>(const Scene&, const Pattern&,
-                                     const Vec3<Double>&, Mask);
+                                     const Vec3<Double>&, Mask, WarpFor);
 
 }  // namespace tileray

@@ -10,10 +10,15 @@
 
 namespace tileray {
 
+// A point that only the pattern's own formula will see need not be right in the
+// coordinates that it ignores. The entries of a map see them all.
+enum class WarpFor { kAnything, kFormula };
+
 // T is the precision of turbulence.
 template <typename T>
 Vec3<Double> Warped(const Scene& scene, const Pattern& pattern,
-                    const Vec3<Double>& point, Mask lanes);
+                    const Vec3<Double>& point, Mask lanes,
+                    WarpFor use = WarpFor::kAnything);
 
 }  // namespace tileray
 
