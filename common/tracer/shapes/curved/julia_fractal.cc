@@ -1,6 +1,7 @@
 // A ray steps through a fractal, and the first change between inside and
 // outside is bisected. Thin parts are stepped over, so the steps are POV-Ray's.
 
+#include <type_traits>
 #include <vector>
 
 #include "common/math/lane_math.h"
@@ -47,82 +48,147 @@ Complex<Dual> ApplyFormula(const JuliaFractal& fractal,
   return {{here.re, change.re}, {here.im, change.im}};
 }
 
-// kFormula is the fractal's own, or kPower for any that is rarely used.
-template <Formula kFormula, typename T>
-struct Orbit {
-  static constexpr bool kQuaternion = kFormula <= Formula::kQuaternionCube;
-
-  TILERAY_INLINE Orbit(const JuliaFractal& of, const Vec3<T>& point)
-      : fractal(of),
-        x(point.x),
+// A point of the slice, with its fourth coordinate.
+template <typename T>
+struct Point4 {
+  TILERAY_INLINE Point4(const JuliaFractal& fractal, const Vec3<T>& point)
+      : x(point.x),
         y(point.y),
         z(point.z),
-        w(x * of.slice.x + y * of.slice.y + z * of.slice.z + of.slice_offset) {}
+        w(x * fractal.slice.x + y * fractal.slice.y + z * fractal.slice.z +
+          fractal.slice_offset) {}
+
+  T x, y, z, w;
+};
+
+// A fractal's record, and what follows from it.
+struct Prepared {
+  explicit Prepared(const JuliaFractal& fractal)
+      : record(fractal), radius(fractal.Radius()) {
+    const auto& parameter = fractal.parameter;
+    const Vec3d imaginary = {parameter[1], parameter[2], parameter[3]};
+    imaginary_length = Length(imaginary);
+    if (imaginary_length > 0) imaginary_axis = imaginary / imaginary_length;
+  }
+
+  const JuliaFractal& record;
+  double radius;
+  // Of the parameter's imaginary part.
+  double imaginary_length;
+  Vec3d imaginary_axis = {1, 0, 0};
+};
+
+// A power of the quaternion x + v multiplies the vector v by a real number, and
+// the parameter then adds to v along one axis. So three numbers follow the
+// orbit: x, v along that axis, and the square of the rest of v.
+template <Formula kFormula, typename T>
+class QuaternionOrbit {
+ public:
+  TILERAY_INLINE QuaternionOrbit(const Prepared& fractal,
+                                 const Point4<T>& start)
+      : fractal_(fractal), real_(start.x) {
+    const Vec3d& axis = fractal.imaginary_axis;
+    along_ = start.y * axis.x + start.z * axis.y + start.w * axis.z;
+    across_ = (start.y * start.y + start.z * start.z + start.w * start.w) -
+              along_ * along_;
+  }
 
   TILERAY_INLINE T SizeSquared() const {
+    return real_ * real_ + (along_ * along_ + across_);
+  }
+
+  TILERAY_INLINE void Advance() {
+    const T square = real_ * real_;
+    const T imaginary = along_ * along_ + across_;
+    const double shift = fractal_.record.parameter[0];
+    T factor;
+    if constexpr (kFormula == Formula::kQuaternionSquare) {
+      factor = real_ + real_;
+      real_ = (square + shift) - imaginary;
+    } else {
+      const T thrice = real_ * 3;
+      factor = square * 3 - imaginary;
+      real_ = (real_ * square + shift) - thrice * imaginary;
+    }
+    along_ = along_ * factor + fractal_.imaginary_length;
+    across_ = across_ * (factor * factor);
+  }
+
+ private:
+  const Prepared& fractal_;
+  T real_, along_, across_;
+};
+
+// A hypercomplex function acts on two complex numbers separately.
+template <Formula kFormula, typename T>
+class HypercomplexOrbit {
+ public:
+  TILERAY_INLINE HypercomplexOrbit(const Prepared& fractal,
+                                   const Point4<T>& start)
+      : record_(fractal.record), at_(start) {}
+
+  TILERAY_INLINE T SizeSquared() const {
+    const auto& [x, y, z, w] = at_;
     return x * x + (y * y + z * z + w * w);
   }
 
   TILERAY_INLINE void Advance() {
-    if constexpr (kQuaternion) {
-      const T imaginary = y * y + z * z + w * w;
-      const bool square = kFormula == Formula::kQuaternionSquare;
-      const T factor = square ? x + x : x * x * 3 - imaginary;
-      x = square ? x * x - imaginary : x * (x * x - imaginary * 3);
-      y = y * factor;
-      z = z * factor;
-      w = w * factor;
-    } else {
-      const auto apply = [&](const Complex<T>& half)
-                             __attribute__((always_inline)) {
-                               return kFormula == Formula::kSquare
-                                          ? half * half
-                                          : ApplyFormula(fractal, half);
-                             };
-      const Complex<T> a = apply({x - w, y + z});
-      const Complex<T> b = apply({x + w, y - z});
-      x = (a.re + b.re) * 0.5;
-      y = (a.im + b.im) * 0.5;
-      z = (a.im - b.im) * 0.5;
-      w = (b.re - a.re) * 0.5;
-    }
-    x = x + fractal.parameter[0];
-    y = y + fractal.parameter[1];
-    z = z + fractal.parameter[2];
-    w = w + fractal.parameter[3];
+    auto& [x, y, z, w] = at_;
+    const Complex<T> a = Apply({x - w, y + z});
+    const Complex<T> b = Apply({x + w, y - z});
+    x = (a.re + b.re) * 0.5 + record_.parameter[0];
+    y = (a.im + b.im) * 0.5 + record_.parameter[1];
+    z = (a.im - b.im) * 0.5 + record_.parameter[2];
+    w = (b.re - a.re) * 0.5 + record_.parameter[3];
   }
 
-  const JuliaFractal& fractal;
-  T x, y, z, w;
+ private:
+  TILERAY_INLINE Complex<T> Apply(const Complex<T>& half) const {
+    return kFormula == Formula::kSquare ? half * half
+                                        : ApplyFormula(record_, half);
+  }
+
+  const JuliaFractal& record_;
+  Point4<T> at_;
 };
+
+// kFormula is the fractal's own, or kPower for any that is rarely used.
+template <Formula kFormula, typename T>
+using Orbit = std::conditional_t<(kFormula <= Formula::kQuaternionCube),
+                                 QuaternionOrbit<kFormula, T>,
+                                 HypercomplexOrbit<kFormula, T>>;
 
 template <Formula kFormula>
 class Fractal {
  public:
-  Fractal(const JuliaFractal& record, double radius)
-      : record_(record),
-        radius_(radius),
+  explicit Fractal(const Prepared& fractal)
+      : fractal_(fractal),
+        record_(fractal.record),
+        radius_(fractal.radius),
         escape_(radius_ * radius_ +
                 (kFormula <= Formula::kQuaternionCube ? kTolerance : 0)),
-        least_step_(1 / record.precision) {}
+        least_step_(1 / record_.precision) {}
 
   Mask Inside(const Vec3<Double>& points, Mask lanes) const {
-    Orbit<kFormula, Double> orbit(record_, points);
-    for (uint32_t count = 1;; ++count) {
-      lanes &= orbit.SizeSquared() <= escape_;
-      if (count == record_.iterations || (IsDue(count) && None(lanes))) break;
+    Orbit<kFormula, Double> orbit(fractal_, {record_, points});
+    // It stays as it was when the orbit escaped.
+    Double size = Select(lanes, orbit.SizeSquared(), kInfinity);
+    for (uint32_t count = 1; count < record_.iterations; ++count) {
+      if (IsDue(count) && None(size <= escape_)) break;
       orbit.Advance();
+      size = Select(size <= escape_, orbit.SizeSquared(), size);
     }
-    return lanes;
+    return size <= escape_;
   }
 
   Vec3<Double> Normal(const Vec3<Double>& points) const {
     Vec3<Double> gradient;
     for (int axis = 0; axis < 3; ++axis) {
-      Vec3<Dual> start = {{points.x, 0}, {points.y, 0}, {points.z, 0}};
-      Orbit<kFormula, Dual> orbit(record_, start);
+      Point4<Dual> start(record_,
+                         {{points.x, 0}, {points.y, 0}, {points.z, 0}});
       // The fourth coordinate stays as it is.
-      (axis == 0 ? orbit.x : axis == 1 ? orbit.y : orbit.z).rate = 1;
+      (axis == 0 ? start.x : axis == 1 ? start.y : start.z).rate = 1;
+      Orbit<kFormula, Dual> orbit(fractal_, start);
       for (uint32_t count = 0; count < record_.iterations; ++count) {
         orbit.Advance();
       }
@@ -215,37 +281,37 @@ class Fractal {
 
   TILERAY_INLINE Mask SampleByPotential(const Vec3<Double>& point, Mask lanes,
                                         Double& step) const {
-    Orbit<kFormula, Double> orbit(record_, point);
+    Orbit<kFormula, Double> orbit(fractal_, {record_, point});
     constexpr bool kSquare = kFormula == Formula::kQuaternionSquare;
-    const Mask wanted = lanes;
-    Double last_size = 1;  // Both are squares.
+    // Both are squares, and stay as they were when the orbit escaped.
+    Double size = Select(lanes, orbit.SizeSquared(), 2 * escape_);
     Double growth = 1;
-    for (uint32_t count = 1;; ++count) {
-      const Double size = orbit.SizeSquared();
-      last_size = Select(lanes, size, last_size);
-      lanes &= size <= escape_;
-      if (count == record_.iterations || (IsDue(count) && None(lanes))) break;
-      growth *= Select(lanes, (kSquare ? 4 : 9) * size, 1);
+    for (uint32_t count = 1; count < record_.iterations; ++count) {
+      const Mask bound = size <= escape_;
+      if (IsDue(count) && None(bound)) break;
+      growth = Select(bound, growth * ((kSquare ? 4 : 9) * size), growth);
       orbit.Advance();
+      size = Select(bound, orbit.SizeSquared(), size);
     }
     // Near the surface the estimate falls short of the least step, and
     // ln^2 x < 0.55 x shows that with no logarithm.
     constexpr double kScale = kSquare ? 1.0 / 2 : 1.0 / 3;
-    const Mask far = (wanted ^ lanes) & (last_size * (kScale * kScale * 0.55) >
-                                         growth * (least_step_ * least_step_));
+    const Mask far = lanes & (size > escape_) &
+                     (size * (kScale * kScale * 0.55) >
+                      growth * (least_step_ * least_step_));
     if (Any(far)) {
-      step =
-          Select(far, Max(Log(last_size) * kScale / Sqrt(growth), step), step);
+      step = Select(far, Max(Log(size) * kScale / Sqrt(growth), step), step);
     }
-    return lanes;
+    return lanes & (size <= escape_);
   }
 
   TILERAY_INLINE Mask SampleByNewton(const Vec3<Double>& point,
                                      const Vec3<Double>& direction, Mask lanes,
                                      Double& step) const {
-    Orbit<kFormula, Dual> orbit(record_, {{point.x, direction.x},
-                                          {point.y, direction.y},
-                                          {point.z, direction.z}});
+    Orbit<kFormula, Dual> orbit(fractal_, {record_,
+                                           {{point.x, direction.x},
+                                            {point.y, direction.y},
+                                            {point.z, direction.z}}});
     Dual last = {0, 0};
     for (uint32_t count = 1;; ++count) {
       const Dual size = orbit.SizeSquared();
@@ -273,6 +339,7 @@ class Fractal {
     return inside;
   }
 
+  const Prepared& fractal_;
   const JuliaFractal& record_;
   double radius_;
   double escape_;  // The square of the size at which an orbit has escaped.
@@ -282,24 +349,24 @@ class Fractal {
 class JuliaFractals final : public Shapes {
   template <typename Use>
   auto With(uint32_t shape, const Use& use) const {
-    const JuliaFractal& record = records_[shape];
-    switch (record.formula) {
+    const Prepared& fractal = fractals_[shape];
+    switch (fractal.record.formula) {
       case Formula::kQuaternionSquare:
-        return use(Fractal<Formula::kQuaternionSquare>(record, radii_[shape]));
+        return use(Fractal<Formula::kQuaternionSquare>(fractal));
       case Formula::kQuaternionCube:
-        return use(Fractal<Formula::kQuaternionCube>(record, radii_[shape]));
+        return use(Fractal<Formula::kQuaternionCube>(fractal));
       case Formula::kSquare:
-        return use(Fractal<Formula::kSquare>(record, radii_[shape]));
+        return use(Fractal<Formula::kSquare>(fractal));
       default:
-        return use(Fractal<Formula::kPower>(record, radii_[shape]));
+        return use(Fractal<Formula::kPower>(fractal));
     }
   }
 
  public:
-  explicit JuliaFractals(const Stage& stage)
-      : records_(stage.scene.All<JuliaFractal>()) {
-    for (const JuliaFractal& record : records_)
-      radii_.push_back(record.Radius());
+  explicit JuliaFractals(const Stage& stage) {
+    for (const JuliaFractal& record : stage.scene.All<JuliaFractal>()) {
+      fractals_.emplace_back(record);
+    }
   }
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
@@ -331,12 +398,11 @@ class JuliaFractals final : public Shapes {
   }
 
   Bounds SurfaceBounds(uint32_t shape) const override {
-    return records_[shape].Box();
+    return fractals_[shape].record.Box();
   }
 
  private:
-  std::span<const JuliaFractal> records_;
-  std::vector<double> radii_;
+  std::vector<Prepared> fractals_;
 };
 
 }  // namespace
