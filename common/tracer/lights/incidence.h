@@ -25,6 +25,8 @@ struct LightQuery {
   Mask takes_photons = Mask(false);
   UInt exempt = kNoIndex;  // A leaf that cannot cast a shadow on the point.
   const Candidates* blockers = nullptr;  // If they are known.
+  // Mixture::Particles' of the interiors at the points, if it is known.
+  const Vec3<Float>* varying_extinction = nullptr;
 };
 
 struct Incidence {

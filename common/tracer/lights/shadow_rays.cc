@@ -1,6 +1,7 @@
 #include "common/tracer/lights/shadow_rays.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/math/lane_math.h"
 #include "common/scene/indirect.h"
@@ -76,6 +77,7 @@ Vec3<Float> ShadowRays::ThroughFilters(const LightQuery& query,
   Mask filtered = occlusion.filtered;
   UInt interiors = query.interiors;
   Double start = 0;
+  const Vec3<Float>* at_start = query.varying_extinction;
   while (true) {
     const Double length =
         Select(filtered, hits.distance, stretch.before) - start;
@@ -88,7 +90,7 @@ Vec3<Float> ShadowRays::ThroughFilters(const LightQuery& query,
       passed *= ThroughMedia(
           stage_, interiors_, interiors, {rays.At(start), rays.direction},
           length, SeedFor(query.path, Purpose::kMedia, ~query.number), filtered,
-          lanes & Mask(feels_fog));
+          lanes & Mask(feels_fog), std::exchange(at_start, nullptr));
     }
     if (None(filtered)) return passed;
 

@@ -195,7 +195,8 @@ Media::Glow Media::Sample(const Float& place, uint32_t name, Mask lanes) {
   lanes &= MaxComponent(Abs(particles.scattering)) > 0;
   if (None(lanes)) return glow;
 
-  Vec3<Float> light = LampLight(distance, points, Mix(seed_, name), lanes);
+  Vec3<Float> light = LampLight(distance, points, particles.varying_extinction,
+                                Mix(seed_, name), lanes);
   if (takes_photons_) {
     light += stage_.shared->photons().InMedia(
         points, lanes, [&](const Vec3f& to_light) {
@@ -209,6 +210,7 @@ Media::Glow Media::Sample(const Float& place, uint32_t name, Mask lanes) {
 }
 
 Vec3<Float> Media::LampLight(const Double& distance, const Vec3<Double>& points,
+                             const Vec3<Float>& varying_extinction,
                              const UInt& seed, Mask lanes) {
   const Light* const first = stage_.scene.All<Light>().data();
   Vec3<Float> sum = kBlack;
@@ -224,9 +226,15 @@ Vec3<Float> Media::LampLight(const Double& distance, const Vec3<Double>& points,
     }
     lit &= MaxComponent(Abs(way.color)) > 0;
     if (None(lit)) continue;
-    const LightQuery query = {*light, static_cast<uint32_t>(light - first),
-                              points, segments_->packet.interiors,
-                              seed,   Mask(takes_photons_)};
+    const LightQuery query = {.light = *light,
+                              .number = static_cast<uint32_t>(light - first),
+                              .points = points,
+                              .interiors = segments_->packet.interiors,
+                              .path = seed,
+                              .takes_photons = Mask(takes_photons_),
+                              .varying_extinction = mixture_ == &atmosphere_
+                                                        ? nullptr
+                                                        : &varying_extinction};
     const Float phase =
         mixture_->Phase(Dot(direction_, Convert<Float>(way.direction)));
     sum += Select(

@@ -65,7 +65,8 @@ class Media {
   // `name` tells apart the samples of an interval.
   Glow Sample(const Float& place, uint32_t name, Mask lanes);
   Vec3<Float> LampLight(const Double& distance, const Vec3<Double>& points,
-                        const UInt& seed, Mask lanes);
+                        const Vec3<Float>& varying_extinction, const UInt& seed,
+                        Mask lanes);
 
   const Stage& stage_;
   InteriorLists& interiors_;

@@ -95,13 +95,14 @@ TILERAY_INLINE Vec3<Float> Mixture::DensityOf(const Part& part,
 }
 
 Mixture::Particles Mixture::At(const Vec3<Double>& points, Mask lanes) const {
-  Particles sum = {kBlack, kBlack, kBlack};
+  Particles sum = {kBlack, kBlack, kBlack, kBlack};
   for (const Part& part : parts_) {
     const Vec3<Float> density = DensityOf(part, points, lanes);
-    sum.extinction += density * part.extinction;
+    if (part.Varies()) sum.varying_extinction += density * part.extinction;
     if (emits_) sum.emission += density * part.medium->emission;
     if (scatters_) sum.scattering += density * part.medium->scattering;
   }
+  sum.extinction = sum.varying_extinction + constant_extinction_;
   return sum;
 }
 
@@ -116,15 +117,14 @@ Vec3<Float> Mixture::VaryingExtinction(const Vec3<Double>& points,
                                        Mask lanes) const {
   Vec3<Float> sum = kBlack;
   for (const Part& part : parts_) {
-    if (part.medium->densities.count == 0 || part.extinction == kBlack)
-      continue;
-    sum += DensityOf(part, points, lanes) * part.extinction;
+    if (part.Varies()) sum += DensityOf(part, points, lanes) * part.extinction;
   }
   return sum;
 }
 
 Vec3<Float> Mixture::Depth(const Rays& rays, const Double& length,
-                           const UInt& seed, Mask lanes) const {
+                           const UInt& seed, Mask lanes,
+                           const Vec3<Float>* at_start) const {
   Vec3<Float> depth =
       Select(lanes, constant_extinction_ * Float(length), kBlack);
   if (!extinction_varies_) return depth;
@@ -139,6 +139,8 @@ Vec3<Float> Mixture::Depth(const Rays& rays, const Double& length,
       adaptive ? cell_step() / 2 : 1 / static_cast<float>(samples);
   const Float weight =
       Float(part) / static_cast<float>(adaptive ? 3 * cells() : samples);
+  // Only then is the first sample at the start.
+  if (!adaptive || way.jitter != 0) at_start = nullptr;
   for (uint32_t interval = 0; interval < intervals; ++interval) {
     for (uint32_t i = 0; i < samples; ++i) {
       lanes &= MinComponent(depth) < kOpaqueDepth;
@@ -151,10 +153,12 @@ Vec3<Float> Mixture::Depth(const Rays& rays, const Double& length,
       const Double along =
           Double((static_cast<float>(i) + offset) * step) + 1.0 * interval;
       const bool is_shared = adaptive && i % 2 == 0 && i > 0 && i + 1 < samples;
-      depth += Select(lanes,
-                      VaryingExtinction(rays.At(along * part), lanes) *
-                          (is_shared ? 2 * weight : weight),
-                      kBlack);
+      const Vec3<Float> extinction =
+          at_start != nullptr ? *at_start
+                              : VaryingExtinction(rays.At(along * part), lanes);
+      at_start = nullptr;
+      depth +=
+          Select(lanes, extinction * (is_shared ? 2 * weight : weight), kBlack);
     }
   }
   return depth;
@@ -163,15 +167,16 @@ Vec3<Float> Mixture::Depth(const Rays& rays, const Double& length,
 Vec3<Float> ThroughMedia(const Stage& stage, const InteriorLists& interiors,
                          const UInt& lists, const Rays& rays,
                          const Double& length, const UInt& seed, Mask bounded,
-                         Mask open) {
+                         Mask open, const Vec3<Float>* at_start) {
   Vec3<Float> depth = kBlack;
   bool dims = false;
   const auto add = [&](const Mixture& mixture, Mask lanes) {
-    depth += mixture.Depth(rays, length, seed, lanes);
+    depth += mixture.Depth(rays, length, seed, lanes, at_start);
     dims = true;
   };
   ForEachMixture(stage, interiors, lists, bounded, add);
   if (Any(open) && !stage.scene.All<Atmosphere>().empty()) {
+    at_start = nullptr;
     add(Mixture(stage), interiors.Hollow(lists, open) & (length > 0));
   }
   return dims ? Transmittance(depth) : Vec3<Float>(kWhite);

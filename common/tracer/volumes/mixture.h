@@ -28,6 +28,7 @@ class Mixture {
   // For each unit of length.
   struct Particles {
     Vec3<Float> extinction;
+    Vec3<Float> varying_extinction;  // Of the media that have a density.
     Vec3<Float> emission;
     Vec3<Float> scattering;
   };
@@ -63,11 +64,16 @@ class Mixture {
   Float Phase(Float cosine) const;
 
   // The optical depth of the first `length` of the rays; 0 outside `lanes`.
+  // `at_start`, if not null, is the varying extinction at their origins.
   Vec3<Float> Depth(const Rays& rays, const Double& length, const UInt& seed,
-                    Mask lanes) const;
+                    Mask lanes, const Vec3<Float>* at_start) const;
 
  private:
   struct Part {
+    bool Varies() const {
+      return medium->densities.count != 0 && extinction != Rgb{0, 0, 0};
+    }
+
     const Medium* medium;
     const Transform* frame;  // Null for the world's.
     Rgb extinction;
@@ -103,11 +109,12 @@ void ForEachMixture(const Stage& stage, const InteriorLists& interiors,
 }
 
 // What media leave of light that goes `length` along the rays: those of the
-// interiors in `bounded` lanes, and the atmosphere in `open` ones.
+// interiors in `bounded` lanes, and the atmosphere in `open` ones. `at_start`
+// is as for the interiors' Mixture::Depth.
 Vec3<Float> ThroughMedia(const Stage& stage, const InteriorLists& interiors,
                          const UInt& lists, const Rays& rays,
                          const Double& length, const UInt& seed, Mask bounded,
-                         Mask open);
+                         Mask open, const Vec3<Float>* at_start = nullptr);
 
 }  // namespace tileray
 
