@@ -1,6 +1,8 @@
 #include "common/tracer/patterns/formulas.h"
 
 #include <array>
+#include <limits>
+#include <span>
 
 #include "common/math/lane_math.h"
 #include "common/math/lane_noise.h"
@@ -39,12 +41,39 @@ Lanes<T> Granite(const Vec3<Double>& point, uint32_t generator, Mask lanes) {
   });
 }
 
+// The lanes in which the map has one colour from `low` to `high`.
+TILERAY_INLINE Mask IsFlatOver(std::span<const ColorSpan> colors,
+                               const Float& low, const Float& high) {
+  Mask flat(false);
+  float start = std::numeric_limits<float>::lowest();
+  for (const ColorSpan& span : colors) {
+    const auto& [rgb, filter, transmit] = span.slope;
+    if (rgb == Rgb{0, 0, 0} && filter == 0 && transmit == 0) {
+      flat |= (low > start) & (high < span.end);
+    }
+    start = span.end;
+  }
+  return flat;
+}
+
+// Octave k adds between 0 and 2^-(k + 1). So the coarse octaves may settle the
+// colour, as they do in the clear air between clouds.
 template <typename T>
-Lanes<T> Wrinkles(const Vec3<Double>& point, uint32_t generator, Mask lanes) {
-  return T{0.5} *
-         SumOctaves<T, 10>(point, 1, generator, lanes, [&](const Lanes<T>& n) {
-           return generator == 1 ? n : Clamp(2 * n - T{0.5}, 0, 1);
-         });
+Lanes<T> Wrinkles(const Vec3<Double>& point, uint32_t generator, Mask lanes,
+                  std::span<const ColorSpan> colors) {
+  constexpr int kCoarse = 4;
+  constexpr int kFine = 6;
+  constexpr T kFineWeight = T{1} / (1 << kCoarse);
+  const auto shape = [&](const Lanes<T>& n) {
+    return T{0.5} * (generator == 1 ? n : Clamp(2 * n - T{0.5}, 0, 1));
+  };
+  const Lanes<T> coarse =
+      SumOctaves<T, kCoarse>(point, 1, generator, lanes, shape);
+  lanes &= !IsFlatOver(colors, Float(coarse), Float(coarse + kFineWeight));
+  if (None(lanes)) return coarse;
+  const Lanes<T> fine =
+      SumOctaves<T, kFine>(point, 1 << kCoarse, generator, lanes, shape);
+  return Select(lanes, coarse + fine * kFineWeight, coarse);
 }
 
 template <typename T>
@@ -154,7 +183,8 @@ TILERAY_INLINE Double Nearness(const Double& distance) {
 
 template <typename T>
 TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
-                               const Vec3<Double>& point, Mask lanes) {
+                               const Vec3<Double>& point, Mask lanes,
+                               std::span<const ColorSpan> colors) {
   const Stage& stage = site.patterns.stage;
   const Scene& scene = stage.scene;
   const uint32_t generator = site.NoiseGenerator(formula);
@@ -263,8 +293,12 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
       return Triangles(point);
     case Kind::kWood:
       return Wood<T>(formula, point, lanes);
-    case Kind::kWrinkles:
-      return Double(Wrinkles<T>(point, generator, lanes));
+    case Kind::kWrinkles: {
+      const bool is_unchanged = formula.frequency == 1 && formula.phase == 0 &&
+                                formula.wave == Formula::Wave::kRamp;
+      return Double(Wrinkles<T>(point, generator, lanes,
+                                is_unchanged ? colors : colors.first(0)));
+    }
   }
   return 0;
 }
@@ -273,8 +307,9 @@ TILERAY_INLINE Double RawValue(const Site& site, const Formula& formula,
 
 template <typename T>
 Lanes<T> FormulaValue(const Site& site, const Formula& formula,
-                      const Vec3<Double>& point, Mask lanes) {
-  Double raw = RawValue<T>(site, formula, point, lanes);
+                      const Vec3<Double>& point, Mask lanes,
+                      std::span<const ColorSpan> colors) {
+  Double raw = RawValue<T>(site, formula, point, lanes, colors);
   if (formula.wave == Formula::Wave::kRaw) return Lanes<T>(raw);
   if (formula.frequency != 0) {
     // A little over 1, so that exactly 1 stays 1.
@@ -304,9 +339,11 @@ Lanes<T> FormulaValue(const Site& site, const Formula& formula,
 }
 
 template Float FormulaValue<float>(const Site&, const Formula&,
-                                   const Vec3<Double>&, Mask);
+                                   const Vec3<Double>&, Mask,
+                                   std::span<const ColorSpan>);
 template Double FormulaValue<double>(const Site&, const Formula&,
-                                     const Vec3<Double>&, Mask);
+                                     const Vec3<Double>&, Mask,
+                                     std::span<const ColorSpan>);
 
 std::vector<WaveSource> MakeWaveSources(uint32_t count) {
   std::vector<WaveSource> sources(count);

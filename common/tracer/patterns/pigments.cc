@@ -100,8 +100,9 @@ Rgbft<Float> PigmentColor(const Site& site, const Pigment& pigment,
     return UserDefinedColor(*site.patterns.stage.functions, formula, at, lanes);
   }
   if (entries.empty()) {
-    return MapColor(scene[pigment.colors],
-                    FormulaValue<float>(site, formula, at, lanes), lanes);
+    const std::span<const ColorSpan> colors = scene[pigment.colors];
+    return MapColor(
+        colors, FormulaValue<float>(site, formula, at, lanes, colors), lanes);
   }
   if (pigment.blend.mode != ColorBlend::Mode::kAsWritten) {
     return BlendedColor(site, pigment, at, lanes);

@@ -138,6 +138,7 @@ constexpr const char* kTextures[] = {
     "pigment { image_map { function 7, 5 { x * y } interpolate 3 map_type 1 } "
     "} "
     "normal { bump_map { function 4, 4 { x } once interpolate 4 } }",
+    "pigment { wrinkles color_map { [0.5 rgb 0] [0.6 rgb 1] } }",
     "pigment { tiling 17 }",
     "pigment { tiling 25 } normal { tiling 27 }",
     "pigment { pavement number_of_sides 6 number_of_tiles 4 pattern 3 form 2 }",
@@ -185,6 +186,37 @@ TEST(PatternsTest, WildNeighboursLeaveAPointAlone) {
       SetLane(points, 1, kPoint);
       EXPECT_EQ(SeenBy(dressed.Sample(points, Mask(true)), 1),
                 SeenBy(dressed.Sample(kPoint, Mask(true)), 0));
+    }
+  }
+}
+
+// The entries of a pigment_map see the whole warped point, and its spans are
+// not known to be flat, so it takes none of a color_map's short cuts.
+TEST(PatternsTest, AColourMapGivesWhatTheSameMapOfPigmentsGives) {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> uniform(-3, 3);
+  const auto coordinate = [&](int) { return uniform(random); };
+  for (const char* pattern :
+       {"wrinkles", "wrinkles noise_generator 1", "wrinkles frequency 3",
+        "wrinkles phase 0.2", "gradient y turbulence 0.5",
+        "gradient <0, 1, 1> turbulence 0.5", "marble warp { turbulence 1 }",
+        "marble turbulence 1 warp { turbulence 1 }",
+        "marble rotate 30 * y warp { turbulence 1 }",
+        "planar rotate 90 * x warp { turbulence 0.5 }",
+        "wood warp { turbulence 1 } warp { turbulence <0, 0.5, 1> }"}) {
+    SCOPED_TRACE(pattern);
+    const auto dress = [&](const char* map, const char* entry) {
+      return absl::StrCat("pigment { ", pattern, " ", map, " { [0.3 ", entry,
+                          " 0] [0.4 rgb 0.5] [0.55 rgb 0.5] [0.7 rgb 1] } }");
+    };
+    const Dressed colors(dress("color_map", "rgb"));
+    const Dressed pigments(dress("pigment_map", "checker rgb 0 rgb"));
+    for (int packet = 0; packet < 40; ++packet) {
+      const Vec3<Double> at = {Generate(coordinate), Generate(coordinate),
+                               Generate(coordinate)};
+      ASSERT_TRUE(
+          All(Abs(colors.Sample(at, Mask(true))[0].color.rgb.x -
+                  pigments.Sample(at, Mask(true))[0].color.rgb.x) < 1e-5F));
     }
   }
 }
