@@ -66,7 +66,8 @@ struct LatticePoint {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
       const Double whole = Floor(point[axis]);
-      cell[axis] = UInt(ToInt(whole));
+      // Adding this leaves the whole number in the low bits.
+      cell[axis] = UInt(BitCast<Lanes<uint64_t>>(whole + 0x1.8p52));
       fraction[axis] = Lanes<T>(point[axis] - whole);
     }
   }

@@ -119,6 +119,29 @@ Lanes<T> Noise(const Vec3<Double>& point, uint32_t generator, Mask lanes) {
 }
 
 template <typename T>
+void NoiseOfPackets(const Vec3<const Double*>& columns, uint32_t generator,
+                    Mask lanes, std::span<Double> results) {
+  const BlockPacking packing(lanes);
+  WithGenerator<T>(generator, [&]<typename Lattice>(Lattice lattice,
+                                                    const auto& to_noise) {
+    size_t p = 0;
+    const auto next = [&]() __attribute__((always_inline)) {
+      auto point = Locate<Lattice>({columns.x[p], columns.y[p], columns.z[p]});
+      point.Pack(packing);
+      ++p;
+      return point;
+    };
+    OctaveSums<Lattice> sums;
+    LatticeSums<Lattice>::Fill(lattice, packing.count(), next,
+                               {sums.data(), results.size()});
+#pragma nounroll
+    for (p = 0; p < results.size(); ++p) {
+      results[p] = Double(packing.Unpack(to_noise(sums[p][0])));
+    }
+  });
+}
+
+template <typename T>
 Lanes<T> ScalarTurbulence(const Vec3<Double>& point, const Octaves& octaves,
                           uint32_t generator, Mask lanes) {
   const uint32_t count = CountOf(octaves);
@@ -161,13 +184,15 @@ Vec3<Float> WrinkledTurbulence(const Vec3<Double>& point, Mask lanes) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
-#define TILERAY_INSTANTIATE_NOISE(T)                                         \
-  template Lanes<T> Noise<T>(const Vec3<Double>&, uint32_t, Mask);           \
-  template void NoiseOctaves<T>(const Vec3<Double>&, double, uint32_t, Mask, \
-                                std::span<Lanes<T>>);                        \
-  template Lanes<T> ScalarTurbulence<T>(const Vec3<Double>&, const Octaves&, \
-                                        uint32_t, Mask);                     \
-  template Vec3<Lanes<T>> VectorTurbulence<T>(const Vec3<Double>&,           \
+#define TILERAY_INSTANTIATE_NOISE(T)                                          \
+  template Lanes<T> Noise<T>(const Vec3<Double>&, uint32_t, Mask);            \
+  template void NoiseOfPackets<T>(const Vec3<const Double*>&, uint32_t, Mask, \
+                                  std::span<Double>);                         \
+  template void NoiseOctaves<T>(const Vec3<Double>&, double, uint32_t, Mask,  \
+                                std::span<Lanes<T>>);                         \
+  template Lanes<T> ScalarTurbulence<T>(const Vec3<Double>&, const Octaves&,  \
+                                        uint32_t, Mask);                      \
+  template Vec3<Lanes<T>> VectorTurbulence<T>(const Vec3<Double>&,            \
                                               const Octaves&, Mask, Axes);
 // NOLINTEND(bugprone-macro-parentheses)
 TILERAY_INSTANTIATE_NOISE(float)

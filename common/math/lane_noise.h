@@ -2,7 +2,8 @@
 //
 // T is float, which is good to about 2e-7 wherever the point is, or double.
 // `generator` is 1, 2 or 3. Points may be NaN or infinite. Lanes outside
-// `lanes` cost nothing, and their results are unspecified.
+// `lanes` cost nothing, and their results are unspecified. A span of results
+// has room for 1 to Octaves::kMaxCount.
 
 #ifndef COMMON_MATH_LANE_NOISE_H_
 #define COMMON_MATH_LANE_NOISE_H_
@@ -22,7 +23,13 @@ namespace tileray {
 template <typename T>
 Lanes<T> Noise(const Vec3<Double>& point, uint32_t generator, Mask lanes);
 
-// The noise at lambda^k * point, for each k. There are 1 to Octaves::kMaxCount.
+// At several packets of points, which is quicker than one by one. `results` may
+// be one of the columns.
+template <typename T>
+void NoiseOfPackets(const Vec3<const Double*>& columns, uint32_t generator,
+                    Mask lanes, std::span<Double> results);
+
+// The noise at lambda^k * point, for each k.
 template <typename T>
 void NoiseOctaves(const Vec3<Double>& point, double lambda, uint32_t generator,
                   Mask lanes, std::span<Lanes<T>> results);

@@ -8,6 +8,7 @@
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
 #include "common/scene/record.h"
+#include "common/tracer/core/precision.h"
 
 namespace tileray {
 
@@ -21,10 +22,10 @@ class PigmentField {
 
   virtual Rgbft<Float> PigmentAt(Id<Pigment> pigment, const Vec3<Double>& point,
                                  Mask lanes) const = 0;
-  // What function { pattern { ... } } gives: the value, in double precision,
-  // that the pigment would look up in its map.
+  // What function { pattern { ... } } gives: the value that the pigment would
+  // look up in its map.
   virtual Double PatternAt(Id<Pigment> pigment, const Vec3<Double>& point,
-                           Mask lanes) const = 0;
+                           Mask lanes, Precision precision) const = 0;
 };
 
 class InsideTest {

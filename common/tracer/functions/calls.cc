@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "common/math/lane_math.h"
-#include "common/math/lane_noise.h"
+#include "common/math/lane_turns.h"
 #include "common/tracer/core/upward_calls.h"
 #include "common/tracer/functions/fractal_noise.h"
 
@@ -34,22 +34,31 @@ Double QuickPow(const Double& x, const Double& y, Mask lanes) {
   return Select(is_product, power, Select(is_odd & (x < 0), -size, size));
 }
 
+TILERAY_INLINE Double FloatSine(const Double& radians, double more_turns) {
+  return Double(SineOfTurns<float>(radians * (0.5 / kPi) + more_turns));
+}
+
+TILERAY_INLINE Double FloatAngle(const Double& y, const Double& x) {
+  return Double(TurnsTo<float>(y, x)) * (2 * kPi);
+}
+
 }  // namespace
 
 Double CallOperation(const Stage& stage, const Instruction& step,
                      const Double& a, const Double& b, const Double& c,
-                     WideSlots& wide, Mask lanes) {
+                     WideSlots& wide, Mask lanes, Precision precision) {
+  const bool in_floats = precision == Precision::kFloat;
   const auto set_wide = [&wide](const std::array<Double, 5>& values) {
     std::ranges::copy(values, wide.begin());
   };
   // clang-format off
   switch (step.op) {
-    case kSin: return Sin(a);
-    case kCos: return Cos(a);
+    case kSin: return in_floats ? FloatSine(a, 0) : Sin(a);
+    case kCos: return in_floats ? FloatSine(a, 0.25) : Cos(a);
     case kTan: return Tan(a);
     case kAsin: return Asin(a);
     case kAcos: return Acos(a);
-    case kAtan: return Atan(a);
+    case kAtan: return in_floats ? FloatAngle(a, 1) : Atan(a);
     case kSinh: return Sinh(a);
     case kCosh: return Cosh(a);
     case kTanh: return Tanh(a);
@@ -61,17 +70,14 @@ Double CallOperation(const Stage& stage, const Instruction& step,
     case kLog10: return Log10(a);
     case kPow: return QuickPow(a, b, lanes);
     case kMod: return Fmod(a, b);
-    case kAtan2: return Atan2(a, b);
-    case kHeteroFractal: return HeteroFractal(wide, lanes);
-    case kRidge: return Ridge(wide, lanes);
-    case kRidgedFractal: return RidgedFractal(wide, lanes);
+    case kAtan2: return in_floats ? FloatAngle(a, b) : Atan2(a, b);
+    case kHeteroFractal: return HeteroFractal(wide, lanes, precision);
+    case kRidge: return Ridge(wide, lanes, precision);
+    case kRidgedFractal: return RidgedFractal(wide, lanes, precision);
     // clang-format on
-    case kNoise:
-      return Noise<double>(
-          {a, b, c}, step.index == 0 ? stage.world.noise_generator : step.index,
-          lanes);
     case kPattern:
-      return stage.pigments->PatternAt({step.index}, {a, b, c}, lanes);
+      return stage.pigments->PatternAt({step.index}, {a, b, c}, lanes,
+                                       precision);
     case kStore:
       wide[step.index] = a;
       wide[step.index + 1] = b;

@@ -7,16 +7,17 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/functions.h"
+#include "common/tracer/core/precision.h"
 #include "common/tracer/core/stage.h"
 
 namespace tileray {
 
 using WideSlots = std::array<Double, kWideSlots>;
 
-// Zero for an operation that has no result of its own.
+// Any but kNoise. Zero for an operation that has no result of its own.
 Double CallOperation(const Stage& stage, const Instruction& step,
                      const Double& a, const Double& b, const Double& c,
-                     WideSlots& wide, Mask lanes);
+                     WideSlots& wide, Mask lanes, Precision precision);
 
 }  // namespace tileray
 

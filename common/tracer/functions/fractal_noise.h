@@ -8,6 +8,7 @@
 #include "common/math/lanes.h"
 #include "common/math/vec.h"
 #include "common/scene/functions.h"
+#include "common/tracer/core/precision.h"
 
 namespace tileray {
 
@@ -16,9 +17,11 @@ namespace tileray {
 using FractalArguments = std::span<const Double, kWideSlots>;
 
 // f_hetero_mf, f_ridge and f_ridged_mf.
-Double HeteroFractal(FractalArguments arguments, Mask lanes);
-Double Ridge(FractalArguments arguments, Mask lanes);
-Double RidgedFractal(FractalArguments arguments, Mask lanes);
+Double HeteroFractal(FractalArguments arguments, Mask lanes,
+                     Precision precision);
+Double Ridge(FractalArguments arguments, Mask lanes, Precision precision);
+Double RidgedFractal(FractalArguments arguments, Mask lanes,
+                     Precision precision);
 
 // Of x, y, z, lambda, omega and octaves.
 Vec3<Double> Turbulence(FractalArguments arguments, Mask lanes);

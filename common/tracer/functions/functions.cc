@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "common/math/lane_noise.h"
 #include "common/tracer/core/cancellation.h"
 #include "common/tracer/functions/calls.h"
 
@@ -23,8 +24,9 @@ class Machine {
   using Register = std::array<Double, kPackets>;
   using Masks = std::array<Mask, kPackets>;
 
-  Machine(const Stage& stage, const Function& function)
-      : stage_(stage), function_(function) {
+  Machine(const Stage& stage, const Function& function,
+          Precision precision = Precision::kDouble)
+      : stage_(stage), function_(function), precision_(precision) {
     if (function.register_count > few_registers_.size()) {
       many_registers_ =
           std::make_unique_for_overwrite<Register[]>(function.register_count);
@@ -47,10 +49,12 @@ class Machine {
   // `looping` are the lanes for which the loops round `code` still run.
   void Run(std::span<const Instruction> code, const Masks& looping);
   [[gnu::noinline]] void RunLoop(const Instruction* loop, Masks looping);
+  [[gnu::noinline]] void RunNoise(const Instruction& step);
   [[gnu::noinline]] void RunCall(const Instruction& step);
 
   const Stage& stage_;
   const Function& function_;
+  const Precision precision_;
   Masks lanes_;
   std::array<Int, kPackets> loop_passes_;
   std::array<WideSlots, kPackets> wide_;
@@ -115,6 +119,9 @@ void Machine<kPackets>::Run(std::span<const Instruction> code,
         RunLoop(step, looping);
         step += step->index;
         break;
+      case kNoise:
+        RunNoise(*step);
+        break;
       default:
         RunCall(*step);
     }
@@ -156,58 +163,75 @@ void Machine<kPackets>::RunLoop(const Instruction* loop, Masks looping) {
 }
 
 template <int kPackets>
+void Machine<kPackets>::RunNoise(const Instruction& step) {
+  Mask lanes(false);
+  for (const Mask& own : lanes_) lanes |= own;
+  (precision_ == Precision::kFloat
+       ? NoiseOfPackets<float>
+       : NoiseOfPackets<double>)({registers_[step.a].data(),
+                                  registers_[step.b].data(),
+                                  registers_[step.c].data()},
+                                 step.index == 0 ? stage_.world.noise_generator
+                                                 : step.index,
+                                 lanes, registers_[step.result]);
+}
+
+template <int kPackets>
 void Machine<kPackets>::RunCall(const Instruction& step) {
   for (int p = 0; p < kPackets; ++p) {
     const Double value = CallOperation(
         stage_, step, registers_[step.a][p], registers_[step.b][p],
-        registers_[step.c][p], wide_[p], lanes_[p]);
+        registers_[step.c][p], wide_[p], lanes_[p], precision_);
     if (step.op != kStore) registers_[step.result][p] = value;
   }
 }
 
-// From the `first` call on, while every packet has a call. Returns the next.
-// load(call, index, lanes) gives an argument of a packet's calls; its spare
-// lanes repeat the first, which is as cheap as any.
-template <int kPackets, typename Load>
-size_t RunSomeCalls(const Stage& stage, const Function& function, size_t first,
-                    size_t count, const Load& load, double* results) {
-  const auto has_enough = [&] {
-    return first + (kPackets - 1) * kLanes < count;
-  };
-  if (!has_enough()) return first;
+template <int kPackets>
+void RunPackets(const Stage& stage, const Function& function,
+                const Vec3<Double>* points, Mask lanes, Precision precision,
+                Double* results) {
+  Machine<kPackets> machine(stage, function, precision);
+  for (size_t i = 0; i < function.parameter_count; ++i) {
+    for (int p = 0; p < kPackets; ++p) {
+      machine.argument(i)[p] = i < 3 ? points[p][i] : 0;
+    }
+  }
+  typename Machine<kPackets>::Masks each;
+  each.fill(lanes);
+  machine.Run(each);
+  for (int p = 0; p < kPackets; ++p) results[p] = machine.result(0)[p];
+}
+
+// Runs the calls from `first` on, for as long as every packet has one, and
+// returns the next. Each has `given` arguments.
+template <int kPackets>
+size_t RunCalls(const Stage& stage, const Function& function, size_t first,
+                size_t count, const double* arguments, size_t given,
+                double* results) {
   Machine<kPackets> machine(stage, function);
-  do {
+  while (first + (kPackets - 1) * kLanes < count) {
     typename Machine<kPackets>::Masks lanes;
     for (int p = 0; p < kPackets; ++p) {
       const size_t start = first + p * kLanes;
       lanes[p] = Mask::First(std::min<size_t>(count - start, kLanes));
       for (size_t i = 0; i < function.parameter_count; ++i) {
-        machine.argument(i)[p] = load(start, i, lanes[p]);
+        // Spare lanes repeat the last call, which is as cheap as any.
+        machine.argument(i)[p] = i >= given ? 0 : Generate([&](int lane) {
+          return arguments[std::min(start + lane, count - 1) * given + i];
+        });
       }
     }
     machine.Run(lanes);
     for (int p = 0; p < kPackets; ++p, first += kLanes) {
       double* to = results + first * function.result_count;
-      if (function.result_count == 1 && All(lanes[p])) {
-        machine.result(0)[p].Store(to);
-        continue;
-      }
       for (const int lane : EachLane(lanes[p])) {
         for (size_t i = 0; i < function.result_count; ++i) {
           *to++ = machine.result(i)[p][lane];
         }
       }
     }
-  } while (has_enough());
+  }
   return first;
-}
-
-template <typename Load>
-void RunCalls(const Stage& stage, const Function& function, size_t count,
-              const Load& load, double* results) {
-  size_t done = RunSomeCalls<4>(stage, function, 0, count, load, results);
-  done = RunSomeCalls<2>(stage, function, done, count, load, results);
-  RunSomeCalls<1>(stage, function, done, count, load, results);
 }
 
 }  // namespace
@@ -231,27 +255,23 @@ void Functions::EvaluateMany(Id<Function> function,
   const size_t count = results.size() / record.result_count;
   if (count == 0) return;
   const size_t given = arguments.size() / count;
-  const auto load = [&](size_t call, size_t index, Mask lanes) -> Double {
-    if (index >= given) return 0;
-    return Generate([&](int lane) {
-      return arguments[(call + (lanes[lane] ? lane : 0)) * given + index];
-    });
-  };
-  RunCalls(stage_, record, count, load, results.data());
+  const size_t done = RunCalls<4>(stage_, record, 0, count, arguments.data(),
+                                  given, results.data());
+  RunCalls<1>(stage_, record, done, count, arguments.data(), given,
+              results.data());
 }
 
-void Functions::EvaluatePoints(Id<Function> function,
-                               const Vec3<const double*>& points,
-                               std::span<double> results) const {
-  Function record = stage_.scene[function];
-  record.result_count = 1;
-  const auto load = [&](size_t call, size_t axis, Mask lanes) -> Double {
-    if (axis >= 3) return 0;
-    const double* from = points[axis] + call;
-    if (All(lanes)) return Double::Load(from);
-    return Generate([&](int lane) { return from[lanes[lane] ? lane : 0]; });
-  };
-  RunCalls(stage_, record, results.size(), load, results.data());
+void Functions::EvaluatePackets(Id<Function> function,
+                                std::span<const Vec3<Double>> points,
+                                Mask lanes, Precision precision,
+                                Double* results) const {
+  static constexpr std::array kRunners = {RunPackets<1>, RunPackets<2>,
+                                          RunPackets<3>, RunPackets<4>};
+  for (size_t first = 0; first < points.size(); first += kRunners.size()) {
+    const size_t count = std::min(points.size() - first, kRunners.size());
+    kRunners[count - 1](stage_, stage_.scene[function], &points[first], lanes,
+                        precision, &results[first]);
+  }
 }
 
 }  // namespace tileray

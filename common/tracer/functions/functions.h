@@ -9,6 +9,7 @@
 #include "common/math/vec.h"
 #include "common/scene/functions.h"
 #include "common/scene/record.h"
+#include "common/tracer/core/precision.h"
 #include "common/tracer/core/stage.h"
 
 namespace tileray {
@@ -31,10 +32,10 @@ class Functions {
   void EvaluateMany(Id<Function> function, std::span<const double> arguments,
                     std::span<double> results) const;
 
-  // For as many points as there are results; much quicker than a packet at a
-  // time.
-  void EvaluatePoints(Id<Function> function, const Vec3<const double*>& points,
-                      std::span<double> results) const;
+  // The same lanes of several packets; much quicker than one at a time.
+  void EvaluatePackets(Id<Function> function,
+                       std::span<const Vec3<Double>> points, Mask lanes,
+                       Precision precision, Double* results) const;
 
  private:
   const Stage& stage_;

@@ -3,9 +3,8 @@
 #ifndef COMMON_TRACER_PATTERNS_ARITHMETIC_H_
 #define COMMON_TRACER_PATTERNS_ARITHMETIC_H_
 
-#include <type_traits>
-
 #include "common/math/lane_math.h"
+#include "common/math/lane_turns.h"
 #include "common/math/lanes.h"
 #include "common/math/scalar_math.h"
 #include "common/math/vec.h"
@@ -25,27 +24,6 @@ TILERAY_INLINE Double Modulo(const Double& x, double period) {
 template <typename T>
 TILERAY_INLINE Lanes<T> TriangleWave(const Lanes<T>& x) {
   return 1 - Abs(Fraction(x) * 2 - 1);
-}
-
-template <typename T>
-TILERAY_INLINE Lanes<T> SineOfTurns(const Double& turns) {
-  const Lanes<T> reduced(turns - Floor(turns + 0.25));  // In [-1/4, 3/4).
-  const Lanes<T> x = Min(reduced, T{0.5} - reduced);
-  if constexpr (std::is_same_v<T, double>) {
-    return Sin(x * (2 * kPi));
-  } else {
-    // Taylor's series, which is good to 6e-8 over a quarter turn.
-    const Float x2 = x * x;
-    const Float x4 = x2 * x2;
-    return x * ((6.28318531F - x2 * 41.3417022F) +
-                x4 * ((81.6052493F - x2 * 76.7058598F) +
-                      x4 * (42.0586939F - x2 * 15.0946426F)));
-  }
-}
-
-// In [-1/2, 1/2].
-TILERAY_INLINE Double TurnsTo(const Double& y, const Double& x) {
-  return Atan2(y, x) * (0.5 / kPi);
 }
 
 // About the y axis, from x towards z, in [0, 1).

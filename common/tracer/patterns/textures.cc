@@ -199,12 +199,16 @@ Vec3<Double> Textures::PerturbNormal(Id<Normal> id, const Vec3<Double>& point,
 }
 
 Double Textures::PatternAt(Id<Pigment> pigment, const Vec3<Double>& point,
-                           Mask lanes) const {
+                           Mask lanes, Precision precision) const {
   const Pattern& pattern = scene_[pigment].pattern;
   if (!pattern.formula || None(lanes)) return 0;
-  return FormulaValue<double>(
-      {*stage_}, scene_[pattern.formula],
-      Warped<double>(scene_, pattern, point, lanes, WarpFor::kFormula), lanes);
+  const auto value = [&]<typename T>() {
+    return Double(FormulaValue<T>(
+        {*stage_}, scene_[pattern.formula],
+        Warped<T>(scene_, pattern, point, lanes, WarpFor::kFormula), lanes));
+  };
+  return precision == Precision::kFloat ? value.operator()<float>()
+                                        : value.operator()<double>();
 }
 
 }  // namespace tileray

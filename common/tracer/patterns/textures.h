@@ -57,8 +57,8 @@ class Textures final : public PigmentField {
   Vec3<Double> PerturbNormal(Id<Normal> id, const Vec3<Double>& point,
                              const Vec3<Double>& normal, Mask lanes) const;
 
-  Double PatternAt(Id<Pigment> pigment, const Vec3<Double>& point,
-                   Mask lanes) const override;
+  Double PatternAt(Id<Pigment> pigment, const Vec3<Double>& point, Mask lanes,
+                   Precision precision) const override;
 
  private:
   const Scene& scene_;

@@ -1,9 +1,25 @@
+// Let g be the function less the threshold, signed to be positive where the ray
+// starts, and let it change by at most L in a unit of distance. To reach 0 at
+// some t between a and b it must fall by g(a) <= L (t - a) and then rise by
+// g(b) <= L (b - t). So a piece can hold a root only if
+//
+//   g(a) + g(b) <= L (b - a),
+//
+// and only such a piece is halved. POV-Ray's root is the far end of the nearest
+// finest piece in which g goes negative, so places are counted in those steps.
+//
+// If the scene's L is too small, a piece may end negative and still fail the
+// test. POV-Ray then finds the surface in the piece after, one step on.
+
 #include "common/tracer/shapes/curved/halving.h"
 
 #include <array>
-#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
+#include "common/math/lane_permute.h"
 #include "common/math/scalar_math.h"
 #include "common/tracer/core/cancellation.h"
 
@@ -11,211 +27,207 @@ namespace tileray {
 namespace {
 
 constexpr int kMaxHalvings = 30;
-constexpr uint32_t kNowhere = UINT32_MAX - 1;
 
-// Pieces are handled eight at a time on every CPU.
-constexpr int kRow = 8;
-using Values = RawVector<float, kRow>;
-using Places = RawVector<int32_t, kRow>;
-using Coordinates = RawVector<double, kRow>;
+// A place at which g is negative, doubled, and 1 more unless a piece that ends
+// there failed the test. The least of a ray's findings decides its root.
+using Finding = UInt;
+constexpr uint32_t kNoFinding = UINT32_MAX;
 
-template <typename Row, typename T>
-TILERAY_INLINE Row LoadRow(const T* from) {
-  Row row;
-  __builtin_memcpy(&row, from, sizeof(row));
-  return row;
-}
-template <typename Row, typename T>
-TILERAY_INLINE void StoreRow(const Row& row, T* to) {
-  __builtin_memcpy(to, &row, sizeof(row));
+TILERAY_INLINE Finding FindingAt(const Int& place, Mask passed) {
+  return UInt(place) * 2 + Select(passed, UInt(1), 0);
 }
 
-TILERAY_INLINE uint32_t BitsOf(const Places& compared) {
-  return __builtin_bit_cast(
-      uint8_t, __builtin_convertvector(compared < 0, RawVector<bool, kRow>));
-}
+// What stays the same for each ray.
+struct Tracks {
+  Vec3<Double> origin, step;
+  Float sign;
+  Float rise;   // L times a step.
+  Int reach;    // No piece that starts here or later is wanted.
+  Int settles;  // A negative sample before this ends the search.
+};
 
-// For each set of bits, their indices in order.
-constexpr auto kIndicesOfBits = [] {
-  std::array<std::array<int32_t, kRow>, 1 << kRow> table = {};
-  for (uint32_t bits = 0; bits < table.size(); ++bits) {
-    for (int bit = 0, count = 0; bit < kRow; ++bit) {
-      if ((bits >> bit & 1) != 0) table[bits][count++] = bit;
-    }
-  }
-  return table;
-}();
-
-// Up to kRow equal pieces of one ray, nearest first. Places count the finest
-// steps from the start of its range. The spare room takes the overflow.
+// One in each lane.
 struct Pieces {
-  float first[2 * kRow], last[2 * kRow];  // The values at their ends.
-  int32_t place[2 * kRow];
-  int count;
-  int lane;
-  int halvings;  // Each is 2^halvings steps long.
+  Float first, last;  // g at the ends.
+  // A piece starts at a multiple of its length, so the lowest bit of its middle
+  // is half of that length.
+  Int middle;
+  UInt ray;
+
+  TILERAY_INLINE Int HalfLength() const { return middle & -middle; }
 };
 
-struct Track {
-  Vec3d origin, step;
-  float sign;
-  float rise;         // The most that the value changes by in a step.
-  uint32_t limit;     // No piece that starts here or later is wanted.
-  uint32_t negative;  // The nearest negative sample.
-  // The end of the nearest piece that went negative too steeply to be entered.
-  uint32_t skipped;
-  uint32_t enough;  // A negative sample before this ends the search.
+// The lanes of a and b in turn: those from lane kFrom on that fit.
+template <int kFrom, typename T>
+TILERAY_INLINE Lanes<T> Zip(const Lanes<T>& a, const Lanes<T>& b) {
+  return [&]<size_t... kLane>(std::index_sequence<kLane...>) {
+    return Lanes<T>(__builtin_shufflevector(
+        a.raw, b.raw, (kLane % 2 * kLanes + kFrom + kLane / 2)...));
+  }(std::make_index_sequence<kLanes>());
+}
 
-  TILERAY_INLINE void NoteNegative(uint32_t place) {
-    negative = Min(negative, place);
-    limit = negative < enough ? 0 : Min(limit, negative);
-  }
-};
-
-class Halving {
+// The pieces of all rays, with a ray's nearer and finer ones on top.
+class PieceStack {
  public:
-  Halving(const Functions& functions, const Isosurface& surface)
-      : functions_(functions), surface_(surface) {}
+  static constexpr int kBatch = 128;
 
-  Track& track(int lane) { return tracks_[lane]; }
+  int size() const { return size_; }
 
-  void Start(int lane, float first, float last, int halvings) {
-    Track& track = tracks_[lane];
-    const uint32_t end = 1U << halvings;
-    if (last < 0) track.NoteNegative(end);
-    if (!(first + last < track.rise * static_cast<float>(end))) {
-      track.skipped = end;
-      return;
-    }
-    Pieces& whole = stack_[size_++];
-    StoreRow(Values(first), whole.first);
-    StoreRow(Values(last), whole.last);
-    StoreRow(Places(0), whole.place);
-    whole.count = 1;
-    whole.lane = lane;
-    whole.halvings = halvings;
+  TILERAY_INLINE void Push(const Pieces& pieces, Mask lanes) {
+    const UInt order = IndicesOf(lanes);
+    Permute(pieces.first, order).Store(&first_[size_]);
+    Permute(pieces.last, order).Store(&last_[size_]);
+    Permute(pieces.middle, order).Store(&middle_[size_]);
+    Permute(pieces.ray, order).Store(&ray_[size_]);
+    size_ += Count(lanes);
   }
 
-  void Run() {
-    while (size_ > 0 && !Cancelled()) {
-      Taken batch[kBatch];
-      const int count = Min(size_, kBatch);
-      int points = 0;
-      for (int i = 0; i < count; ++i) {
-        batch[i] = Take(stack_[--size_], points);
-        points += batch[i].count;
-      }
-      Evaluate(points);
-      for (int i = count; i-- > 0;) {
-        points -= batch[i].count;
-        Halve(batch[i], &values_[points]);
-      }
+  // Takes the top `count`. Spare lanes hold pieces of live rays too.
+  TILERAY_INLINE void Pop(int count, Pieces* packets) {
+    const int end = size_;
+    size_ -= count;
+    for (int at = size_; at < end; at += kLanes) {
+      const Mask lanes = Mask::First(end - at);
+      *packets++ = {Select(lanes, Float::Load(&first_[at]), 0),
+                    Select(lanes, Float::Load(&last_[at]), 0),
+                    Select(lanes, Int::Load(&middle_[at]), middle_[end - 1]),
+                    Select(lanes, UInt::Load(&ray_[at]), ray_[end - 1])};
     }
   }
 
  private:
-  static constexpr int kBatch = 16;
-  static constexpr int kRoom = kBatch * kRow + 16;
+  // Pieces of one depth are made only by a batch that took all of that depth.
+  static constexpr int kRoom = 2 * kBatch * kMaxHalvings + 2 * kLanes;
 
-  struct Taken {
-    Values first, last;
-    Places place;
-    int count, lane, halvings;
+  int size_ = 0;
+  float first_[kRoom], last_[kRoom];
+  int32_t middle_[kRoom];
+  uint32_t ray_[kRoom];
+};
+
+class Halving {
+ public:
+  Halving(const Functions& functions, const Isosurface& surface,
+          Precision precision, const Tracks& tracks)
+      : functions_(functions),
+        surface_(surface),
+        precision_(precision),
+        tracks_(tracks) {}
+
+  // Each ray's least finding, in a range of `steps`.
+  Finding Run(const Float& first, const Float& last, const Int& steps,
+              Mask lanes) {
+    const Mask passed = first + last < tracks_.rise * Float(steps);
+    findings_ = Select(last < 0, FindingAt(steps, passed), kNoFinding);
+    stack_.Push({first, last, steps >> 1, UInt::Index()},
+                lanes & passed & (Limits() > 0));
+    while (stack_.size() > 0 && !Cancelled()) {
+      HalveSome(Min(stack_.size(), PieceStack::kBatch));
+    }
+    return findings_;
+  }
+
+ private:
+  static constexpr int kPackets = PieceStack::kBatch / kLanes;
+
+  struct Halved {
+    Float middle_value;
+    Mask near_passed, far_passed;
   };
 
-  // Queues the middles of the pieces that are still wanted, from `first` on.
-  TILERAY_INLINE Taken Take(const Pieces& pieces, int first) {
-    const Track& track = tracks_[pieces.lane];
-    const auto place = LoadRow<Places>(pieces.place);
-    const Coordinates middle = __builtin_convertvector(
-        place + (1 << pieces.halvings >> 1), Coordinates);
-#pragma unroll
-    for (int axis = 0; axis < 3; ++axis) {
-      StoreRow(track.origin[axis] + track.step[axis] * middle,
-               &points_[axis][first]);
-    }
-    const uint32_t wanted = BitsOf(place < static_cast<int32_t>(track.limit));
-    return {LoadRow<Values>(pieces.first),
-            LoadRow<Values>(pieces.last),
-            place,
-            Min(std::countr_one(wanted), pieces.count),
-            pieces.lane,
-            pieces.halvings};
+  // For each ray, where the pieces that are no longer wanted start.
+  TILERAY_INLINE Int Limits() const {
+    const Int negative(findings_ >> 1);
+    return Select(negative < tracks_.settles, 0, Min(negative, tracks_.reach));
   }
 
-  void Evaluate(int count) {
-    double results[kRoom];
-    functions_.EvaluatePoints(surface_.function,
-                              {points_[0], points_[1], points_[2]},
-                              std::span(results, count));
-    for (int i = 0; i < count; ++i) {
-      values_[i] = static_cast<float>(results[i] - surface_.threshold);
+  TILERAY_INLINE void HalveSome(int count) {
+    const size_t packets = (count + kLanes - 1) / kLanes;
+    Pieces pieces[kPackets];
+    stack_.Pop(count, pieces);
+
+    Vec3<Double> points[kPackets];
+    for (size_t p = 0; p < packets; ++p) {
+      const Double middle(pieces[p].middle);
+#pragma unroll
+      for (int axis = 0; axis < 3; ++axis) {
+        points[p][axis] = Permute(tracks_.origin[axis], pieces[p].ray) +
+                          Permute(tracks_.step[axis], pieces[p].ray) * middle;
+      }
+    }
+    Double values[kPackets];
+    functions_.EvaluatePackets(surface_.function, {points, packets},
+                               Mask::First(count), precision_, values);
+
+    // All findings come first, since each rules out the pieces beyond it.
+    Halved halved[kPackets];
+    uint32_t found[PieceStack::kBatch + kLanes];
+    uint32_t finder[PieceStack::kBatch + kLanes];
+    int found_count = 0;
+    for (size_t p = 0; p < packets; ++p) {
+      Finding finding;
+      const Mask finds =
+          Test(pieces[p], values[p], Mask::First(count - p * kLanes), halved[p],
+               finding);
+      const UInt order = IndicesOf(finds);
+      Permute(finding, order).Store(&found[found_count]);
+      Permute(pieces[p].ray, order).Store(&finder[found_count]);
+      found_count += Count(finds);
+    }
+#pragma nounroll
+    for (int i = 0; i < found_count; ++i) {
+      findings_.Set(finder[i], Min(findings_[finder[i]], found[i]));
+    }
+
+    const Int limits = Limits();
+    for (size_t p = 0; p < packets; ++p) {
+      PushHalves(pieces[p], halved[p], Permute(limits, pieces[p].ray));
     }
   }
 
-  TILERAY_INLINE void Halve(const Taken& taken, const float* values) {
-    Track& track = tracks_[taken.lane];
-    const Values middle = LoadRow<Values>(values) * track.sign;
-    const int32_t half = 1 << taken.halvings >> 1;
-    // The end of the first of the halves in `bits`, which alternate.
-    const auto first_end = [&](uint32_t bits) {
-      const int index = std::countr_zero(bits) % (2 * kRow);
-      const uint32_t end = taken.place[index / 2] + half * (index % 2 + 1);
-      return bits != 0 ? end : kNoIndex;
-    };
-    const auto zip = [](const auto& a, const auto& b) {
-      return std::array{
-          __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11),
-          __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15)};
-    };
-    const auto first = zip(taken.first, middle);
-    const auto last = zip(middle, taken.last);
-    const auto place = zip(taken.place, taken.place + half);
-    const uint32_t live = (1U << 2 * taken.count) - 1;
-    const auto bits = [&](const auto& test) {
-      return (BitsOf(test(0)) | BitsOf(test(1)) << kRow) & live;
-    };
+  // Tests both halves of each piece. Returns the lanes that have a `finding`.
+  TILERAY_INLINE Mask Test(const Pieces& pieces, const Double& value,
+                           Mask lanes, Halved& halved, Finding& finding) const {
+    const Float middle =
+        Float(value - surface_.threshold) * Permute(tracks_.sign, pieces.ray);
+    const Int half = pieces.HalfLength();
+    const Float rise = Permute(tracks_.rise, pieces.ray) * Float(half);
+    const Mask near_passed = pieces.first + middle < rise;
+    const Mask far_passed = middle + pieces.last < rise;
+    // The finest pieces are neither tested nor halved.
+    const Mask goes_on = lanes & (half > 1);
+    halved = {middle, goes_on & near_passed, goes_on & far_passed};
+    finding =
+        Select(middle < 0, FindingAt(pieces.middle, near_passed | !goes_on),
+               FindingAt(pieces.middle + half, Mask(false)));
+    return (lanes & (middle < 0)) | (goes_on & !far_passed & (pieces.last < 0));
+  }
 
-    const uint32_t negative = bits([&](int i) { return last[i] < 0; });
-    track.NoteNegative(first_end(negative));
-    if (taken.halvings == 1) return;
-    const float rise = track.rise * static_cast<float>(half);
-    uint32_t kept = bits([&](int i) { return first[i] + last[i] < rise; });
-    track.skipped = Min(track.skipped, first_end(negative & ~kept));
-    kept &= bits(
-        [&](int i) { return place[i] < static_cast<int32_t>(track.limit); });
-
-    Pieces& next = stack_[size_];
-    int count = 0;
-#pragma unroll
-    for (int i = 0; i < 2; ++i, kept >>= kRow) {
-      const auto order = LoadRow<Places>(kIndicesOfBits[kept & 255].data());
-      StoreRow(__builtin_shufflevector(first[i], order), &next.first[count]);
-      StoreRow(__builtin_shufflevector(last[i], order), &next.last[count]);
-      StoreRow(__builtin_shufflevector(place[i], order), &next.place[count]);
-      count += std::popcount(kept & 255);
-    }
-    next.count = Min(count, kRow);
-    next.lane = taken.lane;
-    next.halvings = taken.halvings - 1;
-    size_ += static_cast<int>(count > 0);
-    if (count > kRow) {
-      stack_[size_++] = next;
-      StoreRow(LoadRow<Values>(&next.first[kRow]), next.first);
-      StoreRow(LoadRow<Values>(&next.last[kRow]), next.last);
-      StoreRow(LoadRow<Places>(&next.place[kRow]), next.place);
-      next.count = count - kRow;
-    }
+  TILERAY_INLINE void PushHalves(const Pieces& pieces, const Halved& halved,
+                                 const Int& limit) {
+    const Int half = pieces.HalfLength();
+    // A middle of -1 marks a half that is dropped.
+    const Int far = Select(halved.far_passed & (pieces.middle < limit),
+                           pieces.middle + (half >> 1), -1);
+    const Int near = Select(halved.near_passed & (pieces.middle - half < limit),
+                            pieces.middle - (half >> 1), -1);
+    const auto push = [&]<int kFrom>() __attribute__((always_inline)) {
+      const Int middle = Zip<kFrom>(far, near);
+      stack_.Push({Zip<kFrom>(halved.middle_value, pieces.first),
+                   Zip<kFrom>(pieces.last, halved.middle_value), middle,
+                   Zip<kFrom>(pieces.ray, pieces.ray)},
+                  middle >= 0);
+    };
+    push.operator()<0>();
+    push.operator()<kLanes / 2>();
   }
 
   const Functions& functions_;
   const Isosurface& surface_;
-  Track tracks_[kLanes];
-  double points_[3][kRoom];
-  float values_[kRoom];
-  // The nearest pieces are on top. Each level of halving adds at most a batch.
-  Pieces stack_[2 * kBatch * (kMaxHalvings + 1)];
-  int size_ = 0;
+  const Precision precision_;
+  const Tracks& tracks_;
+  Finding findings_;
+  PieceStack stack_;
 };
 
 }  // namespace
@@ -226,8 +238,8 @@ Mask SearchByHalving(const Functions& functions, const Isosurface& surface,
   const Double length = search.span.high - search.span.low;
   lanes &= (length >= surface.accuracy) & (length * search.steepness < 1e30);
   if (None(lanes)) return lanes;
-  const Double first = (search.first_value - surface.threshold) * search.sign;
-  const Double last = (search.last_value - surface.threshold) * search.sign;
+  const Float first((search.first_value - surface.threshold) * search.sign);
+  const Float last((search.last_value - surface.threshold) * search.sign);
 
   // Halving ends with the first step that is shorter than the accuracy.
   using Word = Lanes<uint64_t>;
@@ -235,42 +247,23 @@ Mask SearchByHalving(const Functions& functions, const Isosurface& surface,
                               1023, 1022 + kMaxHalvings) -
                         1022;
   const Double step = length * BitCast<Double>((1023 - halvings) << 52);
+  const Int steps = Int(1) << Int(halvings);
   const Int wanted = ToInt(
       Clamp((search.before - search.span.low) / step, 0, 1 << kMaxHalvings));
-  const Vec3<Double> origin = rays.At(search.span.low);
-  const Vec3<Double> stride = rays.direction * step;
-  const Float rise(search.steepness * step);
+  const Tracks tracks = {.origin = rays.At(search.span.low),
+                         .step = rays.direction * step,
+                         .sign = Float(search.sign),
+                         .rise = Float(search.steepness * step),
+                         .reach = wanted + 2,
+                         .settles = Select(search.any_root, wanted, 0)};
+  const Finding finding = Halving(functions, surface, search.precision, tracks)
+                              .Run(first, last, steps, lanes);
 
-  Halving halving(functions, surface);
-  for (const int lane : EachLane(lanes)) {
-    const auto reach = static_cast<uint32_t>(wanted[lane]);
-    halving.track(lane) = {.origin = GetLane(origin, lane),
-                           .step = GetLane(stride, lane),
-                           .sign = static_cast<float>(search.sign[lane]),
-                           .rise = rise[lane],
-                           .limit = reach + 2,
-                           .negative = kNowhere,
-                           .skipped = kNoIndex,
-                           .enough = search.any_root[lane] ? reach : 0};
-    halving.Start(lane, static_cast<float>(first[lane]),
-                  static_cast<float>(last[lane]),
-                  static_cast<int>(halvings[lane]));
-  }
-  halving.Run();
-
-  uint32_t found = 0;
-  for (const int lane : EachLane(lanes)) {
-    const Track& track = halving.track(lane);
-    // Past a skipped piece, POV-Ray finds the surface one step on.
-    const uint32_t place =
-        track.negative + (track.skipped == track.negative ? 1 : 0);
-    const double distance = search.span.low[lane] + step[lane] * place;
-    if (place <= 1U << halvings[lane] && distance <= search.before[lane]) {
-      root.Set(lane, distance);
-      found |= 1U << lane;
-    }
-  }
-  return Mask::FromBits(found);
+  const Int place((finding >> 1) + (1 - (finding & 1)));
+  const Double distance = search.span.low + step * Double(place);
+  lanes &= (place <= steps) & (distance <= search.before);
+  root = Select(lanes, distance, root);
+  return lanes;
 }
 
 }  // namespace tileray

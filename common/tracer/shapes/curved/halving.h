@@ -11,6 +11,7 @@
 
 #include "common/math/lanes.h"
 #include "common/scene/curved_shapes.h"
+#include "common/tracer/core/precision.h"
 #include "common/tracer/core/rays.h"
 #include "common/tracer/functions/functions.h"
 #include "common/tracer/shapes/curved/spans.h"
@@ -26,6 +27,7 @@ struct HalvingSearch {
   Double steepness;    // The most that it changes by in a unit of distance.
   Double before;       // No later root is wanted.
   Mask any_root;       // Lanes that will take any negative sample.
+  Precision precision;
 };
 
 // Returns the lanes that have a root; other lanes of `root` are kept.

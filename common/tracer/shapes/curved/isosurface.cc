@@ -1,4 +1,4 @@
-#include <mutex>
+#include <atomic>
 #include <vector>
 
 #include "common/tracer/core/cancellation.h"
@@ -19,12 +19,20 @@ constexpr int kMaxRounds = 1000;
 Vec3d CenterOf(const Bounds& box) { return (box.low + box.high) * 0.5; }
 double RadiusOf(const Bounds& box) { return (box.high.x - box.low.x) * 0.5; }
 
+// The points from number `first` on, of a series that fills the box evenly.
+Vec3<Double> SpreadPoints(const Bounds& box, int first) {
+  constexpr Vec3d kStride = {0.8191725134, 0.6710436067, 0.5497004779};
+  Vec3<Double> share = kStride * (Double::Index() + (first + 0.5));
+  share -= Vec3<Double>{Floor(share.x), Floor(share.y), Floor(share.z)};
+  return box.low + (box.high - box.low) * share;
+}
+
 class Isosurfaces final : public Shapes {
  public:
   explicit Isosurfaces(const Stage& stage)
       : stage_(stage),
         surfaces_(stage.scene.All<Isosurface>()),
-        estimates_(surfaces_.size()) {}
+        surveys_(surfaces_.size()) {}
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
@@ -82,57 +90,87 @@ class Isosurfaces final : public Shapes {
   }
 
  private:
-  struct Estimate {
-    std::once_flag once;
-    double gradient = 0;
+  // What samples of a function show.
+  struct Survey {
+    double gradient;
+    Precision precision;
+  };
+  // Threads that race to fill this find the same.
+  struct KeptSurvey {
+    std::atomic<double> gradient;
+    std::atomic<Precision> precision;
+    std::atomic<bool> is_filled;
   };
 
-  TILERAY_INLINE Double ValueAt(const Isosurface& surface,
-                                const Vec3<Double>& points, Mask lanes) const {
-    return stage_.functions->Evaluate(surface.function, points, lanes);
+  TILERAY_INLINE Double
+  ValueAt(const Isosurface& surface, const Vec3<Double>& points, Mask lanes,
+          Precision precision = Precision::kDouble) const {
+    Double value;
+    stage_.functions->EvaluatePackets(surface.function, {&points, 1}, lanes,
+                                      precision, &value);
+    return value;
   }
 
   // Forward differences.
   Vec3<Double> Rises(const Isosurface& surface, const Vec3<Double>& points,
                      double step, Mask lanes) const {
-    const Double here = ValueAt(surface, points, lanes);
-    Vec3<Double> rises;
-    for (int axis = 0; axis < 3; ++axis) {
-      Vec3<Double> beside = points;
-      beside[axis] += step;
-      rises[axis] = ValueAt(surface, beside, lanes) - here;
-    }
-    return rises;
+    Vec3<Double> probes[] = {points, points, points, points};
+    for (int axis = 0; axis < 3; ++axis) probes[axis][axis] += step;
+    Double values[4];
+    stage_.functions->EvaluatePackets(surface.function, probes, lanes,
+                                      Precision::kDouble, values);
+    return Vec3<Double>{values[0], values[1], values[2]} - values[3];
+  }
+
+  // At first use, since a function may ask about other objects.
+  Survey SurveyOf(uint32_t shape) const {
+    KeptSurvey& kept = surveys_[shape];
+    if (kept.is_filled) return {kept.gradient, kept.precision};
+    const Survey survey = {GreatestGradient(surfaces_[shape]),
+                           PrecisionForSearch(surfaces_[shape])};
+    if (Cancelled()) return survey;
+    kept.gradient = survey.gradient;
+    kept.precision = survey.precision;
+    kept.is_filled = true;
+    return survey;
   }
 
   // POV-Ray's `evaluate` learns the gradient from pixel to pixel. This samples
-  // it instead, at first use, since a function may ask about other objects.
-  double GradientOf(uint32_t shape) const {
-    const Isosurface& surface = surfaces_[shape];
+  // it instead.
+  double GreatestGradient(const Isosurface& surface) const {
     if (!(surface.gradient_margin > 0)) return surface.max_gradient;
-    Estimate& estimate = estimates_[shape];
-    std::call_once(estimate.once, [&] {
-      const CancellationScope kept;
-      constexpr int kSamples = 4096;
-      // Multiples of these fill the unit cube evenly.
-      constexpr Vec3d kStride = {0.8191725134, 0.6710436067, 0.5497004779};
-      const Vec3d size = surface.container.high - surface.container.low;
-      const double step = Max(surface.accuracy, MinComponent(size) / 256);
-      Double steepest = 0;
-      for (int first = 0; first < kSamples; first += kLanes) {
-        Vec3<Double> share = kStride * (Double::Index() + (first + 0.5));
-        share -= Vec3<Double>{Floor(share.x), Floor(share.y), Floor(share.z)};
-        const Vec3<Double> points = surface.container.low + size * share;
-        steepest =
-            Max(Length(Rises(surface, points, step, Mask(true))), steepest);
-      }
-      estimate.gradient = surface.max_gradient;
-      for (int lane = 0; lane < kLanes; ++lane) {
-        estimate.gradient = Max(steepest[lane] / step * surface.gradient_margin,
-                                estimate.gradient);
-      }
-    });
-    return estimate.gradient;
+    constexpr int kSamples = 4096;
+    const Bounds& box = surface.container;
+    const double step =
+        Max(surface.accuracy, MinComponent(box.high - box.low) / 256);
+    Double steepest = 0;
+    for (int first = 0; first < kSamples; first += kLanes) {
+      steepest = Max(
+          Length(Rises(surface, SpreadPoints(box, first), step, Mask(true))),
+          steepest);
+    }
+    double gradient = surface.max_gradient;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      gradient = Max(steepest[lane] / step * surface.gradient_margin, gradient);
+    }
+    return gradient;
+  }
+
+  // A root is only found to within the accuracy. Floats serve if they move the
+  // surface by a small part of that, at nearly every sample.
+  Precision PrecisionForSearch(const Isosurface& surface) const {
+    constexpr int kSamples = 128;
+    constexpr double kSmallPart = 1.0 / 256;
+    int coarse = 0;
+    for (int first = 0; first < kSamples; first += kLanes) {
+      const Vec3<Double> points = SpreadPoints(surface.container, first);
+      const Mask all(true);
+      const Double error = ValueAt(surface, points, all, Precision::kFloat) -
+                           ValueAt(surface, points, all);
+      const Double rise = Length(Rises(surface, points, surface.accuracy, all));
+      coarse += Count(Abs(error) > rise * kSmallPart);
+    }
+    return coarse <= kSamples / 32 ? Precision::kFloat : Precision::kDouble;
   }
 
   Mask Find(uint32_t shape, const Rays& rays, const Stretch& stretch,
@@ -150,19 +188,25 @@ class Isosurfaces final : public Shapes {
     lanes &= span.Meets(stretch);
     if (None(lanes)) return lanes;
 
-    const double gradient = GradientOf(shape);
+    const Survey survey = SurveyOf(shape);
+    const double gradient = survey.gradient;
+    search.precision = survey.precision;
     const double clearance = 5 * surface.accuracy;
-    search.first_value = ValueAt(surface, rays.At(span.low), lanes);
-    search.last_value = ValueAt(surface, rays.At(span.high), lanes);
+    const Vec3<Double> ends[] = {rays.At(span.low), rays.At(span.high)};
+    Double at_ends[2];
+    stage_.functions->EvaluatePackets(surface.function, ends, lanes,
+                                      survey.precision, at_ends);
+    search.first_value = at_ends[0];
+    search.last_value = at_ends[1];
     const Double excess = search.first_value - surface.threshold;
     Mask moved = lanes & starts_within &
                  ((surface.open != 0 ? Abs(excess) : excess) <
                   4 * gradient * surface.accuracy);
     const auto move_start = [&](const Double& start) {
       span.low = Select(moved, start, span.low);
-      search.first_value =
-          Select(moved, ValueAt(surface, rays.At(span.low), moved),
-                 search.first_value);
+      search.first_value = Select(
+          moved, ValueAt(surface, rays.At(span.low), moved, survey.precision),
+          search.first_value);
     };
     if (Any(moved)) move_start(clearance);
     lanes &= span.high - span.low >= surface.accuracy;
@@ -192,7 +236,8 @@ class Isosurfaces final : public Shapes {
       moved = SearchByHalving(*stage_.functions, surface, rays, search, lanes,
                               root);
       moved = cross(root, kOnSurface, moved);
-      if (Any(moved)) move_start(root + clearance);
+      if (None(moved)) break;
+      move_start(root + clearance);
       inside =
           surface.open != 0 ? search.first_value < surface.threshold : !inside;
       lanes = moved;
@@ -202,7 +247,7 @@ class Isosurfaces final : public Shapes {
 
   const Stage& stage_;
   std::span<const Isosurface> surfaces_;
-  mutable std::vector<Estimate> estimates_;
+  mutable std::vector<KeptSurvey> surveys_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/scene/checker.h"
+#include "common/scene/curved_shapes.h"
 #include "common/tracer/built_stage.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
@@ -48,7 +49,6 @@ TEST(FunctionsTest, AnyNumberOfCallsGivesWhatEachGivesAlone) {
       ParseText("isosurface { function { sum(I, 1, x, I * y) + pow(y, z) } }");
   const BuiltStage stage(*scene);
   std::vector<double> points;
-  Vec3<std::vector<double>> columns;
   std::vector<double> expected;
   for (int count = 1; count < 9 * kLanes; ++count) {
     const Vec3d point = {count % 5 + 0.5, count * 0.1, count % 4 * 0.5};
@@ -57,12 +57,63 @@ TEST(FunctionsTest, AnyNumberOfCallsGivesWhatEachGivesAlone) {
     std::vector<double> results(count);
     stage.functions->EvaluateMany({0}, points, results);
     ASSERT_EQ(results, expected);
+  }
+}
 
-    for (int axis = 0; axis < 3; ++axis) columns[axis].push_back(point[axis]);
-    results.assign(count, 0);
-    stage.functions->EvaluatePoints(
-        {0}, {columns.x.data(), columns.y.data(), columns.z.data()}, results);
-    ASSERT_EQ(results, expected);
+constexpr const char* kNoisyScene = R"(
+    #declare Ridged = function { internal(59) }
+    #declare Noise = function { internal(76) }
+    #declare Agate = function { pattern { agate } }
+    isosurface { function {
+      Noise(3 * x, y, z) + Ridged(x, y, z, 1, 2, 12, 0.9, 2, 3) + Agate(x, y, z)
+      + sin(9 * x) + cos(9 * y) + atan2(x, z) + atan(9 * y) } })";
+
+std::vector<Vec3<Double>> RandomPackets(size_t count) {
+  std::mt19937 random(count);
+  std::uniform_real_distribution<double> uniform(-3, 3);
+  const auto coordinate = [&](int) { return uniform(random); };
+  std::vector<Vec3<Double>> packets(count);
+  for (Vec3<Double>& packet : packets) {
+    packet = {Generate(coordinate), Generate(coordinate), Generate(coordinate)};
+  }
+  return packets;
+}
+
+TEST(FunctionsTest, PacketsTogetherGiveWhatEachPointGivesAlone) {
+  const std::shared_ptr<const Scene> scene = ParseText(kNoisyScene);
+  const BuiltStage stage(*scene);
+  const Id<Function> function = scene->All<Isosurface>()[0].function;
+  for (const Precision precision : {Precision::kDouble, Precision::kFloat}) {
+    for (size_t count = 1; count < 10; ++count) {
+      const std::vector<Vec3<Double>> packets = RandomPackets(count);
+      const Mask lanes = Mask::FromBits(~(count * 0x1235));
+      std::vector<Double> together(count);
+      stage.functions->EvaluatePackets(function, packets, lanes, precision,
+                                       together.data());
+      for (size_t p = 0; p < count; ++p) {
+        for (const int lane : EachLane(lanes)) {
+          const Vec3<Double> point = GetLane(packets[p], lane);
+          Double alone;
+          stage.functions->EvaluatePackets(function, {&point, 1}, Mask(true),
+                                           precision, &alone);
+          ASSERT_EQ(together[p][lane], alone[0]);
+        }
+      }
+    }
+  }
+}
+
+TEST(FunctionsTest, FloatsGiveNearlyWhatDoublesGive) {
+  const std::shared_ptr<const Scene> scene = ParseText(kNoisyScene);
+  const BuiltStage stage(*scene);
+  const Id<Function> function = scene->All<Isosurface>()[0].function;
+  for (const Vec3<Double>& points : RandomPackets(100)) {
+    Double in_floats;
+    stage.functions->EvaluatePackets(function, {&points, 1}, Mask(true),
+                                     Precision::kFloat, &in_floats);
+    const Double exact =
+        stage.functions->Evaluate(function, points, Mask(true));
+    ASSERT_TRUE(All(Abs(in_floats - exact) < 2e-5));
   }
 }
 
