@@ -42,7 +42,8 @@ class ParserHooks {
                                           const Vec3d& origin,
                                           const Vec3d& unit_direction) = 0;
   virtual bool Inside(const Value& object, const Vec3d& point) = 0;
-  // What min_extent and max_extent give, for a kObjectId or a kPigmentId.
+  // What min_extent and max_extent give, for an object, a pigment, a normal
+  // or a density.
   virtual Bounds Extent(const Value& thing) = 0;
 
   // The `pigment {...}` or `pattern {...}` that is next, inside `function {`.

@@ -1,220 +1,235 @@
-#include "coordinator/language/interpreter.h"
+// The one implementation of Parser: it joins the parts of the language, and
+// says which of them acts on a token.
 
-#include <ranges>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
+#include "coordinator/language/directives/control_flow.h"
+#include "coordinator/language/directives/data_files.h"
+#include "coordinator/language/directives/declarations.h"
+#include "coordinator/language/directives/directives.h"
+#include "coordinator/language/directives/macros.h"
+#include "coordinator/language/expressions/built_ins.h"
+#include "coordinator/language/expressions/expressions.h"
+#include "coordinator/language/expressions/strings.h"
+#include "coordinator/language/expressions/value_parser.h"
+#include "coordinator/language/files/file_finder.h"
 #include "coordinator/language/files/search.h"
+#include "coordinator/language/functions/function_parser.h"
+#include "coordinator/language/messages/long_parse.h"
+#include "coordinator/language/messages/messages.h"
+#include "coordinator/language/names/predefined.h"
+#include "coordinator/language/names/references.h"
+#include "coordinator/language/names/symbols.h"
+#include "coordinator/language/parser.h"
+#include "coordinator/language/tokens/source_stack.h"
+#include "coordinator/language/tokens/sources.h"
+#include "coordinator/language/values/value_budget.h"
 
 namespace tileray {
+namespace {
 
 using enum Keyword;
 
-std::unique_ptr<Parser> Parser::Create(const LanguageOptions& options,
-                                       ParserHooks& hooks) {
-  return std::make_unique<Interpreter>(options, hooks);
-}
-
-Interpreter::Interpreter(const LanguageOptions& options, ParserHooks& hooks)
-    : options_(options), hooks_(hooks), rights_(options.rights) {
-  next_ = &end_token_;
-  held_ = &held_owner_;
-  if (options.version) {
-    version_ = Truncate(*options.version * 100 + 0.5);
-    version_was_set_ = true;
+class Interpreter final : public Parser {
+ public:
+  Interpreter(const LanguageOptions& options, ParserHooks& hooks)
+      : options_(options), hooks_(hooks) {
+    OpenScene();
   }
-  library_folders_ = options.library_paths;
-  for (std::string& folder : StandardIncludeFolders()) {
-    rights_.readable_folders.push_back(folder);
-    library_folders_.push_back(std::move(folder));
-  }
-  OpenScene();
-}
 
-Interpreter::~Interpreter() = default;
+  double ParseFloat() override { return expressions_.ParseFloat(); }
+  Vec2d ParseVector2() override {
+    const Numeric numeric = expressions_.ParseVector(2, 3);
+    return {numeric.v[0], numeric.v[1]};
+  }
+  Vec3d ParseVector3() override { return expressions_.ParseVector3(); }
+  std::array<double, 4> ParseVector4() override {
+    const Numeric numeric = expressions_.ParseVector(4, 4);
+    return {numeric.v[0], numeric.v[1], numeric.v[2], numeric.v[3]};
+  }
+  Numeric ParseNumeric() override {
+    Numeric numeric;
+    expressions_.ParseParameter(numeric, 1, Ending::kOpen);
+    return numeric;
+  }
+  Rgbft<float> ParseColor() override { return expressions_.ParseColor(); }
+  void ParseFloatList(std::span<double> numbers) override {
+    expressions_.ParseFloatList(numbers);
+  }
+  std::u32string ParseString() override { return strings_.ParseString(); }
+  std::string ParseFileName() override { return finder_.ParseFileName(); }
+  FunctionPtr ParseFunction() override {
+    return FunctionParser(function_tools_).ParseOfPoint();
+  }
+  FunctionPtr ParseFunctionBody() override {
+    return FunctionParser(function_tools_).ParseBody();
+  }
+
+  std::optional<std::string> FindFile(
+      std::string_view name, std::initializer_list<std::string_view> extensions,
+      std::string_view what) override {
+    return finder_.FindFile(name, extensions, what);
+  }
+  std::optional<std::string> FindWritable(std::string_view name) override {
+    return finder_.FindWritable(name);
+  }
+  SceneFiles& files() override { return files_; }
+  const std::set<std::string>& files_read() const override {
+    return finder_.files_read();
+  }
+  const std::vector<std::string>& files_written() const override {
+    return finder_.files_written();
+  }
+
+  void SetCharset(Keyword charset) override { strings_.SetCharset(charset); }
+  Keyword charset() const override { return strings_.charset(); }
+  bool AcceptBareDirective() override { return directives_.AcceptBare(); }
+
+  std::string Describe(Place place) const override {
+    return sources_.Describe(place);
+  }
+  void FailExpected(std::string_view what) override {
+    messages_.FailExpected(what);
+  }
+  void WarnAt(Place place, std::string_view message) override {
+    messages_.WarnAt(place, message);
+  }
+
+ private:
+  std::string FormatError(Place place,
+                          std::string_view message) const override {
+    return messages_.FormatError(place, message);
+  }
+  Keyword Expand() override;
+  [[gnu::always_inline]] Keyword ExpandQuietly() override;
+  void OpenScene();
+  void EndSource();
+
+  const LanguageOptions& options_;
+  ParserHooks& hooks_;
+  SceneFiles disk_;
+  SceneFiles& files_ = options_.files == nullptr ? disk_ : *options_.files;
+  Sources sources_{files_};
+  SymbolTable symbols_;
+  PredefinedNames predefined_{options_, symbols_};
+  SourceStack stack_{*this, symbols_};
+  ValueBudget budget_{*this};
+  Messages messages_{*this, stack_, sources_, symbols_, options_};
+
+  // The grammar is recursive, so some of these refer to parts that are made
+  // after them. None uses another while it is being made.
+  Expressions expressions_{*this, built_ins_, strings_, hooks_};
+  Strings strings_{*this, expressions_, budget_};
+  FileFinder finder_{*this, strings_, options_, files_, sources_};
+  References references_{*this,        stack_,   symbols_,
+                         expressions_, strings_, budget_};
+  BuiltIns built_ins_{*this,   expressions_, strings_,      references_,
+                      finder_, hooks_,       options_.frame};
+  FunctionParser::Tools function_tools_{*this,        stack_,  symbols_,
+                                        expressions_, budget_, hooks_};
+  ValueParser values_{*this,           expressions_, strings_, references_,
+                      function_tools_, budget_,      hooks_};
+  LongParseReporter reporter_{*this, stack_, control_flow_, options_};
+  ControlFlow control_flow_{*this,        stack_,      symbols_,
+                            expressions_, references_, reporter_};
+  Macros macros_{*this, stack_, symbols_, references_, values_, reporter_};
+  Declarations declarations_{*this,        symbols_, references_,
+                             expressions_, strings_, values_};
+  DataFiles data_files_{*this,    symbols_, references_,
+                        strings_, finder_,  sources_};
+  Directives directives_{*this,
+                         options_,
+                         version_,
+                         {stack_, sources_, symbols_, predefined_, references_,
+                          expressions_, strings_, finder_, control_flow_,
+                          macros_, declarations_, data_files_, hooks_}};
+};
 
 void Interpreter::OpenScene() {
-  Frame& frame = frames_.emplace_back();
+  std::unique_ptr<Lexer> lexer;
   if (options_.scene_text) {
-    frame.file = sources_.AddText(options_.scene_path, *options_.scene_text);
-    frame.lexer = std::make_unique<Lexer>(*options_.scene_text, symbols_);
+    sources_.AddText(options_.scene_path, *options_.scene_text);
+    lexer = std::make_unique<Lexer>(*options_.scene_text, symbols_);
   } else {
-    frame.file = sources_.AddFile(options_.scene_path);
-    frame.lexer = OpenLexer(options_.scene_path);
-    if (failed()) return;
+    sources_.AddFile(options_.scene_path);
+    lexer = finder_.OpenLexer(options_.scene_path, symbols_);
+    if (lexer == nullptr) return;
   }
-  if (frame.lexer->has_byte_order_mark()) charset_ = kUtf8;
-  next_ = frame.lexer->NextBatch();
-  DeclareBuiltIns();
-  if (options_.include_header.empty()) return;
-  const std::string path =
-      FindFile(options_.include_header, {".inc"}, "include").value_or("");
-  if (failed()) return;
-  if (std::unique_ptr<Lexer> lexer = OpenLexer(path)) {
-    PushLexer(std::move(lexer), sources_.AddFile(path), 0);
-  }
-}
+  if (lexer->has_byte_order_mark()) strings_.SetCharset(kUtf8);
+  stack_.Start(std::move(lexer));
 
-void Interpreter::DeclareBuiltIns() {
-  const auto global = [this](std::string_view name) -> Value& {
-    return *symbols_.Nearest(symbols_.Intern(name))->value;
-  };
-  const FrameClock& frame = options_.frame;
-  std::vector<std::pair<std::string, double>> numbers = options_.declarations;
-  numbers.insert(numbers.end(), {{"image_width", options_.width},
-                                 {"image_height", options_.height},
-                                 {"clock_delta", frame.clock_delta},
-                                 {"initial_clock", frame.initial_clock},
-                                 {"final_clock", frame.final_clock},
-                                 {"frame_number", frame.frame_number},
-                                 {"initial_frame", frame.initial_frame},
-                                 {"final_frame", frame.final_frame}});
-  for (auto& [name, number] : std::views::reverse(numbers)) {
-    // POV-Ray passes these on as text of six digits.
-    std::ignore = absl::SimpleAtod(absl::StrCat(number), &number);
-    global(name).Set(number);
-  }
   const std::string name = FileNameOf(options_.scene_path);
   Token literal = {kStringLiteral};
   literal.text = &name;
-  std::u32string text;
-  AppendLiteral(text, literal, Escapes::kKept);
-  global("input_file_name") = StoreString(std::move(text));
+  *symbols_.Nearest(symbols_.InternUnmentioned("input_file_name"))->value =
+      strings_.ValueOfLiteral(literal, Strings::Escapes::kKept);
+  directives_.ApplyOptions();
 }
 
-Keyword Interpreter::Settle() {
+inline Keyword Interpreter::ExpandQuietly() {
   for (;;) {
-    const Keyword keyword = PeekQuietly();
-    if (keyword == kDirective) {
-      RunDirective();
-    } else if (keyword == kMacroId) {
-      CallMacro();
-    } else if (keyword == kWholeArrayId && next_->keyword == kName &&
-               next_[1].keyword == kLeftBracket) {
-      const Token& name = *next_;
-      const uint32_t offset = name.offset;
-      Skip();
-      Value owner;
-      if (Value* element = ParseSubscripts(*name.symbol->value, owner)) {
-        held_owner_ = std::move(owner);
-        Hold(element, offset);
+    switch (const Token& next = token(); next.keyword) {
+      case kName: {
+        const Value& value = Unwrapped(*next.symbol->value);
+        return value.IsDefined() ? WholeKind(value) : next.symbol->undeclared;
       }
+      case kEndOfBatch:
+        reporter_.CountStep();
+        [[fallthrough]];
+      case kResume:
+        stack_.PeekRaw();
+        break;
+      case kEndOfMacro:
+      case kEndOfBlock:
+        EndSource();
+        break;
+      case kBadText:
+        Fail(*next.text);
+        break;
+      default:
+        return next.keyword;
+    }
+  }
+}
+
+Keyword Interpreter::Expand() {
+  for (;;) {
+    const Keyword keyword = ExpandQuietly();
+    if (keyword == kDirective) {
+      directives_.Run();
+    } else if (keyword == kMacroId) {
+      macros_.Call();
+    } else if (token().keyword == kName &&
+               (PeekedValue().kind() == kDeprecatedId ||
+                references_.AtElement())) {
+      references_.ExpandName();
     } else {
       return keyword;
     }
   }
 }
 
-Keyword Interpreter::SettleQuietly() {
-  for (;;) {
-    switch (next_->keyword) {
-      case kName: {
-        const Keyword kind = next_->symbol->value->kind();
-        if (kind == kUndefinedId) return next_->symbol->undeclared;
-        return kind == kArrayId ? kWholeArrayId : kind;
-      }
-      case kEndOfBatch:
-      case kResume:
-        PeekRaw();
-        break;
-      case kEndOfMacro:
-      case kEndOfBlock:
-        PopFrame();
-        break;
-      case kBadText:
-        Fail(*next_->text);
-        break;
-      default:
-        return next_->keyword;
-    }
-  }
+void Interpreter::EndSource() {
+  if (!control_flow_.MayEndSource()) return;
+  if (stack_.frames().size() > 1) return stack_.Pop();
+  EndInput();
+  data_files_.CloseAll();
+  if (!failed()) predefined_.WarnOfUnused();
 }
 
-const Token& Interpreter::PeekRaw() {
-  if (next_->keyword == kResume) next_ = next_->resume;
-  if (next_->keyword == kEndOfBatch) next_ = frames_.back().lexer->NextBatch();
-  return *next_;
+}  // namespace
+
+std::unique_ptr<Parser> Parser::Create(const LanguageOptions& options,
+                                       ParserHooks& hooks) {
+  return std::make_unique<Interpreter>(options, hooks);
 }
 
-void Interpreter::Hold(Value* value, uint32_t offset) {
-  const Token* resume = next_->keyword == kResume ? next_->resume : next_;
-  held_ = value;
-  held_tokens_[0] = {value->kind() == kArrayId ? kWholeArrayId : value->kind(),
-                     1, false, offset};
-  held_tokens_[1] = {kResume, 1, false, resume->offset};
-  held_tokens_[1].resume = resume;
-  JumpTo(held_tokens_.data());
-}
-
-Symbol* Interpreter::ExpectName(std::string_view what) {
-  if (next_->keyword != kName) PeekQuietly();
-  if (next_->keyword != kName) {
-    FailExpected(what);
-    return nullptr;
-  }
-  Symbol* symbol = next_->symbol;
-  ++next_;
-  return symbol;
-}
-
-bool Interpreter::HasRoomForCall(Place call) {
-  if (frames_.size() > kMaxCallDepth) {
-    FailAt(call, absl::StrCat("macros and includes are nested deeper than the "
-                              "limit of ",
-                              kMaxCallDepth));
-  }
-  return !failed();
-}
-
-Interpreter::Frame& Interpreter::PushFrame(uint32_t file,
-                                           uint32_t call_offset) {
-  Frame& frame = frames_.emplace_back();
-  frame.resume = next_->keyword == kResume ? next_->resume : next_;
-  frame.file = file;
-  frame.call_offset = call_offset;
-  frame.serial = ++serials_used_;
-  frame.condition_count = conditions_.size();
-  return frame;
-}
-
-void Interpreter::PushLexer(std::unique_ptr<Lexer> lexer, uint32_t file,
-                            uint32_t offset) {
-  Frame& frame = PushFrame(file, offset);
-  frame.scope_mark = symbols_.OpenScope();
-  frame.lexer = std::move(lexer);
-  ++open_includes_;
-  JumpTo(frame.lexer->NextBatch());
-}
-
-void Interpreter::PopFrame() {
-  const Frame& frame = frames_.back();
-  // An include may leave an #if for its includer to close.
-  const bool must_be_closed = frame.lexer == nullptr || frames_.size() == 1;
-  if (must_be_closed && conditions_.size() > frame.condition_count) {
-    const Condition& open = conditions_.back();
-    return FailAt(open.place, absl::StrCat("this #", KeywordName(open.word),
-                                           " has no #end"));
-  }
-  if (frames_.size() == 1) {
-    end_token_.offset = next_->offset;
-    next_ = &end_token_;
-    return CloseAllWriters();
-  }
-  if (frame.block == nullptr) symbols_.CloseScope(frame.scope_mark);
-  if (frame.lexer != nullptr) --open_includes_;
-  next_ = frame.resume;
-  frames_.pop_back();
-}
-
-std::optional<MemoryCharge> Interpreter::Charge(size_t bytes) {
-  if (bytes <= kMaxValueBytes - *value_bytes_) {
-    return MemoryCharge(value_bytes_, bytes);
-  }
-  Fail(
-      absl::StrCat("arrays, strings, splines and functions would take more "
-                   "than the limit of ",
-                   kMaxValueBytes >> 30, " GiB"));
-  return std::nullopt;
+int Parser::ParseInt() {
+  const double number = ParseFloat();
+  return number > INT32_MAX ? INT32_MAX : Truncate(number);
 }
 
 }  // namespace tileray

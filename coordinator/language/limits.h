@@ -24,7 +24,7 @@ inline constexpr size_t kMaxSplineEntries = size_t{1} << 22;
 inline constexpr size_t kMaxFunctionParameters = 256;
 // With the functions that it calls written out.
 inline constexpr size_t kMaxFunctionOperations = 1'000'000;
-// Of all arrays, strings, splines and functions at one time.
+// Of all arrays, dictionaries, strings, splines and functions at one time.
 inline constexpr size_t kMaxValueBytes = size_t{2} << 30;
 
 // A share of kMaxValueBytes, given back when its holder goes.
@@ -41,6 +41,8 @@ class MemoryCharge {
     std::swap(bytes_, other.bytes_);
     return *this;
   }
+  // Takes over another share of the same total.
+  void Add(MemoryCharge more) { bytes_ += std::exchange(more.bytes_, 0); }
   ~MemoryCharge() {
     if (total_ != nullptr) *total_ -= bytes_;
   }

@@ -99,8 +99,7 @@ Bounds StatementHooks::Extent(const Value& thing) {
   if (thing.kind() == Keyword::kObjectId) {
     return ReportedExtent(thing.As<ObjectDraft>());
   }
-  const Vec2d size = ImageSize(thing.As<PigmentDraft>()).value_or(Vec2d{0, 0});
-  return {{0, 0, 0}, {size.x, size.y, 0}};
+  return {{0, 0, 0}, SizeOfRaster(thing)};
 }
 
 std::shared_ptr<const void> StatementHooks::ParseFunctionPigment() {

@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kFolderOf38 = "povray-3.8/include";
+
 fs::path WithSlashes(std::string_view name) {
   std::string path(name);
   std::ranges::replace(path, '\\', '/');
@@ -50,11 +52,29 @@ absl::StatusOr<std::string> FindIgnoringCase(SceneFiles& files,
 std::vector<std::string> StandardIncludeFolders() {
   std::error_code error;
   const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  std::vector<std::string> folders = {
-      program.parent_path().parent_path() / "share/tileray/include",
-      "/usr/local/share/povray-3.7/include", "/usr/share/povray-3.7/include"};
+  const fs::path share = program.parent_path().parent_path() / "share";
+  std::vector<std::string> folders = {share / "tileray/include",
+                                      "/usr/local/share/povray-3.7/include",
+                                      "/usr/share/povray-3.7/include"};
+  for (const fs::path& above :
+       {share, fs::path("/usr/local/share"), fs::path("/usr/share")}) {
+    folders.push_back(above / kFolderOf38);
+  }
   std::erase_if(folders, [&](const std::string& folder) {
     return !folder.starts_with('/') || !fs::is_directory(folder, error);
+  });
+  return folders;
+}
+
+std::vector<std::string> LibraryFolders(std::span<const std::string> of_user,
+                                        std::span<const std::string> standard,
+                                        bool for_povray_38) {
+  std::vector<std::string> folders(of_user.begin(), of_user.end());
+  folders.insert(folders.end(), standard.begin(), standard.end());
+  if (!for_povray_38) return folders;
+  std::ranges::stable_partition(folders, [&](const std::string& folder) {
+    return folder.ends_with(kFolderOf38) ||
+           std::ranges::count(standard, folder) == 0;
   });
   return folders;
 }

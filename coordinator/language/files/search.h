@@ -13,8 +13,15 @@
 
 namespace tileray {
 
-// Where POV-Ray's standard includes and fonts may be; only those that exist.
+// Where POV-Ray's standard includes and fonts are installed: 3.7's, then 3.8's.
 std::vector<std::string> StandardIncludeFolders();
+
+// The user's folders and the standard ones, in the order of a search. For a
+// scene of 3.8, its standard includes come before those of 3.7, even where the
+// user's INI file lists them.
+std::vector<std::string> LibraryFolders(std::span<const std::string> of_user,
+                                        std::span<const std::string> standard,
+                                        bool for_povray_38);
 
 // "" for a bare name.
 std::string FolderOf(const std::string& path);

@@ -252,15 +252,50 @@ double Fold(FunctionOp op, double a, double b, double c) {
 }
 
 FunctionOp OpOfMathWord(Keyword word) {
-  // In the order of the keywords.
-  static constexpr FunctionOp kOps[] = {
-      kAbs,   kAcos, kAcosh, kAsin, kAsinh, kAtan,  kAtanh, kCeil,
-      kCos,   kCosh, kCount, kExp,  kFloor, kTrunc, kLog,   kLog10,
-      kCount, kSin,  kSinh,  kSqrt, kTan,   kTanh};
-  constexpr int kFirst = static_cast<int>(Keyword::kAbs);
-  static_assert(std::size(kOps) ==
-                static_cast<int>(Keyword::kTanh) - kFirst + 1);
-  return kOps[static_cast<int>(word) - kFirst];
+  switch (word) {
+    case Keyword::kAbs:
+      return kAbs;
+    case Keyword::kAcos:
+      return kAcos;
+    case Keyword::kAcosh:
+      return kAcosh;
+    case Keyword::kAsin:
+      return kAsin;
+    case Keyword::kAsinh:
+      return kAsinh;
+    case Keyword::kAtan:
+      return kAtan;
+    case Keyword::kAtanh:
+      return kAtanh;
+    case Keyword::kCeil:
+      return kCeil;
+    case Keyword::kCos:
+      return kCos;
+    case Keyword::kCosh:
+      return kCosh;
+    case Keyword::kExp:
+      return kExp;
+    case Keyword::kFloor:
+      return kFloor;
+    case Keyword::kInt:
+      return kTrunc;
+    case Keyword::kLn:
+      return kLog;
+    case Keyword::kLog:
+      return kLog10;
+    case Keyword::kSin:
+      return kSin;
+    case Keyword::kSinh:
+      return kSinh;
+    case Keyword::kSqrt:
+      return kSqrt;
+    case Keyword::kTan:
+      return kTan;
+    case Keyword::kTanh:
+      return kTanh;
+    default:
+      return kCount;
+  }
 }
 
 }  // namespace tileray

@@ -8,6 +8,8 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "coordinator/language/expressions/expressions.h"
+#include "coordinator/language/expressions/spline_parser.h"
 #include "coordinator/language/functions/internal_functions.h"
 #include "coordinator/language/hooks.h"
 #include "coordinator/language/values/numeric.h"
@@ -60,15 +62,12 @@ FunctionPtr RequireFloatOfPoint(Parser& parser, Place start,
 
 }  // namespace
 
-FunctionPtr Interpreter::ParseFunction() {
-  const Place start = place();
-  return RequireFloatOfPoint(*this, start,
-                             FunctionParser(*this).ParseDeclared());
-}
-
-FunctionPtr Interpreter::ParseFunctionBody() {
-  const Place start = place();
-  return RequireFloatOfPoint(*this, start, FunctionParser(*this).ParseBody());
+void RequireArgumentCount(Parser& parser, const FunctionDraft& function,
+                          size_t count, Place call) {
+  if (count == function.parameter_count) return;
+  parser.FailAt(call,
+                absl::StrCat("this function takes ", function.parameter_count,
+                             " arguments, found ", count));
 }
 
 FunctionPtr TurbulenceFunction() {
@@ -101,10 +100,17 @@ FunctionPtr FunctionParser::ParseDeclared() {
   return Finish(*results);
 }
 
+FunctionPtr FunctionParser::ParseOfPoint() {
+  const Place start = parser_.place();
+  return RequireFloatOfPoint(parser_, start, ParseDeclared());
+}
+
 FunctionPtr FunctionParser::ParseBody() {
+  const Place start = parser_.place();
   StartGraph("xyz");
   const std::optional<Nodes> results = ParseSpecial();
-  return Finish(results ? *results : Nodes{ParseExpression()});
+  return RequireFloatOfPoint(
+      parser_, start, Finish(results ? *results : Nodes{ParseExpression()}));
 }
 
 void FunctionParser::StartGraph(std::span<const Symbol* const> parameters) {
@@ -119,7 +125,7 @@ void FunctionParser::StartGraph(std::span<const Symbol* const> parameters) {
 void FunctionParser::StartGraph(std::string_view one_letter_names) {
   std::vector<const Symbol*> parameters;
   for (const char& letter : one_letter_names) {
-    parameters.push_back(&parser_.symbols_.Intern({&letter, 1}));
+    parameters.push_back(&tools_.symbols.Intern({&letter, 1}));
   }
   StartGraph(parameters);
 }
@@ -134,31 +140,30 @@ FunctionPtr FunctionParser::Finish(std::span<const NodeId> results) {
     return FunctionGraph(3).Finish({{0}});
   }
   if (std::optional<MemoryCharge> charge =
-          parser_.Charge(function->nodes.size() *
-                         (sizeof(FunctionNode) + sizeof(Instruction)))) {
+          tools_.budget.Charge(function->nodes.size() *
+                               (sizeof(FunctionNode) + sizeof(Instruction)))) {
     function->charge = *std::move(charge);
   }
   return function;
 }
 
 const Symbol* FunctionParser::VariableName(const Token& token) const {
-  if (token.keyword == kU) return &parser_.symbols_.Intern("x");
-  if (token.keyword == kV) return &parser_.symbols_.Intern("y");
-  const bool is_name =
-      token.keyword == kName || (token.keyword >= kX && token.keyword <= kZ);
+  if (token.keyword == kU) return &tools_.symbols.Intern("x");
+  if (token.keyword == kV) return &tools_.symbols.Intern("y");
+  const bool is_name = IsAnyOf(token.keyword, kName, kX, kY, kZ);
   return is_name ? token.symbol : nullptr;
 }
 
 const Symbol* FunctionParser::ExpectVariableName() {
   if (parser_.PeekQuietly() == kDirective) parser_.Peek();
-  const Symbol* name = VariableName(*parser_.next_);
+  const Symbol* name = VariableName(parser_.token());
   if (name == nullptr) parser_.FailExpected("a name for a variable");
   parser_.Skip();
   return name;
 }
 
 std::optional<NodeId> FunctionParser::AcceptVariable() {
-  const Symbol* name = VariableName(*parser_.next_);
+  const Symbol* name = VariableName(parser_.token());
   for (const auto& [variable, node] : std::views::reverse(variables_)) {
     if (variable != name) continue;
     parser_.Skip();
@@ -176,7 +181,8 @@ std::optional<FunctionParser::Nodes> FunctionParser::ParseSpecial() {
   const Keyword word = parser_.Peek();
   if (parser_.Accept(kInternal)) return ParseInternal();
   if (parser_.Accept(kSpline)) {
-    const std::shared_ptr<const Spline> spline = parser_.ParseSpline();
+    const std::shared_ptr<const Spline> spline =
+        ParseSpline(parser_, tools_.expressions, tools_.budget);
     StartGraph("x");
     return graph_->AddWide(Op::kSpline, FirstNodes(1),
                            graph_->AddResource({kSplineId, spline}),
@@ -184,8 +190,8 @@ std::optional<FunctionParser::Nodes> FunctionParser::ParseSpecial() {
   }
   if (word == kPigment || word == kPattern) {
     StartGraph("xyz");
-    const uint32_t pigment = graph_->AddResource(
-        {kPigmentId, parser_.hooks_.ParseFunctionPigment()});
+    const uint32_t pigment =
+        graph_->AddResource({kPigmentId, tools_.hooks.ParseFunctionPigment()});
     return word == kPattern
                ? Nodes{graph_->Add(Op::kPattern, FirstNodes(3), pigment)}
                : graph_->AddWide(Op::kPigment, FirstNodes(3), pigment, 5);
@@ -210,10 +216,12 @@ std::optional<FunctionParser::Nodes> FunctionParser::ParseSpecial() {
 
 FunctionParser::Nodes FunctionParser::ParseInternal() {
   const Place start = parser_.place();
-  const std::optional<InternalFunction> internal =
-      FindInternalFunction(Truncate(parser_.ParseParenthesizedFloat()));
+  parser_.Expect(kLeftParen);
+  const std::optional<InternalFunction> internal = FindInternalFunction(
+      Truncate(tools_.expressions.ParseFloatArgument()), parser_.ForPovray38());
+  parser_.Expect(kRightParen);
   if (!internal) parser_.FailAt(start, "there is no such internal function");
-  if (!parser_.HasRoomForCall(start)) return {0};
+  if (!tools_.stack.HasRoomForCall(start)) return {0};
   StartGraph(internal->parameters);
   if (internal->op) {
     Nodes arguments = FirstNodes(graph_->size());
@@ -225,12 +233,13 @@ FunctionParser::Nodes FunctionParser::ParseInternal() {
   }
   for (uint32_t generator = 0; generator < 4; ++generator) {
     variables_.emplace_back(
-        &parser_.symbols_.Intern(absl::StrCat("N", generator)),
+        &tools_.symbols.Intern(absl::StrCat("N", generator)),
         graph_->Add(Op::kNoise, FirstNodes(3), generator));
   }
-  parser_.PushLexer(std::make_unique<Lexer>(internal->steps, parser_.symbols_),
-                    start.file, start.offset);
-  while (parser_.PeekRaw().keyword != kEndOfBlock && !parser_.failed()) {
+  tools_.stack.PushFile(
+      std::make_unique<Lexer>(internal->steps, tools_.symbols), start.file,
+      start.offset);
+  while (tools_.stack.PeekRaw().keyword != kEndOfBlock && !parser_.failed()) {
     const Symbol* name = ExpectVariableName();
     parser_.Expect(kEqual);
     const NodeId value = ParseExpression();
@@ -277,21 +286,20 @@ NodeId FunctionParser::ParseOperand() {
     return inner;
   }
   if (word == kFunctionId) return ParseCall();
-  if ((word >= kAbs && word <= kTanh) || word == kAtan2 || word == kDiv ||
-      word == kMax || word == kMin || word == kMod || word == kPow ||
-      word == kSelect) {
+  if (keywords::kMathFunctions.Has(word) ||
+      IsAnyOf(word, kAtan2, kDiv, kMax, kMin, kMod, kPow, kSelect)) {
     return ParseBuiltIn(word);
   }
-  if (word == kBang || VariableName(*parser_.next_) != nullptr
-          ? word != kFloatId && word != kVectorId && word != kColorId
+  if (word == kBang || VariableName(parser_.token()) != nullptr
+          ? !keywords::kNumericIds.Has(word) && word != kTau
           : !BeginsNumber(word)) {
     parser_.FailExpected("a float or one of the function's parameters");
   }
   // Anything else has the value that it has now.
   const Place start = parser_.place();
   Numeric constant;
-  parser_.ParseOneOperand(constant, 1, Interpreter::Ending::kOpen);
-  return graph_->Constant(parser_.RequireFloat(constant, start));
+  tools_.expressions.ParseOneOperand(constant, 1, Ending::kOpen);
+  return graph_->Constant(tools_.expressions.RequireFloat(constant, start));
 }
 
 NodeId FunctionParser::ParseLoop(Op op) {
@@ -328,8 +336,10 @@ NodeId FunctionParser::ParseBuiltIn(Keyword word) {
   const Nodes given = ParseArguments();
   const size_t count = given.size();
   const bool is_extreme = word == kMin || word == kMax;
-  if (word == kSelect ? count != 3 && count != 4
-                      : !is_extreme && count != (word <= kTanh ? 1 : 2)) {
+  if (word == kSelect
+          ? count != 3 && count != 4
+          : !is_extreme &&
+                count != (keywords::kMathFunctions.Has(word) ? 1 : 2)) {
     parser_.FailAt(start, absl::StrCat(KeywordName(word), " cannot take ",
                                        count, " arguments"));
     return 0;
@@ -376,7 +386,7 @@ NodeId FunctionParser::ParseCall() {
   const Place start = parser_.place();
   const FunctionPtr callee = parser_.PeekedValue().Share<FunctionDraft>();
   const Nodes arguments = ParseArguments();
-  parser_.RequireArgumentCount(*callee, arguments.size(), start);
+  RequireArgumentCount(parser_, *callee, arguments.size(), start);
   if (parser_.failed()) return 0;
   const Nodes results = graph_->Inline(*callee, arguments);
   return results.size() == 1 ? results[0] : SelectComponent(results);
@@ -386,7 +396,7 @@ NodeId FunctionParser::SelectComponent(const Nodes& results) {
   std::optional<int> component;
   if (parser_.Accept(kDot)) {
     parser_.PeekQuietly();
-    component = ComponentOf(*parser_.next_);
+    component = ComponentOf(parser_.token());
   }
   if (!component || std::cmp_less(results.size(), WidthFor(*component))) {
     parser_.FailExpected("a component of the function's vector, such as .x");

@@ -5,22 +5,40 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "coordinator/language/functions/function_graph.h"
-#include "coordinator/language/interpreter.h"
+#include "coordinator/language/names/symbols.h"
+#include "coordinator/language/parser.h"
+#include "coordinator/language/tokens/source_stack.h"
+#include "coordinator/language/values/value_budget.h"
 
 namespace tileray {
+
+class Expressions;
 
 // Reads one function. After a failure that is a stand-in, and never null.
 class FunctionParser {
  public:
-  explicit FunctionParser(Interpreter& parser) : parser_(parser) {}
+  // The parts of the language that it needs.
+  struct Tools {
+    Parser& parser;
+    SourceStack& stack;
+    SymbolTable& symbols;
+    Expressions& expressions;
+    ValueBudget& budget;
+    ParserHooks& hooks;
+  };
+
+  explicit FunctionParser(const Tools& tools)
+      : tools_(tools), parser_(tools.parser) {}
 
   // What follows the word `function`, with or without parameters.
   FunctionPtr ParseDeclared();
-  // An expression of x, y and z.
+  // As Parser::ParseFunction() and Parser::ParseFunctionBody().
+  FunctionPtr ParseOfPoint();
   FunctionPtr ParseBody();
 
  private:
@@ -47,10 +65,14 @@ class FunctionParser {
   NodeId ParseCall();
   NodeId SelectComponent(const Nodes& results);
 
-  Interpreter& parser_;
+  const Tools& tools_;
+  Parser& parser_;
   std::optional<FunctionGraph> graph_;
   std::vector<std::pair<const Symbol*, NodeId>> variables_;  // Newest last.
 };
+
+void RequireArgumentCount(Parser& parser, const FunctionDraft& function,
+                          size_t count, Place call);
 
 // vturbulence, of x, y, z, lambda, omega and octaves.
 FunctionPtr TurbulenceFunction();

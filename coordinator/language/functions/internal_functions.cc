@@ -153,6 +153,9 @@ constexpr std::string_view kHexagonSteps =
 // What @ stands for: the length of (p, q) in a cross-section of shape f.
 constexpr std::string_view kCrossSection =
     "select(-abs(f),pow(pow(p,2/f)+pow(q,2/f),f/2),max(p,q))";
+constexpr Formula kEnneperOf38 =
+    {18, 1, kSurface, "k=select(abs(z)-0.2,0.2,z); m=(y*y-x*x)/(4*k);"
+        "E=6*pow(m-(x*x+y*y+8*z*z/9)/4+2/9,2)-pow(2*m+2*z*z/9+2/3,3);"};
 // clang-format on
 
 constexpr std::string_view kParameters = "xyzabcdefghij";
@@ -182,7 +185,8 @@ std::string StepsOf(const Formula& formula) {
 
 }  // namespace
 
-std::optional<InternalFunction> FindInternalFunction(int number) {
+std::optional<InternalFunction> FindInternalFunction(int number,
+                                                     bool for_povray_38) {
   if (number == 29 || number == 58 || number == 59) {
     return InternalFunction{std::string(kParameters.substr(0, kWideSlots)), "",
                             number == 29   ? FunctionOp::kHeteroFractal
@@ -193,6 +197,7 @@ std::optional<InternalFunction> FindInternalFunction(int number) {
   const Formula* formula = std::ranges::find(
       kFormulas, number == 43 ? 13 : number, &Formula::number);
   if (formula == std::end(kFormulas)) return std::nullopt;
+  if (for_povray_38 && number == kEnneperOf38.number) formula = &kEnneperOf38;
   return InternalFunction{
       std::string(kParameters.substr(0, 3 + formula->arguments)),
       StepsOf(*formula)};

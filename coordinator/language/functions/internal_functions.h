@@ -20,7 +20,9 @@ struct InternalFunction {
   std::optional<FunctionOp> op;  // In place of steps.
 };
 
-std::optional<InternalFunction> FindInternalFunction(int number);
+// POV-Ray 3.8 has corrected f_enneper.
+std::optional<InternalFunction> FindInternalFunction(int number,
+                                                     bool for_povray_38);
 
 }  // namespace tileray
 

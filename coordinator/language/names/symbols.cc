@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "coordinator/language/tokens/keyword.h"
+#include "coordinator/language/tokens/keyword_sets.h"
 
 namespace tileray {
 
@@ -14,20 +15,23 @@ struct SymbolTable::Index : absl::flat_hash_map<absl::string_view, Symbol*> {};
 
 SymbolTable::SymbolTable() : index_(std::make_shared<Index>()) {
   index_->reserve(1024);
-  for (auto word = static_cast<int>(kFirstReservedWord);
-       word < static_cast<int>(Keyword::kName); ++word) {
-    const auto keyword = static_cast<Keyword>(word);
+  for (const Keyword keyword : keywords::kReservedList) {
     std::string name = KeywordName(keyword);
-    Symbol& symbol = Intern(name);
-    (keyword < Keyword::kBlendGamma ? symbol.keyword : symbol.undeclared) =
-        keyword;
-    if (const size_t at = name.find("color"); at != std::string::npos) {
-      Intern(name.replace(at, 5, "colour")).keyword = keyword;
+    InternUnmentioned(name).keyword = keyword;
+    if (const size_t at = name.find("color"); at != name.npos) {
+      InternUnmentioned(name.replace(at, 5, "colour")).keyword = keyword;
     }
+    // This spelling came with 3.8.
+    if (const size_t at = name.find("gray"); at != name.npos) {
+      InternUnmentioned(name.replace(at, 4, "grey")).undeclared = keyword;
+    }
+  }
+  for (const Keyword keyword : keywords::kUnreservedList) {
+    InternUnmentioned(KeywordName(keyword)).undeclared = keyword;
   }
 }
 
-Symbol& SymbolTable::Intern(std::string_view text) {
+Symbol& SymbolTable::InternUnmentioned(std::string_view text) {
   const auto found = index_->find(absl::string_view(text.data(), text.size()));
   if (found != index_->end()) return *found->second;
   Symbol& symbol = symbols_.emplace_back();
@@ -46,6 +50,12 @@ Binding* SymbolTable::Global(Symbol& symbol) {
   global->scope = 0;
   global->shadowed = nullptr;
   return oldest->shadowed = global;
+}
+
+Binding* SymbolTable::FindGlobal(const Symbol& symbol) {
+  Binding* binding = symbol.binding;
+  while (binding != nullptr && binding->scope != 0) binding = binding->shadowed;
+  return binding;
 }
 
 void SymbolTable::Undefine(Symbol& symbol) {

@@ -20,7 +20,7 @@ namespace tileray {
 // scope, since a macro can end while its last token is still being used.
 struct Binding {
   Value* value = &own;
-  Value own;  // In an alias of an array's element, the array.
+  Value own;  // In an alias of a container's item, the container.
   Binding* aliased = nullptr;
   Binding* shadowed = nullptr;
   Symbol* symbol = nullptr;  // Null while no name leads here.
@@ -34,7 +34,13 @@ class SymbolTable {
   SymbolTable();
 
   // The one Symbol for a text, which may be a reserved word or a string.
-  Symbol& Intern(std::string_view text);
+  Symbol& Intern(std::string_view text) {
+    Symbol& symbol = InternUnmentioned(text);
+    symbol.is_mentioned = true;
+    return symbol;
+  }
+  // The same, for a name that does not come from the scene.
+  Symbol& InternUnmentioned(std::string_view text);
   // The same, but quicker, for a word that fits in `packed` with zeros after.
   Symbol& InternShort(std::array<uint64_t, 2> packed, std::string_view word) {
     constexpr uint64_t kMixer = 0x9E3779B97F4A7C15;
@@ -80,15 +86,22 @@ class SymbolTable {
 
   // Each of these makes an undefined binding if there is none.
   Binding* Local(Symbol& symbol) {
-    return symbol.binding != nullptr && symbol.binding->scope == scope_
-               ? symbol.binding
-               : Bind(symbol, NewBinding());
+    Binding* local = FindLocal(symbol);
+    return local != nullptr ? local : Bind(symbol, NewBinding());
   }
   Binding* Nearest(Symbol& symbol) {
     return symbol.binding != nullptr ? symbol.binding
                                      : Link(symbol, NewBinding(), 0);
   }
   Binding* Global(Symbol& symbol);
+
+  // Null if the name has none in that scope.
+  Binding* FindLocal(const Symbol& symbol) const {
+    return symbol.binding != nullptr && symbol.binding->scope == scope_
+               ? symbol.binding
+               : nullptr;
+  }
+  static Binding* FindGlobal(const Symbol& symbol);
 
   // Removes the nearest binding, which must exist.
   void Undefine(Symbol& symbol);

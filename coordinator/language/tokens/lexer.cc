@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "coordinator/language/limits.h"
+#include "coordinator/language/tokens/keyword_sets.h"
 #include "coordinator/language/tokens/scanning.h"
 
 namespace tileray {
@@ -49,7 +50,7 @@ Keyword KindOf(char character) {
   return kFirstCharacters[static_cast<uint8_t>(character)];
 }
 bool IsDigit(char character) { return character >= '0' && character <= '9'; }
-bool BeginsNumber(const char* at) {
+bool AtNumber(const char* at) {
   return IsDigit(*at) || (*at == '.' && IsDigit(at[1]));
 }
 const char* SkipSpace(const char* at) {
@@ -59,9 +60,20 @@ const char* SkipSpace(const char* at) {
 
 // After one of these, `<` may be a comparison.
 bool MayEndOperand(Keyword keyword) {
-  return keyword == kName || keyword == kNumberLiteral ||
-         keyword == kRightParen || keyword == kRightBracket ||
-         (keyword >= kFirstReservedWord && keyword <= kZ);
+  static constexpr KeywordSet kEnds =
+      keywords::kFloatWords | keywords::kVectorWords |
+      KeywordSet{kName, kNumberLiteral, kRightParen, kRightBracket};
+  return kEnds.Has(keyword);
+}
+
+// The directive that a word after `#` names; else kName.
+Keyword DirectiveOf(const Token& word) {
+  const Keyword keyword =
+      word.keyword == kName ? word.symbol->undeclared : word.keyword;
+  return std::ranges::find(keywords::kDirectiveList, keyword) !=
+                 std::end(keywords::kDirectiveList)
+             ? keyword
+             : kName;
 }
 
 [[gnu::noinline]] const char* ReadAnyNumber(const char* at, const char* end,
@@ -176,10 +188,9 @@ const Token* Lexer::NextBatch() {
     switch (kind) {
       case kName:
         at = ReadWord(at, *token);
-        if (after_hash() &&
-            std::ranges::count(kDirectiveWords, token->keyword) > 0) {
-          token[-1].directive.word = token->keyword;
-          continue;
+        if (after_hash()) {
+          token[-1].directive.word = DirectiveOf(*token);
+          if (token[-1].directive.word != kName) continue;
         }
         break;
       case kDot:
@@ -263,7 +274,7 @@ const char* Lexer::ReadVector(const char* at, Token* tokens) const {
   for (int count = 1; count <= Numeric::kMaxWidth; ++count) {
     const bool negative = *at == '-';
     at += negative ? 1 : 0;
-    if (!BeginsNumber(at)) break;
+    if (!AtNumber(at)) break;
     double number;
     at = SkipSpace(ReadNumber(at, end_, number));
     tokens[count - 1].number = std::bit_cast<double>(

@@ -16,16 +16,6 @@
 
 namespace tileray {
 
-// What may follow `#`. After any other token, the directive's word is kName.
-inline constexpr auto kDirectiveWords = [] {
-  using enum Keyword;
-  return std::array{
-      kDeclare,    kLocal,   kEnd,     kIf,      kElse,    kBreak, kCase,
-      kDebug,      kDefault, kElseif,  kError,   kFclose,  kFopen, kFor,
-      kIfdef,      kIfndef,  kInclude, kMacro,   kRange,   kRead,  kRender,
-      kStatistics, kSwitch,  kUndef,   kVersion, kWarning, kWhile, kWrite};
-}();
-
 class Lexer {
  public:
   Lexer(FilePtr file, SymbolTable& symbols);

@@ -37,8 +37,15 @@ std::string Sources::Read(uint32_t file, uint32_t offset, size_t size) const {
   if (stream == nullptr || std::fseek(stream.get(), offset, SEEK_SET) != 0) {
     return "";
   }
-  std::string text(size, 0);
-  text.resize(std::fread(text.data(), 1, size, stream.get()));
+  constexpr size_t kPiece = 1 << 20;
+  std::string text;
+  for (size_t read = kPiece; read == kPiece;) {
+    const size_t before = text.size();
+    text.resize(std::min(size, before + kPiece));
+    read =
+        std::fread(text.data() + before, 1, text.size() - before, stream.get());
+    text.resize(before + read);
+  }
   return text;
 }
 

@@ -25,6 +25,13 @@ class Sources {
   uint32_t AddText(const std::string& name, std::string_view text);
   const std::string& path(uint32_t file) const { return sources_[file].path; }
 
+  bool HasFile(const std::string& path) const {
+    return numbers_.contains(path);
+  }
+  // Up to `size` bytes of a file's text; none if it cannot be read any more.
+  std::string Read(uint32_t file, uint32_t offset, size_t size) const;
+
+  uint64_t LineOf(Place place) const { return Locate(place).line; }
   // "file:line:column".
   std::string Describe(Place place) const;
   // The source line, and below it a caret; each begins with a newline.
@@ -43,7 +50,6 @@ class Sources {
     uint32_t column = 1;
   };
 
-  std::string Read(uint32_t file, uint32_t offset, size_t size) const;
   Position Locate(Place place) const;
 
   SceneFiles& files_;

@@ -24,6 +24,7 @@ struct Symbol {
   Keyword keyword = Keyword::kName;
   // What the name shows as while nothing is bound to it.
   Keyword undeclared = Keyword::kUndefinedId;
+  bool is_mentioned = false;  // In the scene's text.
   std::string name;
 };
 
@@ -43,7 +44,8 @@ struct Token {
   uint32_t offset = 0;
   union {
     double number;
-    Symbol* symbol;           // kName
+    Symbol* symbol;           // kName and the reserved words
+    Value* value;             // The kinds of Value
     const std::string* text;  // kStringLiteral, kBadText
     Directive directive;      // kDirective
     const Token* resume;      // kResume

@@ -3,13 +3,24 @@
 #ifndef COORDINATOR_LANGUAGE_VALUES_NUMERIC_H_
 #define COORDINATOR_LANGUAGE_VALUES_NUMERIC_H_
 
+#include <cstdint>
 #include <optional>
 
+#include "common/math/scalar_math.h"
 #include "common/math/vec.h"
 #include "coordinator/language/tokens/token.h"
 #include "coordinator/language/values/value.h"
 
 namespace tileray {
+
+inline bool IsTrue(double number) { return Abs(number) > kEpsilon; }
+
+// As the language truncates: what an int cannot hold becomes its least.
+inline int32_t Truncate(double number) {
+  return number > -2147483649.0 && number < 2147483648.0
+             ? static_cast<int32_t>(number)
+             : INT32_MIN;
+}
 
 inline void SetFloat(Numeric& out, double number) {
   out.v[0] = number;

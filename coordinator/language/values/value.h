@@ -54,6 +54,9 @@ class Value {
     return std::static_pointer_cast<const T>(held_);
   }
 
+  // Whether another Value holds the same thing.
+  bool IsShared() const { return held_.use_count() > 1; }
+
   // For a float or a vector. Components past the width are zero.
   double number(int index = 0) const { return numbers_[index]; }
   int width() const { return width_; }
@@ -93,7 +96,10 @@ class Value {
   }
 
  private:
-  bool IsHeld() const { return kind_ > Keyword::kColorId; }
+  bool IsHeld() const {
+    using enum Keyword;
+    return !IsAnyOf(kind_, kUndefinedId, kFloatId, kVectorId, kColorId);
+  }
 
   // `other` may be part of what this value holds.
   void Assign(const Value& other, std::shared_ptr<const void> held) {

@@ -185,8 +185,7 @@ Corners ParseCorners(Parser& parser, size_t count, const char* list) {
 bool AtTextureIndex(Parser& parser) {
   const Keyword keyword = parser.Peek();
   if (keyword == Keyword::kVectorLiteral || keyword == Keyword::kLess ||
-      keyword == Keyword::kVectorId ||
-      (keyword >= Keyword::kMaxExtent && keyword <= Keyword::kZ)) {
+      keyword == Keyword::kVectorId || keywords::kVectorWords.Has(keyword)) {
     return false;
   }
   return parser.AtNumber();

@@ -90,7 +90,7 @@ ValueParser ParserFor(Keyword keyword) {
 Value ParseTextureValue(Context& context) {
   Parser& parser = context.parser;
   const Keyword keyword = parser.Peek();
-  if (keyword >= kTextureId && keyword <= kDensityMapId) {
+  if (keywords::kTextureIds.Has(keyword)) {
     Value named = parser.PeekedValue();
     parser.Skip();
     return named;
@@ -99,6 +99,24 @@ Value ParseTextureValue(Context& context) {
   if (parse == nullptr) return {};
   parser.Skip();
   return parse(context);
+}
+
+Vec3d SizeOfRaster(const Value& value) {
+  const PatternDraft* pattern = nullptr;
+  if (value.kind() == kNormalId) {
+    if (const NormalDraft normal = value.Share<NormalNode>())
+      pattern = &normal->pattern;
+  } else if (const auto& node = value.As<PigmentDraft>().node) {
+    pattern = &node->pattern;
+  }
+  if (pattern == nullptr) return {};
+  if (const auto& density = pattern->density) {
+    return Convert<double>(
+        Vec3<uint32_t>{density->width, density->height, density->depth});
+  }
+  if (pattern->image == nullptr) return {};
+  const Raster& image = *pattern->image->converted->raster;
+  return Convert<double>(Vec3<uint32_t>{image.width, image.height, 0});
 }
 
 }  // namespace tileray

@@ -3,6 +3,7 @@
 #ifndef COORDINATOR_STATEMENTS_TEXTURES_DECLARED_H_
 #define COORDINATOR_STATEMENTS_TEXTURES_DECLARED_H_
 
+#include "common/math/vec.h"
 #include "coordinator/language/values/value.h"
 #include "coordinator/statements/context.h"
 
@@ -13,6 +14,10 @@ namespace tileray {
 //
 // A kTextureId holds a TextureDraft; a kPigmentId or kDensityId a PigmentDraft.
 Value ParseTextureValue(Context& context);
+
+// Of the image or density file of a pigment, a normal or a density, for
+// max_extent. Zero if it has none, and an image has no depth.
+Vec3d SizeOfRaster(const Value& value);
 
 }  // namespace tileray
 

@@ -208,15 +208,4 @@ PigmentDraft Transformed(const PigmentDraft& pigment, const Transform& next) {
   return {pigment.color, std::move(node)};
 }
 
-std::optional<Vec2d> ImageSize(const PigmentDraft& pigment) {
-  if (pigment.node == nullptr) return std::nullopt;
-  const PatternDraft& pattern = pigment.node->pattern;
-  if (pattern.formula.kind != Kind::kImageMap || pattern.image == nullptr) {
-    return std::nullopt;
-  }
-  const Raster& raster = *pattern.image->converted->raster;
-  return Vec2d{static_cast<double>(raster.width),
-               static_cast<double>(raster.height)};
-}
-
 }  // namespace tileray

@@ -84,8 +84,6 @@ PigmentDraft ParseBlankPigment(Context& context);
 PigmentDraft ParseColorMapAsPigment(Context& context);
 
 PigmentDraft Transformed(const PigmentDraft& pigment, const Transform& next);
-// Of the image of an image_map, for max_extent.
-std::optional<Vec2d> ImageSize(const PigmentDraft& pigment);
 
 // Whether `uv_mapping` stands anywhere in it.
 bool UsesUv(const TextureDraft& texture);

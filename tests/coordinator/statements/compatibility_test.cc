@@ -11,7 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "coordinator/language/tokens/keyword.h"
+#include "coordinator/language/tokens/keyword_sets.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
@@ -91,10 +91,11 @@ TEST(CompatibilityTest, TableListsEveryKeywordOnce) {
   for (const Row& row : KeywordRows()) {
     for (const std::string& keyword : row.keywords) ++listed[keyword];
   }
-  for (auto i = static_cast<int>(kFirstReservedWord);
-       i < static_cast<int>(Keyword::kName); ++i) {
+  for (int i = 0; i < static_cast<int>(Keyword::kKeywordCount); ++i) {
+    if (!keywords::kWords.Has(static_cast<Keyword>(i))) continue;
     const std::string keyword = KeywordName(static_cast<Keyword>(i));
-    if (i >= static_cast<int>(Keyword::kBlendGamma) && !listed[keyword]) {
+    if (!listed[keyword] && std::ranges::count(keywords::kUnreservedList,
+                                               static_cast<Keyword>(i))) {
       listed[keyword] = 1;  // Not yet read by any statement.
     }
     EXPECT_EQ(listed[keyword], 1) << keyword;

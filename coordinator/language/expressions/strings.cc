@@ -1,4 +1,4 @@
-// String literals and functions.
+#include "coordinator/language/expressions/strings.h"
 
 #include <algorithm>
 #include <array>
@@ -7,15 +7,14 @@
 #include <cmath>
 #include <ctime>
 #include <memory>
-#include <string>
+#include <optional>
 #include <string_view>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "coordinator/language/interpreter.h"
-#include "coordinator/language/values/numeric.h"
+#include "coordinator/language/expressions/expressions.h"
 
 namespace tileray {
 namespace {
@@ -69,8 +68,8 @@ void AppendAscii(std::u32string& out, std::string_view text) {
 
 }  // namespace
 
-void Interpreter::AppendLiteral(std::u32string& out, const Token& literal,
-                                Escapes escapes) const {
+void Strings::AppendLiteral(std::u32string& out, const Token& literal,
+                            Escapes escapes) const {
   const bool decodes = literal.is_utf8 || charset_ == kUtf8;
   for (std::string_view text = *literal.text; !text.empty();) {
     std::optional<char32_t> code;
@@ -87,38 +86,38 @@ void Interpreter::AppendLiteral(std::u32string& out, const Token& literal,
   }
 }
 
-void Interpreter::AppendString(std::u32string& out, Escapes escapes) {
-  const Nesting nesting(*this);
-  const Keyword word = Peek();
-  if (!BeginsString(word)) return FailExpected("a string");
-  if (word == kStringLiteral) AppendLiteral(out, *next_, escapes);
-  if (word == kStringId) out += PeekedValue().As<StoredString>().text;
-  Skip();
-  if (word >= kFirstReservedWord) {
-    Expect(kLeftParen);
+void Strings::AppendString(std::u32string& out, Escapes escapes) {
+  const Parser::Nesting nesting(parser_);
+  const Keyword word = parser_.Peek();
+  if (!BeginsString(word)) return parser_.FailExpected("a string");
+  if (word == kStringLiteral) AppendLiteral(out, parser_.token(), escapes);
+  if (word == kStringId) out += parser_.PeekedValue().As<StoredString>().text;
+  parser_.Skip();
+  if (keywords::kStringFunctions.Has(word)) {
+    parser_.Expect(kLeftParen);
     AppendStringFunction(word, out, escapes);
-    Expect(kRightParen);
+    parser_.Expect(kRightParen);
   }
   if (out.size() > kMaxStringLength) {
-    Fail(absl::StrCat("this string is longer than the limit of ",
-                      kMaxStringLength, " characters"));
+    parser_.Fail(absl::StrCat("this string is longer than the limit of ",
+                              kMaxStringLength, " characters"));
   }
 }
 
-void Interpreter::AppendStringFunction(Keyword word, std::u32string& out,
-                                       Escapes escapes) {
+void Strings::AppendStringFunction(Keyword word, std::u32string& out,
+                                   Escapes escapes) {
   const size_t start = out.size();
   switch (word) {
     case kConcat:
       do {
         AppendString(out, escapes);
-        AcceptComma();
-      } while (Peek() != kRightParen && !failed());
+        parser_.AcceptComma();
+      } while (parser_.Peek() != kRightParen && !parser_.failed());
       return;
     case kChr: {
-      const int32_t code = Truncate(ParseFloatArgument());
+      const int32_t code = Truncate(expressions_.ParseFloatArgument());
       if (static_cast<char32_t>(code) > kLastCode) {
-        Fail("chr takes a code from 0 to 1114111");
+        parser_.Fail("chr takes a code from 0 to 1114111");
       }
       if (code != 0) out += static_cast<char32_t>(code);
       return;
@@ -134,13 +133,13 @@ void Interpreter::AppendStringFunction(Keyword word, std::u32string& out,
       return;
     case kSubstr: {
       AppendString(out, escapes);
-      const int64_t first = Truncate(ParseNextFloat());
-      const int64_t count = Truncate(ParseNextFloat());
+      const int64_t first = Truncate(expressions_.ParseNextFloat());
+      const int64_t count = Truncate(expressions_.ParseNextFloat());
       const auto length = static_cast<int64_t>(out.size() - start);
       if (first < 0 || count < 0 || first + count - 1 > length) {
-        return Fail(absl::StrCat("substr cannot take ", count,
-                                 " characters from position ", first,
-                                 " of a string of ", length));
+        return parser_.Fail(absl::StrCat("substr cannot take ", count,
+                                         " characters from position ", first,
+                                         " of a string of ", length));
       }
       // From position 0, POV-Ray finds an empty string.
       if (first == 0) return out.resize(start);
@@ -148,14 +147,14 @@ void Interpreter::AppendStringFunction(Keyword word, std::u32string& out,
       return;
     }
     case kStr:
-      return AppendNumbers(out, {{ParseFloatArgument()}}, U"");
+      return AppendNumbers(out, {{expressions_.ParseFloatArgument()}}, U"");
     case kVstr: {
-      const int count = std::clamp(Truncate(ParseFloat()), 2, 5);
-      AcceptComma();
-      const Numeric vector = ParseNumeric();
+      const int count = std::clamp(Truncate(expressions_.ParseFloat()), 2, 5);
+      parser_.AcceptComma();
+      const Numeric vector = parser_.ParseNumeric();
       std::array<double, Numeric::kMaxWidth> numbers = {};
       std::copy_n(vector.v.begin(), vector.width, numbers.begin());
-      AcceptComma();
+      parser_.AcceptComma();
       std::u32string separator;
       AppendString(separator, escapes);
       return AppendNumbers(out, std::span(numbers).first(count), separator);
@@ -165,15 +164,15 @@ void Interpreter::AppendStringFunction(Keyword word, std::u32string& out,
   }
 }
 
-void Interpreter::AppendNumbers(std::u32string& out,
-                                std::span<const double> numbers,
-                                const std::u32string& separator) {
-  const int32_t width = Truncate(ParseNextFloat());
-  const int32_t digits = Truncate(ParseNextFloat());
+void Strings::AppendNumbers(std::u32string& out,
+                            std::span<const double> numbers,
+                            const std::u32string& separator) {
+  const int32_t width = Truncate(expressions_.ParseNextFloat());
+  const int32_t digits = Truncate(expressions_.ParseNextFloat());
   if (width < -kMaxNumberFormatWidth ||
       std::max(width, digits) > kMaxNumberFormatWidth) {
-    return Fail(absl::StrCat("a number's width and digits have a limit of ",
-                             kMaxNumberFormatWidth));
+    return parser_.Fail(absl::StrCat(
+        "a number's width and digits have a limit of ", kMaxNumberFormatWidth));
   }
   const int precision = digits < 0 ? 6 : digits;
   for (const double& number : numbers) {
@@ -184,13 +183,15 @@ void Interpreter::AppendNumbers(std::u32string& out,
   }
 }
 
-void Interpreter::AppendDateTime(std::u32string& out) {
+void Strings::AppendDateTime(std::u32string& out) {
   constexpr double kSecondsBefore2000 = 946684800;
   constexpr double kMostDays = 3e6;
-  const double days = ParseFloatArgument();
-  AcceptComma();
-  const std::string format = AtString() ? ParseMessage() : "%Y-%m-%d %H:%M:%SZ";
-  if (!(std::abs(days) < kMostDays)) return Fail("this date is out of range");
+  const double days = expressions_.ParseFloatArgument();
+  parser_.AcceptComma();
+  const std::string format =
+      parser_.AtString() ? ParseMessage() : "%Y-%m-%d %H:%M:%SZ";
+  if (!(std::abs(days) < kMostDays))
+    return parser_.Fail("this date is out of range");
   const auto seconds = static_cast<std::time_t>(
       std::floor(kSecondsBefore2000 + days * 86400 + 0.5));
   std::tm parts;
@@ -200,23 +201,22 @@ void Interpreter::AppendDateTime(std::u32string& out) {
                                                format.c_str(), &parts)});
 }
 
-int Interpreter::CompareStrings(const std::u32string& a,
-                                const std::u32string& b) {
+int CompareStrings(const std::u32string& a, const std::u32string& b) {
   const size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
   return static_cast<int>(a[common]) - static_cast<int>(b[common]);
 }
 
-std::u32string Interpreter::ParseString() {
+std::u32string Strings::ParseString() {
   std::u32string text;
   AppendString(text, Escapes::kObeyed);
-  const bool is_latin1 = version_ < 350 || charset_ != kAscii;
+  const bool is_latin1 = parser_.version() < 350 || charset_ != kAscii;
   for (char32_t& code : text) {
     if (IsUndecoded(code)) code = is_latin1 ? code - kUndecoded : U' ';
   }
   return text;
 }
 
-std::string Interpreter::ParseBytes(Escapes escapes) {
+std::string Strings::ParseBytes(Escapes escapes) {
   std::u32string text;
   AppendString(text, escapes);
   std::string bytes;
@@ -234,11 +234,10 @@ std::string Interpreter::ParseBytes(Escapes escapes) {
   return bytes;
 }
 
-std::string Interpreter::ParseFileName() {
-  Peek();
-  const Place start = place();
+std::string Strings::ParsePath() {
   std::string name;
-  for (const char byte : ParseBytes(Escapes::kKept)) {
+  for (const char byte :
+       ParseBytes(parser_.IsVersion38() ? Escapes::kObeyed : Escapes::kKept)) {
     // In a declared "maps\tiles.png", the \t has already become a tab.
     const size_t escape = kEscapedCodes.find(byte);
     if (absl::ascii_iscntrl(byte) && escape != kEscapedCodes.npos) {
@@ -247,11 +246,10 @@ std::string Interpreter::ParseFileName() {
       name += byte;
     }
   }
-  file_name_place_ = start;
   return name;
 }
 
-std::string Interpreter::ParseMessage() {
+std::string Strings::ParseMessage() {
   std::string message;
   for (const char32_t code : ParseString()) {
     const bool is_shown =
@@ -261,12 +259,24 @@ std::string Interpreter::ParseMessage() {
   return message;
 }
 
-Value Interpreter::StoreString(std::u32string text) {
+Value Strings::Store(std::u32string text) {
   std::optional<MemoryCharge> charge =
-      Charge(sizeof(StoredString) + text.capacity() * sizeof(char32_t));
+      budget_.Charge(sizeof(StoredString) + text.capacity() * sizeof(char32_t));
   if (!charge) return {};
   return {kStringId, std::make_shared<StoredString>(
                          StoredString{std::move(text), *std::move(charge)})};
+}
+
+Value Strings::ParseValue() {
+  std::u32string text;
+  AppendString(text, Escapes::kObeyed);
+  return Store(std::move(text));
+}
+
+Value Strings::ValueOfLiteral(const Token& literal, Escapes escapes) {
+  std::u32string text;
+  AppendLiteral(text, literal, escapes);
+  return Store(std::move(text));
 }
 
 }  // namespace tileray

@@ -1,24 +1,17 @@
-// Conditions and loops. Straight from a file, a branch is skipped by reading
-// past it; in a stored block, by a jump.
+#include "coordinator/language/directives/control_flow.h"
 
 #include <cmath>
 #include <memory>
-#include <utility>
-#include <vector>
+#include <string>
 
 #include "absl/strings/str_cat.h"
 #include "common/math/scalar_math.h"
-#include "coordinator/language/interpreter.h"
+#include "coordinator/language/messages/long_parse.h"
 
 namespace tileray {
 namespace {
 
 using enum Keyword;
-
-bool OpensBlock(Keyword word) {
-  return word == kIf || word == kIfdef || word == kIfndef || word == kSwitch ||
-         word == kWhile || word == kFor || word == kMacro;
-}
 
 bool EndsBranch(Keyword word) {
   return word == kEnd || word == kElse || word == kElseif || word == kCase ||
@@ -35,33 +28,33 @@ std::string HasNoEnd(Keyword word) {
 
 }  // namespace
 
-void Interpreter::StoreBlock() {
+void ControlFlow::StoreBlock() {
   struct Open {
     size_t opener;
     size_t branch;
   };
   auto block = std::make_shared<Block>();
-  block->file = frames_.back().file;
+  block->file = stack_.top().file;
   std::vector<Token>& tokens = block->tokens;
   std::vector<Open> open;
   size_t latest = 0;
   do {
-    const Token& token = PeekRaw();
+    const Token& token = stack_.PeekRaw();
     if (token.keyword == kEndOfBlock) {
       const Token& opener = tokens[open.back().opener];
       // A string or a comment that never ends has swallowed the #end.
       if (const Token& last = tokens[latest]; last.keyword == kBadText) {
-        return FailAt({block->file, last.offset}, *last.text);
+        return parser_.FailAt({block->file, last.offset}, *last.text);
       }
-      return FailAt({block->file, opener.offset},
-                    HasNoEnd(opener.directive.word));
+      return parser_.FailAt({block->file, opener.offset},
+                            HasNoEnd(opener.directive.word));
     }
     const size_t at = latest = tokens.size();
-    tokens.insert(tokens.end(), next_, next_ + token.slots);
-    Skip();
+    tokens.insert(tokens.end(), &token, &token + token.slots);
+    parser_.Skip();
     if (token.keyword != kDirective) continue;
     const Keyword word = token.directive.word;
-    if (OpensBlock(word)) {
+    if (OpensBranch(word)) {
       open.push_back({at, at});
     } else if (EndsBranch(word)) {
       const size_t branch = std::exchange(open.back().branch, at);
@@ -75,23 +68,23 @@ void Interpreter::StoreBlock() {
   } while (!open.empty());
   tokens.push_back({kEndOfBlock, 1, false, tokens.back().offset});
   tokens.shrink_to_fit();
-  PushFrame(block->file, 0).block = block;
-  next_ = tokens.data();
+  stack_.PushBlock(std::move(block));
 }
 
-Interpreter::Condition* Interpreter::OpenCondition(const Token* directive,
+ControlFlow::Condition* ControlFlow::OpenCondition(const Token* directive,
                                                    Keyword word, Place place) {
   if (conditions_.size() >= kMaxOpenConditions) {
-    FailAt(place, absl::StrCat("conditions and loops are nested deeper than "
-                               "the limit of ",
-                               kMaxOpenConditions));
+    parser_.FailAt(place,
+                   absl::StrCat("conditions and loops are nested deeper than "
+                                "the limit of ",
+                                kMaxOpenConditions));
   }
-  return &conditions_.emplace_back(Condition{word, place, ++serials_used_,
-                                             frames_.back().serial, directive,
+  return &conditions_.emplace_back(Condition{word, place, stack_.NewSerial(),
+                                             stack_.top().serial, directive,
                                              directive});
 }
 
-Interpreter::Condition* Interpreter::ContinueCondition(const Token* directive,
+ControlFlow::Condition* ControlFlow::ContinueCondition(const Token* directive,
                                                        Keyword word,
                                                        Place place) {
   if (!conditions_.empty()) {
@@ -104,49 +97,50 @@ Interpreter::Condition* Interpreter::ContinueCondition(const Token* directive,
                              : condition.word == kSwitch;
     const bool is_here = directive == nullptr
                              ? condition.opener == nullptr
-                             : condition.frame_serial == frames_.back().serial;
+                             : condition.frame_serial == stack_.top().serial;
     if (belongs && is_here) {
       condition.branch = directive;
       return &condition;
     }
   }
-  FailAt(place, absl::StrCat("this #", KeywordName(word), " belongs to no ",
-                             word == kCase || word == kRange ? "#switch"
-                             : word == kEnd ? "#if, loop or #macro"
-                                            : "#if"));
+  parser_.FailAt(place,
+                 absl::StrCat("this #", KeywordName(word), " belongs to no ",
+                              word == kCase || word == kRange ? "#switch"
+                              : word == kEnd ? "#if, loop or #macro"
+                                             : "#if"));
   return nullptr;
 }
 
-void Interpreter::CloseCondition() {
+void ControlFlow::CloseCondition() {
   // After a failure, directives in a condition may have closed it already.
   if (conditions_.empty()) return;
   symbols_.Release(conditions_.back().counter);
   conditions_.pop_back();
 }
 
-Keyword Interpreter::SkipBranch() {
-  if (failed()) return kEnd;
+Keyword ControlFlow::SkipBranch() {
+  if (parser_.failed()) return kEnd;
   Condition& condition = conditions_.back();
   if (condition.branch != nullptr) {
     condition.branch += condition.branch->directive.jump;
-    next_ = condition.branch + 1;
+    parser_.JumpTo(condition.branch + 1);
     return condition.branch->directive.word;
   }
-  for (size_t depth = 0; frames_.back().lexer != nullptr;) {
-    const Token& token = PeekRaw();
+  for (size_t depth = 0; stack_.top().lexer != nullptr;) {
+    const Token& token = stack_.PeekRaw();
     if (token.keyword == kEndOfBlock) break;
-    Skip();
+    parser_.Skip();
     if (token.keyword != kDirective) continue;
     const Keyword word = token.directive.word;
     if (depth == 0 && EndsBranch(word)) return word;
-    if (OpensBlock(word)) ++depth;
+    if (OpensBranch(word)) ++depth;
     if (word == kEnd) --depth;
   }
-  FailAt(condition.place, HasNoEnd(condition.word));
+  parser_.FailAt(condition.place, HasNoEnd(condition.word));
   return kEnd;
 }
 
-void Interpreter::SkipToEnd() {
+void ControlFlow::SkipToEnd() {
   while (SkipBranch() != kEnd) {
   }
   CloseCondition();
@@ -154,40 +148,40 @@ void Interpreter::SkipToEnd() {
 
 // Directives between the parentheses must leave the parser where it was, or
 // the jumps of the caller's directive would lead astray.
-double Interpreter::ParseParenthesizedFloat() {
+double ControlFlow::ParseParenthesizedFloat() {
   const Surroundings before = surroundings();
-  Expect(kLeftParen);
-  const double number = ParseFloatArgument();
-  Expect(kRightParen);
+  parser_.Expect(kLeftParen);
+  const double number = expressions_.ParseFloatArgument();
+  parser_.Expect(kRightParen);
   RequireSame(before);
   return number;
 }
 
-void Interpreter::RequireSame(const Surroundings& before) {
+void ControlFlow::RequireSame(const Surroundings& before) {
   if (surroundings() != before) {
-    Fail(
+    parser_.Fail(
         "a directive's parentheses must open and close in the same macro, "
         "file and branch");
   }
 }
 
-bool Interpreter::MatchesCase(Keyword word, double value) {
+bool ControlFlow::MatchesCase(Keyword word, double value) {
   if (word == kCase) {
     return std::abs(ParseParenthesizedFloat() - value) < kEpsilon;
   }
   const Surroundings before = surroundings();
-  Expect(kLeftParen);
-  const double low = ParseFloatArgument();
-  const double high = ParseNextFloat();
-  Expect(kRightParen);
+  parser_.Expect(kLeftParen);
+  const double low = expressions_.ParseFloatArgument();
+  const double high = expressions_.ParseNextFloat();
+  parser_.Expect(kRightParen);
   RequireSame(before);
   return value >= low && value <= high;
 }
 
-void Interpreter::RunIf(const Token* directive, Keyword word, Place place) {
+void ControlFlow::RunIf(const Token* directive, Keyword word, Place place) {
   const Surroundings before = surroundings();
   const bool holds = word == kIfdef || word == kIfndef
-                         ? ParseIsDefined() == (word == kIfdef)
+                         ? references_.ParseIsDefined() == (word == kIfdef)
                          : IsTrue(ParseParenthesizedFloat());
   RequireSame(before);
   OpenCondition(directive, word, place);
@@ -201,12 +195,12 @@ void Interpreter::RunIf(const Token* directive, Keyword word, Place place) {
   }
 }
 
-void Interpreter::RunSwitch(const Token* directive, Place place) {
+void ControlFlow::RunSwitch(const Token* directive, Place place) {
   const double value = ParseParenthesizedFloat();
   OpenCondition(directive, kSwitch, place)->sought = value;
 }
 
-void Interpreter::RunBranch(const Token* directive, Keyword word, Place place) {
+void ControlFlow::RunBranch(const Token* directive, Keyword word, Place place) {
   Condition* condition = ContinueCondition(directive, word, place);
   if (condition == nullptr) return;
   if (condition->word != kSwitch) return SkipToEnd();
@@ -219,29 +213,30 @@ void Interpreter::RunBranch(const Token* directive, Keyword word, Place place) {
   }
 }
 
-void Interpreter::RunFor(const Token* directive, Place place) {
+void ControlFlow::RunFor(const Token* directive, Place place) {
   const Surroundings before = surroundings();
-  Expect(kLeftParen);
-  Symbol* name = ExpectName("a name for the loop's counter");
-  const double first = ParseNextFloat();
-  const double last = ParseNextFloat();
-  AcceptComma();
-  const double step = Peek() == kRightParen ? 1 : ParseFloatArgument();
-  Expect(kRightParen);
+  parser_.Expect(kLeftParen);
+  Symbol* name = references_.ExpectName("a name for the loop's counter");
+  const double first = expressions_.ParseNextFloat();
+  const double last = expressions_.ParseNextFloat();
+  parser_.AcceptComma();
+  const double step =
+      parser_.Peek() == kRightParen ? 1 : expressions_.ParseFloatArgument();
+  parser_.Expect(kRightParen);
   RequireSame(before);
-  if (!IsTrue(step)) FailAt(place, "the step of #for must not be zero");
-  if (failed()) return;
+  if (!IsTrue(step)) parser_.FailAt(place, "the step of #for must not be zero");
+  if (parser_.failed()) return;
   Condition* loop = OpenCondition(directive, kFor, place);
   loop->counter = symbols_.Local(*name);
   ++loop->counter->references;
   loop->counter->value->Set(first);
   loop->last = last;
   loop->step = step;
-  loop->body = next_;
+  loop->body = &parser_.token();
   if (!IsWithin(first, last, step)) SkipToEnd();
 }
 
-void Interpreter::RunEnd(const Token* directive, Place place) {
+void ControlFlow::RunEnd(const Token* directive, Place place) {
   const Condition* condition = ContinueCondition(directive, kEnd, place);
   if (condition == nullptr) return;
   const Token* opener = condition->opener;
@@ -249,35 +244,44 @@ void Interpreter::RunEnd(const Token* directive, Place place) {
   if (condition->word == kFor) {
     Value& counter = *condition->counter->value;
     if (counter.kind() != kFloatId) {
-      return FailAt(place, "the counter of this #for is no longer a float");
+      return parser_.FailAt(place,
+                            "the counter of this #for is no longer a float");
     }
     counter.Set(counter.number() + condition->step);
     repeats = IsWithin(counter.number(), condition->last, condition->step);
-    if (repeats) next_ = condition->body;
+    if (repeats) parser_.JumpTo(condition->body);
   } else if (condition->word == kWhile) {
-    next_ = opener + 1;
+    parser_.JumpTo(opener + 1);
     repeats = IsTrue(ParseParenthesizedFloat());
-    if (!repeats) JumpTo(directive + 1);
+    if (!repeats) parser_.JumpTo(directive + 1);
   }
-  if (failed()) return;
+  if (parser_.failed()) return;
   if (repeats) {
     conditions_.back().branch = opener;
-    CountStep();
+    reporter_.CountStep();
   } else {
     CloseCondition();
   }
 }
 
-void Interpreter::RunBreak(Place place) {
+void ControlFlow::RunBreak(Place place) {
   while (!conditions_.empty() &&
-         conditions_.back().frame_serial == frames_.back().serial) {
+         conditions_.back().frame_serial == stack_.top().serial) {
     const Keyword word = conditions_.back().word;
     SkipToEnd();
     if (word == kSwitch || word == kWhile || word == kFor) return;
   }
-  if (failed()) return;
-  if (frames_.back().macro != nullptr) return PopFrame();
-  FailAt(place, "this #break is in no #switch, loop or macro");
+  if (parser_.failed()) return;
+  if (stack_.top().macro == nullptr)
+    return parser_.FailAt(place, "this #break is in no #switch, loop or macro");
+  if (MayEndSource()) stack_.Pop();
+}
+
+bool ControlFlow::MayLeaveOpen() {
+  // An include may leave an #if for its includer to close.
+  if (stack_.top().lexer != nullptr && stack_.frames().size() > 1) return true;
+  parser_.FailAt(conditions_.back().place, HasNoEnd(conditions_.back().word));
+  return false;
 }
 
 }  // namespace tileray

@@ -1,13 +1,13 @@
-// Says where a long parse spends its time.
+#include "coordinator/language/messages/long_parse.h"
 
 #include <time.h>
 
 #include <algorithm>
 #include <ranges>
-#include <string>
+#include <span>
 
 #include "absl/strings/str_cat.h"
-#include "coordinator/language/interpreter.h"
+#include "coordinator/language/directives/control_flow.h"
 
 namespace tileray {
 namespace {
@@ -27,33 +27,36 @@ double CoarseSeconds() {
 
 // A loop that never ends is the innermost of those that stay open: the loops
 // inside it come and go. With no such loop, the same holds of macro calls.
-std::string Interpreter::DescribeLasting() const {
-  for (const Condition& loop : std::views::reverse(conditions_)) {
+std::string LongParseReporter::DescribeLasting() const {
+  for (const ControlFlow::Condition& loop :
+       std::views::reverse(control_flow_.conditions())) {
     const bool is_loop =
         loop.word == Keyword::kWhile || loop.word == Keyword::kFor;
     if (is_loop && loop.serial <= serials_when_reported_) {
       return absl::StrCat("the #", KeywordName(loop.word), " at ",
-                          Describe(loop.place));
+                          cursor_.Describe(loop.place));
     }
   }
-  for (size_t i = frames_.size() - 1; i > 0; --i) {
-    const Frame& call = frames_[i];
+  const std::span<const SourceStack::Frame> frames = stack_.frames();
+  for (size_t i = frames.size() - 1; i > 0; --i) {
+    const SourceStack::Frame& call = frames[i];
     if (call.macro != nullptr && call.serial <= serials_when_reported_) {
-      return absl::StrCat("the macro call at ",
-                          Describe({frames_[i - 1].file, call.call_offset}));
+      return absl::StrCat(
+          "the macro call at ",
+          cursor_.Describe({frames[i - 1].file, call.call_offset}));
     }
   }
   return "";
 }
 
-void Interpreter::ReportIfLong() {
+void LongParseReporter::ReportIfLong() {
   const double now = CoarseSeconds();
   if (now < next_report_time_ || !options_.on_long_parse) return;
   if (next_report_time_ > 0) {
     const absl::Status status = options_.on_long_parse(DescribeLasting());
-    if (!status.ok()) Fail(std::string(status.message()));
+    if (!status.ok()) cursor_.Fail(std::string(status.message()));
   }
-  serials_when_reported_ = serials_used_;
+  serials_when_reported_ = stack_.latest_serial();
   next_report_time_ =
       now +
       std::max(kReportSeconds, kParsingPerReporting * (CoarseSeconds() - now));
