@@ -85,14 +85,20 @@ absl::Status Serve(const WorkerFlags& flags, Listener::Options entrance,
   if (!loaded.ok()) return loaded.status();
   const TracerModule& tracer =
       wrappers.tracer ? wrappers.tracer(**loaded) : **loaded;
-  const Service::Options options = ServiceOptions(flags);
+  Service::Options options = ServiceOptions(flags);
+  options.has_peers = !entrance.addresses.empty();
+  options.key = entrance.key;
   Service service(tracer, options);
 
   const bool is_keyless = !entrance.key && flags.attach.empty();
   entrance.max_unread_bytes = (size_t{4} + options.threads) << 26;
-  entrance.accept = [&](const std::string& peer) {
-    std::shared_ptr<StreamHandler> session = service.Accept(peer);
+  entrance.accept = [&](const std::string& caller) {
+    std::shared_ptr<StreamHandler> session = service.Accept(caller);
     return session && wrappers.session ? wrappers.session(session) : session;
+  };
+  entrance.accept_peer = [&](const std::string&) {
+    return wrappers.relay ? wrappers.relay(service.AcceptPeer())
+                          : service.AcceptPeer();
   };
   entrance.describe = [&](proto::Description& d) { service.Describe(d); };
   entrance.cancel = [&](const proto::CancelRequest& request,

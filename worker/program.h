@@ -12,8 +12,10 @@ namespace tileray {
 // Lets a test put faults round the real parts of a worker.
 struct WorkerWrappers {
   std::function<const TracerModule&(const TracerModule&)> tracer;
-  std::function<std::shared_ptr<StreamHandler>(std::shared_ptr<StreamHandler>)>
-      session;
+  using Wrapper = std::function<std::shared_ptr<StreamHandler>(
+      std::shared_ptr<StreamHandler>)>;
+  Wrapper session;
+  Wrapper relay;
 };
 
 // All of tileray-worker. Returns the exit status.

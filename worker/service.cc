@@ -12,7 +12,7 @@ namespace tileray {
 namespace {
 
 constexpr size_t kMaxSessions = 256;
-constexpr int kLoaders = 4;
+constexpr int kFewestLoaders = 4;
 constexpr double kHeartbeatSeconds = 1;
 
 proto::Hello WorkerHello(const TracerModule& tracer, int threads) {
@@ -27,22 +27,28 @@ proto::Hello WorkerHello(const TracerModule& tracer, int threads) {
 }  // namespace
 
 Service::Service(const TracerModule& tracer, const Options& options)
-    : resources_{WorkerHello(tracer, options.threads),
-                 options.plan_passes,
-                 MemoryBudget(options.memory_bytes),
-                 ChunkCache(options.cache_bytes),
-                 TracerPool(tracer, options.threads, GiveThreadASignalStack),
-                 Executor(kLoaders)},
+    : resources_{
+          WorkerHello(tracer, options.threads),
+          options.plan_passes,
+          MemoryBudget(options.memory_bytes),
+          ChunkCache(options.cache_bytes),
+          TracerPool(tracer, options.threads, GiveThreadASignalStack),
+          Executor(std::max(kFewestLoaders, options.threads / 4)),
+          options.has_peers ? std::make_unique<Dialer>(options.key) : nullptr},
       heartbeat_(kHeartbeatSeconds, [this] { SendHeartbeats(); }) {}
 
-std::shared_ptr<StreamHandler> Service::Accept(const std::string& peer) {
+std::shared_ptr<StreamHandler> Service::Accept(const std::string& caller) {
   const std::lock_guard lock(mutex_);
   std::erase_if(sessions_, [](const auto& weak) { return weak.expired(); });
   if (leaving_ || sessions_.size() >= kMaxSessions) return nullptr;
-  auto session = std::make_shared<Session>(resources_, peer);
+  auto session = std::make_shared<Session>(resources_, caller);
   sessions_.push_back(session);
   visited_at_ = SteadySeconds();
   return session;
+}
+
+std::shared_ptr<StreamHandler> Service::AcceptPeer() {
+  return std::make_shared<RelayServer>(resources_.cache);
 }
 
 void Service::Describe(proto::Description& description,

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,14 @@ class Service {
     uint64_t memory_bytes = 0;  // For scenes and their trees.
     uint64_t cache_bytes = 0;
     std::function<decltype(PlanSharedPasses)> plan_passes = PlanSharedPasses;
+    bool has_peers = true;  // Not over ssh, where it has no address.
+    std::optional<Key> key;
   };
   Service(const TracerModule& tracer, const Options& options);
 
   // Null if it takes no more.
-  std::shared_ptr<StreamHandler> Accept(const std::string& peer);
+  std::shared_ptr<StreamHandler> Accept(const std::string& caller);
+  std::shared_ptr<StreamHandler> AcceptPeer();
   // Also cancels the render that `cancel` names.
   void Describe(proto::Description& description,
                 const proto::CancelRequest* cancel = nullptr);

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/wire/messages.h"
-#include "common/wire/scene_assembler.h"
+#include "common/wire/packed_tile.h"
 #include "common/wire/validation.h"
 #include "worker/log.h"
 
@@ -26,30 +26,12 @@ absl::Status Breach(const char* what) {
 
 }  // namespace
 
-struct Session::FrameState {
-  enum class Stage { kOpened, kOnALoader, kFetching, kLoaded };
-
-  uint64_t id = 0;
-  RenderSettings settings;
-  std::vector<uint32_t> pass_units;
-  std::optional<MemoryBudget::Claim> memory;
-
-  Stage stage = Stage::kOpened;
-  std::optional<SceneAssembler> assembler;  // A loader uses it with no lock.
-  uint64_t fetched_bytes = 0;
-
-  uint32_t passes = 0;  // That have ended.
-  std::vector<std::string> units;
-  std::string unit;
-
-  std::atomic<bool> closed = false;
-};
-
 void Session::OnOpened(std::shared_ptr<Stream> stream) {
   const std::lock_guard lock(mutex_);
   stream_ = std::move(stream);
   proto::Report report;
   *report.mutable_hello() = resources_.hello;
+  report.mutable_hello()->set_ticket(ticket_);
   Send(std::move(report));
 }
 
@@ -61,10 +43,7 @@ void Session::OnMessage(Incoming& message) {
   for (proto::Command& command : *commands.mutable_commands()) {
     if (status.ok() && !ended_) status = Obey(command);
   }
-  if (!status.ok()) {
-    Log(absl::StrCat("refused ", peer_, ": ", status.message()));
-    End(status);
-  }
+  if (!status.ok()) Refuse(status);
 }
 
 void Session::OnClosed(const absl::Status& status) {
@@ -76,6 +55,10 @@ void Session::OnResult(TaskResult result) {
   proto::Report report;
   proto::Result& sent = *report.mutable_result();
   sent.set_attempt(result.attempt);
+  if (packs_tiles_ && result.row_bytes != 0) {
+    sent.set_row_bytes(result.row_bytes);
+    result.bytes = PackTile(std::move(result.bytes), result.row_bytes);
+  }
   sent.set_data(std::move(result.bytes));
   sent.set_seconds(result.seconds);
   sent.set_rays(result.rays);
@@ -90,7 +73,22 @@ void Session::OnPrepared(uint64_t frame, const absl::Status& status) {
   if (status.ok()) {
     SendPrepared(frame, status);
   } else {
-    Decline(FramePtr(found->second), status);
+    Decline(*found->second, status);
+  }
+}
+
+void Session::OnLoaded(const FrameLoader& frame, const std::string& news) {
+  const std::lock_guard lock(mutex_);
+  if (IsOpen(frame)) LogFrame(frame, news);
+}
+
+void Session::OnFailed(const FrameLoader& frame, const absl::Status& why) {
+  const std::lock_guard lock(mutex_);
+  if (!IsOpen(frame)) return;
+  if (absl::IsDataLoss(why)) {
+    Refuse(why);
+  } else {
+    Decline(frame, why);
   }
 }
 
@@ -101,9 +99,9 @@ void Session::Describe(proto::Description& description,
   for (const auto& [id, frame] : frames_) {
     proto::Description::Frame& described = *description.add_frames();
     described.set_user(requester_->user());
-    described.set_width(frame->settings.width);
-    described.set_height(frame->settings.height);
-    described.set_loading(frame->stage != FrameState::Stage::kLoaded);
+    described.set_width(frame->settings().width);
+    described.set_height(frame->settings().height);
+    described.set_loading(!frame->has_scene());
   }
   proto::Description::Job& render = *description.add_jobs();
   *render.mutable_requester() = *requester_;
@@ -114,7 +112,7 @@ void Session::Describe(proto::Description& description,
   render.set_cancelled(true);
   proto::Report report;
   *report.mutable_cancelled_by() = Bounded(cancel->by());
-  Log(absl::StrCat(peer_, ": cancelled by ",
+  Log(absl::StrCat(caller_, ": cancelled by ",
                    UserAtMachine(report.cancelled_by())));
   Send(std::move(report));
   End(absl::OkStatus());
@@ -167,6 +165,9 @@ absl::Status Session::Obey(proto::Command& command) {
       Send(std::move(report));
       return absl::OkStatus();
     }
+    case proto::Command::kPackTiles:
+      packs_tiles_ = command.pack_tiles();
+      return absl::OkStatus();
     case proto::Command::kOpenFrame:
       return Open(command.frame(), command.open_frame());
     case proto::Command::kCancelAttempt:
@@ -178,30 +179,26 @@ absl::Status Session::Obey(proto::Command& command) {
 
   const auto found = frames_.find(command.frame());
   if (found == frames_.end()) return absl::OkStatus();  // It was declined.
-  const FramePtr frame = found->second;
+  FrameLoader& frame = *found->second;
   switch (command.kind_case()) {
     case proto::Command::kManifest:
-      return TakeManifest(frame, command.manifest());
-    case proto::Command::kChunk:
-      return TakeChunk(frame, *command.mutable_chunk());
-    case proto::Command::kUnitPiece:
-      return TakeUnitPiece(frame, command.unit_piece());
-    case proto::Command::kEndPass:
-      return EndPass(*frame);
+      return frame.TakeManifest(std::move(*command.mutable_manifest()));
+    case proto::Command::kTransfer:
+      return frame.TakeTransfer(std::move(*command.mutable_transfer()), peers_);
     case proto::Command::kAttempt:
-      return TakeAttempt(*frame, command.attempt());
+      return TakeAttempt(frame, command.attempt());
     case proto::Command::kCloseFrame:
-      Close(frame);
+      Close(frame.id());
       return absl::OkStatus();
     default:
-      return Breach("an order is of an unknown kind");
+      return Breach("a command is of an unknown kind");
   }
 }
 
 absl::Status Session::Greet(const proto::Hello& hello) {
   const proto::Requester requester = Bounded(hello.requester());
-  peer_ = absl::StrCat(requester.scene(), " of ", UserAtMachine(requester),
-                       " (", peer_, ")");
+  caller_ = absl::StrCat(requester.scene(), " of ", UserAtMachine(requester),
+                         " (", caller_, ")");
   absl::Status status = CheckCompatible(hello, resources_.hello);
   if (!status.ok()) return status;
   requester_ = requester;
@@ -216,180 +213,85 @@ absl::Status Session::Open(uint64_t id, const proto::OpenFrame& command) {
       command.pass_units().size() > kMaxPasses) {
     return Breach("a frame's settings are malformed");
   }
-  const auto frame = std::make_shared<FrameState>();
-  frame->id = id;
-  std::memcpy(&frame->settings, command.settings().data(),
+  FrameLoader::Terms terms = {
+      .id = id,
+      .pass_units = {command.pass_units().begin(), command.pass_units().end()},
+      .ticket = ticket_};
+  std::memcpy(&terms.settings, command.settings().data(),
               sizeof(RenderSettings));
-  frame->pass_units.assign(command.pass_units().begin(),
-                           command.pass_units().end());
-  frame->memory.emplace(resources_.memory);
+  const auto frame = std::make_shared<FrameLoader>(std::move(terms), resources_,
+                                                   shared_from_this());
   had_frames_ = true;
 
-  absl::Status status = ValidateSettings(frame->settings);
+  absl::Status status = ValidateSettings(frame->settings());
   if (frames_.size() >= kMaxOpenFrames) {
     status.Update(absl::ResourceExhaustedError("it has too many frames open"));
   }
+  frames_[id] = frame;
   if (status.ok()) {
-    frames_[id] = frame;
-    resources_.pool.OpenFrame(this, id, frame->settings);
+    resources_.pool.OpenFrame(this, id, frame->settings());
   } else {
-    Decline(frame, status);
+    Decline(*frame, status);
   }
   return absl::OkStatus();
 }
 
-absl::Status Session::TakeManifest(const FramePtr& frame,
-                                   const proto::SceneManifest& manifest) {
-  if (frame->stage != FrameState::Stage::kOpened)
-    return Breach("a second manifest");
-  absl::StatusOr<SceneAssembler> assembler =
-      SceneAssembler::FromManifest(manifest);
-  const absl::Status status =
-      assembler.ok() ? frame->memory->Grow(assembler->MemoryNeeded())
-                     : assembler.status();
-  if (!status.ok()) {
-    Decline(frame, status);
-    return absl::OkStatus();
-  }
-  frame->assembler = *std::move(assembler);
-  frame->stage = FrameState::Stage::kOnALoader;
-  resources_.loaders.Post(
-      [self = shared_from_this(), frame] { self->BeginLoading(frame); });
-  return absl::OkStatus();
-}
-
-void Session::BeginLoading(const FramePtr& frame) {
-  const absl::Status status =
-      frame->assembler->Begin(resources_.cache, frame->closed);
-  const std::lock_guard lock(mutex_);
-  if (frame->closed) return;
-  if (status.ok()) {
-    Fetch(frame);
-  } else {
-    Decline(frame, status);
-  }
-}
-
-void Session::Fetch(const FramePtr& frame) {
-  if (frame->assembler->Complete()) {
-    frame->stage = FrameState::Stage::kOnALoader;
-    resources_.loaders.Post(
-        [self = shared_from_this(), frame] { self->FinishLoading(frame); });
-    return;
-  }
-  frame->stage = FrameState::Stage::kFetching;
-  proto::Report report;
-  report.set_frame(frame->id);
-  for (const uint32_t chunk : frame->assembler->NextRequests()) {
-    report.mutable_need()->add_indices(chunk);
-  }
-  if (report.has_need()) Send(std::move(report));
-}
-
-absl::Status Session::TakeChunk(const FramePtr& frame, proto::Chunk& chunk) {
-  if (frame->stage != FrameState::Stage::kFetching) {
-    return Breach("a chunk came that was not asked for");
-  }
-  frame->fetched_bytes += chunk.data().size();
-  absl::Status status = frame->assembler->Add(
-      chunk.index(), std::move(*chunk.mutable_data()), resources_.cache);
-  if (status.ok()) Fetch(frame);
-  return status;
-}
-
-void Session::FinishLoading(const FramePtr& frame) {
-  absl::StatusOr<std::shared_ptr<const Scene>> scene =
-      frame->assembler->Finish(frame->closed);
-  if (scene.ok() &&
-      !std::ranges::equal(resources_.plan_passes(**scene, frame->settings),
-                          frame->pass_units, {}, &SharedPass::units)) {
-    scene = absl::InvalidArgumentError("the scene has other shared passes");
-  }
-  const std::lock_guard lock(mutex_);
-  if (frame->closed) return;
-  if (!scene.ok()) {
-    Decline(frame, scene.status());
-    return;
-  }
-  frame->stage = FrameState::Stage::kLoaded;
-  LogFrame(*frame, absl::StrCat("a scene of ",
-                                Megabytes(frame->assembler->SceneBytes()), ", ",
-                                Megabytes(frame->fetched_bytes), " fetched"));
-  resources_.pool.SetScene(this, frame->id, *std::move(scene));
-}
-
-absl::Status Session::TakeUnitPiece(const FramePtr& frame,
-                                    const proto::UnitPiece& piece) {
-  if (frame->passes >= frame->pass_units.size() ||
-      frame->units.size() >= frame->pass_units[frame->passes]) {
-    return Breach("a pass has too many units");
-  }
-  const uint64_t memory =
-      kPeakBytesForAByteOfLight * (piece.data().size() + sizeof(std::string));
-  if (const absl::Status fits = frame->memory->Grow(memory); !fits.ok()) {
-    Decline(frame, fits);
-    return absl::OkStatus();
-  }
-  frame->unit += piece.data();
-  if (piece.ends_unit()) frame->units.push_back(std::exchange(frame->unit, {}));
-  return absl::OkStatus();
-}
-
-absl::Status Session::EndPass(FrameState& frame) {
-  if (frame.passes >= frame.pass_units.size() ||
-      frame.units.size() != frame.pass_units[frame.passes]) {
-    return Breach("a pass ends without all its units");
-  }
-  ++frame.passes;
-  resources_.pool.AddPass(this, frame.id,
-                          std::make_shared<std::vector<std::string>>(
-                              std::exchange(frame.units, {})));
-  return absl::OkStatus();
-}
-
-absl::Status Session::TakeAttempt(const FrameState& frame,
+absl::Status Session::TakeAttempt(const FrameLoader& frame,
                                   const proto::Attempt& attempt) {
   const Task task = TaskOf(attempt);
-  const bool tiles_are_due = frame.passes == frame.pass_units.size();
-  if (task.pass != frame.passes || task.IsTile() != tiles_are_due) {
-    return Breach("a task is not of the present pass");
+  const std::vector<uint32_t>& units = frame.pass_units();
+  if (task.IsTile()
+          ? task.pass != units.size()
+          : task.pass >= units.size() || task.unit >= units[task.pass]) {
+    return Breach("a task is not one of its pass");
   }
   if (task.IsTile()) {
-    absl::Status status = ValidateTile(task.tile, frame.settings);
+    absl::Status status = ValidateTile(task.tile, frame.settings());
     if (!status.ok()) return status;
-  } else if (task.unit >= frame.pass_units[frame.passes]) {
-    return Breach("a task names a unit that its pass does not have");
   }
   TracerPool& pool = resources_.pool;
   if (pool.WaitingAttempts(this) >= MaxWaitingAttempts(pool.threads())) {
     return Breach("too many tasks are waiting");
   }
-  pool.AddAttempt(this, frame.id, attempt.id(), task);
+  pool.AddAttempt(this, frame.id(), attempt.id(), task);
   return absl::OkStatus();
 }
 
-void Session::Decline(const FramePtr& frame, const absl::Status& why) {
-  LogFrame(*frame, absl::StrCat("declined: ", why.message()));
-  Close(frame);
-  SendPrepared(frame->id, why);
+bool Session::IsOpen(const FrameLoader& frame) const {
+  const auto found = frames_.find(frame.id());
+  return found != frames_.end() && found->second.get() == &frame;
 }
 
-void Session::Close(const FramePtr& frame) {
-  frame->closed = true;
-  resources_.pool.CloseFrame(this, frame->id);
-  frames_.erase(frame->id);
+void Session::Decline(const FrameLoader& frame, const absl::Status& why) {
+  LogFrame(frame, absl::StrCat("declined: ", why.message()));
+  const FrameId id = frame.id();
+  Close(id);
+  SendPrepared(id, why);
+}
+
+void Session::Close(FrameId frame) {
+  frames_.extract(frame).mapped()->Close();
+  resources_.pool.CloseFrame(this, frame);
+}
+
+void Session::Refuse(const absl::Status& breach) {
+  Log(absl::StrCat("refused ", caller_, ": ", breach.message()));
+  End(breach);
 }
 
 void Session::End(const absl::Status& status) {
   if (std::exchange(ended_, true)) return;
   for (const auto& [id, frame] : std::exchange(frames_, {})) {
-    frame->closed = true;
+    frame->Close();
     LogFrame(*frame, "dropped");
   }
+  resources_.cache.Revoke(ticket_);
+  peers_.CloseAll();
   resources_.pool.Dismiss(this);
   stream_->Close(status);
   if (had_frames_) {
-    Log(absl::StrCat(peer_, " has gone, after ", results_.load(), " results"));
+    Log(absl::StrCat(caller_, " has gone, after ", results_.load(),
+                     " results"));
   }
 }
 
@@ -407,9 +309,10 @@ void Session::SendPrepared(uint64_t frame, const absl::Status& status) {
   Send(std::move(report));
 }
 
-void Session::LogFrame(const FrameState& frame, const std::string& news) const {
-  Log(absl::StrCat(peer_, " frame ", frame.id, " (", frame.settings.width, "x",
-                   frame.settings.height, "): ", news));
+void Session::LogFrame(const FrameLoader& frame,
+                       const std::string& news) const {
+  Log(absl::StrCat(caller_, " frame ", frame.id(), " (", frame.settings().width,
+                   "x", frame.settings().height, "): ", news));
 }
 
 }  // namespace tileray

@@ -8,8 +8,10 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -18,11 +20,10 @@
 #include "common/net/call.h"
 #include "common/net/descriptor.h"
 #include "common/net/socket_owner.h"
+#include "common/wire/packed_tile.h"
 
 namespace tileray {
 namespace {
-
-constexpr int kLargestReport = 64 << 20;
 
 class DialledCall final : public Call {
  public:
@@ -99,13 +100,18 @@ struct Dialer::State {
   bool has_key = false;
   std::shared_ptr<grpc::ChannelCredentials> credentials;
   grpc::ChannelArguments arguments;
-  grpc::CompletionQueue queue;
-  std::optional<EventLoop> loop{std::in_place, queue};
+  struct Poller {
+    grpc::CompletionQueue queue;
+    EventLoop loop{queue};
+  };
+  std::deque<Poller> pollers;
+  std::atomic<size_t> dialled = 0;
 };
 
-Dialer::Dialer(const std::optional<Key>& key) {
+Dialer::Dialer(const std::optional<Key>& key, int threads) {
   StartGrpc();
   state_ = std::make_unique<State>();
+  state_->pollers.resize(threads);
   state_->has_key = key.has_value();
   state_->credentials =
       key ? grpc::SslCredentials({key->pem, key->pem, key->pem})
@@ -113,13 +119,15 @@ Dialer::Dialer(const std::optional<Key>& key) {
   for (const auto& [name, value] : ChannelSettings()) {
     state_->arguments.SetInt(name, value);
   }
-  state_->arguments.SetMaxReceiveMessageSize(kLargestReport);
+  state_->arguments.SetMaxReceiveMessageSize(kLargestResult);
   if (key) state_->arguments.SetSslTargetNameOverride(kCertificateName);
 }
 
 Dialer::~Dialer() {
-  for (const auto& call : state_->loop->Calls()) call->Close(absl::OkStatus());
-  state_->loop.reset();
+  for (State::Poller& poller : state_->pollers) {
+    for (const auto& call : poller.loop.Calls()) call->Close(absl::OkStatus());
+  }
+  state_->pollers.clear();
 }
 
 absl::Status Dialer::Permits(const HostPort& address) const {
@@ -130,7 +138,10 @@ absl::Status Dialer::Permits(const HostPort& address) const {
 }
 
 absl::Status Dialer::Check(const Endpoint& worker) const {
-  if (state_->loop->CallCount() >= MostConnections()) {
+  size_t calls = 0;
+  for (State::Poller& poller : state_->pollers)
+    calls += poller.loop.CallCount();
+  if (calls >= MostConnections()) {
     return absl::ResourceExhaustedError(kOutOfDescriptors);
   }
   const auto* address = std::get_if<HostPort>(&worker);
@@ -140,6 +151,11 @@ absl::Status Dialer::Check(const Endpoint& worker) const {
 
 void Dialer::Dial(Endpoint worker, std::shared_ptr<StreamHandler> handler) {
   Ask(std::move(worker), "/tileray.proto.Worker/Render", std::nullopt,
+      std::move(handler));
+}
+
+void Dialer::DialPeer(HostPort worker, std::shared_ptr<StreamHandler> handler) {
+  Ask(std::move(worker), "/tileray.proto.Worker/Relay", std::nullopt,
       std::move(handler));
 }
 
@@ -159,10 +175,11 @@ void Dialer::Ask(Endpoint worker, const char* method,
     channel = grpc::CreateCustomChannel(TargetOf(std::get<HostPort>(worker)),
                                         state_->credentials, state_->arguments);
   }
-  const auto call = std::make_shared<DialledCall>(*state_->loop);
-  state_->loop->Add(call);
-  call->Start(channel, method, timeout_seconds, state_->queue,
-              std::move(handler));
+  auto& [queue, loop] =
+      state_->pollers[state_->dialled++ % state_->pollers.size()];
+  const auto call = std::make_shared<DialledCall>(loop);
+  loop.Add(call);
+  call->Start(channel, method, timeout_seconds, queue, std::move(handler));
 }
 
 bool IsSilence(const absl::Status& status) {

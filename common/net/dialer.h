@@ -22,7 +22,8 @@ using Endpoint = std::variant<HostPort, Descriptor>;
 // and not to other users. Thread-safe.
 class Dialer {
  public:
-  explicit Dialer(const std::optional<Key>& key);
+  // Its streams are spread over `threads` threads.
+  explicit Dialer(const std::optional<Key>& key, int threads = 1);
   ~Dialer();  // Closes all streams, and waits for their OnClosed().
 
   // Whether the numeric `address` may be dialled.
@@ -30,6 +31,8 @@ class Dialer {
 
   // Opens the Render stream on a connection of its own.
   void Dial(Endpoint worker, std::shared_ptr<StreamHandler> handler);
+  // Likewise for the Relay stream.
+  void DialPeer(HostPort worker, std::shared_ptr<StreamHandler> handler);
   // Calls a method such as "/package.Service/Method". With a timeout, the first
   // message that the handler sends is also its last.
   void Ask(Endpoint worker, const char* method,

@@ -24,7 +24,8 @@ namespace {
 constexpr int kLargestCommand = 4 << 20;
 
 class Service final
-    : public proto::Worker::WithRawMethod_Render<proto::Worker::Service> {
+    : public proto::Worker::WithRawMethod_Render<
+          proto::Worker::WithRawMethod_Relay<proto::Worker::Service>> {
  public:
   explicit Service(const Listener::Options& options) : options_(options) {}
 
@@ -48,34 +49,46 @@ class Service final
 
 class AcceptedCall final : public Call {
  public:
+  enum class Method { kRender, kRelay };
+
   // Waits for one call, and then for the next.
-  static void Await(Service& service, grpc::ServerCompletionQueue& queue,
-                    EventLoop& loop, const Listener::Options& options) {
+  static void Await(Method method, Service& service,
+                    grpc::ServerCompletionQueue& queue, EventLoop& loop,
+                    const Listener::Options& options) {
     const auto call = std::make_shared<AcceptedCall>(loop, options);
     loop.Add(call);
-    service.RequestRender(&call->context_, &call->stream_, &queue, &queue,
-                          Then([&, call](bool ok) {
-                            if (!ok) {
-                              call->OnFinished(absl::CancelledError());
-                              return;
-                            }
-                            Await(service, queue, loop, options);
-                            call->Start(options);
-                          }));
+    void* const tag = Then([&, method, call](bool ok) {
+      if (!ok) {
+        call->OnFinished(absl::CancelledError());
+        return;
+      }
+      Await(method, service, queue, loop, options);
+      call->Start(
+          method == Method::kRender ? options.accept : options.accept_peer,
+          options);
+    });
+    if (method == Method::kRender) {
+      service.RequestRender(&call->context_, &call->stream_, &queue, &queue,
+                            tag);
+    } else {
+      service.RequestRelay(&call->context_, &call->stream_, &queue, &queue,
+                           tag);
+    }
   }
 
   AcceptedCall(EventLoop& loop, const Listener::Options& options)
       : Call(loop, options.max_unread_bytes) {}
 
  private:
-  void Start(const Listener::Options& options) {
-    const std::string peer =
+  void Start(const Listener::Accept& accept, const Listener::Options& options) {
+    const std::string caller =
         options.addresses.empty()
             ? "ssh"
             : absl::StrReplaceAll(
                   context_.peer(),
                   {{"ipv4:", ""}, {"ipv6:", ""}, {"%5B", "["}, {"%5D", "]"}});
-    if (std::shared_ptr<StreamHandler> handler = options.accept(peer)) {
+    if (std::shared_ptr<StreamHandler> handler =
+            accept ? accept(caller) : nullptr) {
       Open(std::move(handler));
     } else {
       Close(absl::FailedPreconditionError("it takes no more coordinators"));
@@ -156,7 +169,10 @@ class GrpcListener final : public Listener {
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     loop_.emplace(*queue_);
-    AcceptedCall::Await(service_, *queue_, *loop_, options_);
+    using enum AcceptedCall::Method;
+    for (const auto method : {kRender, kRelay}) {
+      AcceptedCall::Await(method, service_, *queue_, *loop_, options_);
+    }
   }
 
   void Admit(Descriptor connection, int listening) {

@@ -25,15 +25,18 @@ class Description;
 // key, else on loopback, and to this user and root only.
 class Listener {
  public:
+  // Makes the handler of a new stream, or null to refuse it.
+  using Accept =
+      std::function<std::shared_ptr<StreamHandler>(const std::string& caller)>;
+
   struct Options {
     std::vector<HostPort> addresses;  // Port 0 picks a free one.
     // Or a listening Unix socket, which only this user can reach.
     Descriptor private_socket;
     std::optional<Key> key;
     size_t max_unread_bytes = 256 << 20;  // Of each stream.
-    // Makes the handler of a new Render stream, or null to refuse it.
-    std::function<std::shared_ptr<StreamHandler>(const std::string& peer)>
-        accept;
+    Accept accept;                        // Of Render streams.
+    Accept accept_peer;                   // Of Relay streams.
     std::function<void(proto::Description&)> describe;
     std::function<void(const proto::CancelRequest&, proto::Description&)>
         cancel;

@@ -39,7 +39,7 @@ class Incoming {
   ~Incoming() = default;
 };
 
-// After OnOpened(), calls come on the one thread that serves all streams, and
+// After OnOpened(), calls come on one thread, which serves many streams, and
 // must be brief. The stream owns its handler until OnClosed().
 class StreamHandler {
  public:

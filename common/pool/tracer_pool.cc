@@ -28,6 +28,7 @@ struct TracerPool::FrameState {
   std::unique_ptr<Tracer> tracer;
   std::vector<std::unique_ptr<Painter>> idle_painters;
   std::deque<PassResults> passes_to_accept;
+  uint32_t passes = 0;  // That have been added.
   int painting = 0;
   bool preparing = false;
   bool failed = false;
@@ -53,7 +54,10 @@ struct TracerPool::Attempt {
   double got_cpu_at = 0;
 
   bool IsPaused() const { return !has_cpu && !cancelled; }
-  bool MayStart() const { return frame->Workable(); }
+  bool MayStart() const {
+    return frame->Workable() &&
+           (frame->Unprepared() || task.pass == frame->passes);
+  }
 };
 
 struct TracerPool::Account : Share {
@@ -143,8 +147,10 @@ void TracerPool::AddPass(const PoolClient* client, uint64_t frame,
                          PassResults results) {
   const std::lock_guard lock(mutex_);
   if (const auto found = FindFrame(client, frame)) {
-    FindAccount(client)->CancelAttempts(
-        [&](const Attempt& attempt) { return attempt.frame == found; });
+    ++found->passes;
+    FindAccount(client)->CancelAttempts([&](const Attempt& attempt) {
+      return attempt.frame == found && attempt.task.pass < found->passes;
+    });
     found->passes_to_accept.push_back(std::move(results));
     Rebalance();
   }
@@ -166,7 +172,7 @@ void TracerPool::AddAttempt(const PoolClient* client, uint64_t frame,
                             uint64_t attempt, const Task& task) {
   const std::lock_guard lock(mutex_);
   std::shared_ptr<FrameState> found = FindFrame(client, frame);
-  if (!found) return;
+  if (!found || task.pass < found->passes) return;
   Account& account = *FindAccount(client);
   account.waiting.emplace_back(attempt, std::move(found), task);
   Rebalance();
@@ -390,6 +396,7 @@ void TracerPool::Perform(Account& account, Attempt& attempt, Lock& lock) {
     const Task& task = attempt.task;
     if (task.IsTile()) {
       result.bytes.resize(task.tile.Area() * frame.settings.BytesPerPixel());
+      result.row_bytes = result.bytes.size() / task.tile.height;
       painter->PaintTile(task.tile,
                          std::as_writable_bytes(std::span(result.bytes)),
                          attempt.control);

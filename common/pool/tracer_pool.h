@@ -32,6 +32,7 @@ struct TaskResult {
   std::string bytes;  // A tile's pixels, or a unit's result.
   double seconds = 0;
   uint64_t rays = 0;
+  size_t row_bytes = 0;  // Of a tile.
 };
 
 // Whoever gives a pool work. Called on the pool's threads, with no lock held.
@@ -67,11 +68,11 @@ class TracerPool {
   // The frame's attempts wait for this.
   void SetScene(const PoolClient* client, uint64_t frame,
                 std::shared_ptr<const Scene> scene);
-  // Cancels the frame's attempts, which belong to that pass.
+  // Takes the passes in order, and cancels the attempts at that one.
   void AddPass(const PoolClient* client, uint64_t frame, PassResults results);
   void CloseFrame(const PoolClient* client, uint64_t frame);
 
-  // The task must fit the frame's settings, and the passes that it has had.
+  // The task must fit the frame's settings. It waits for the passes before it.
   void AddAttempt(const PoolClient* client, uint64_t frame, uint64_t attempt,
                   const Task& task);
   void CancelAttempt(const PoolClient* client, uint64_t attempt);

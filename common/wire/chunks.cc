@@ -68,6 +68,11 @@ void Transpose(const std::byte* from, size_t rows, size_t columns,
 
 }  // namespace
 
+int ThreadsForChunks(uint64_t bytes, int threads) {
+  return static_cast<int>(
+      std::clamp<uint64_t>(bytes / (2 * kChunkBytes), 1, threads));
+}
+
 void AddChunkPlaces(TableId table, size_t size,
                     std::vector<ChunkPlace>& places) {
   const size_t step = kChunkBytes - kChunkBytes % RecordSize(table);

@@ -4,6 +4,7 @@
 #define COMMON_WIRE_CHUNKS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ inline constexpr size_t kChunkBytes = 1 << 20;
 inline constexpr size_t kChunkNameBytes = 32;
 // Compression can make a chunk a little larger.
 inline constexpr size_t kLargestPackedChunk = kChunkBytes + (kChunkBytes >> 6);
+
+// Threads for hashing or unpacking that many bytes, of those available.
+int ThreadsForChunks(uint64_t bytes, int threads);
 
 // Where a chunk lies in a Scene.
 struct ChunkPlace {

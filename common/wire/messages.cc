@@ -11,7 +11,7 @@ namespace tileray {
 namespace {
 
 // Raise it when the messages or the chunks change their meaning.
-constexpr uint32_t kProtocol = 2;
+constexpr uint32_t kProtocol = 3;
 
 }  // namespace
 

@@ -10,13 +10,10 @@
 #include "common/scene/checker.h"
 #include "common/scene/indirect.h"
 #include "common/scene/objects.h"
-#include "common/wire/validation.h"
+#include "common/system/parallel.h"
 
 namespace tileray {
 namespace {
-
-// Covers 50 ms of round trip at 2.5 Gbit/s.
-constexpr size_t kChunksInFlight = 16;
 
 absl::Status BadManifest(const char* what) {
   return absl::InvalidArgumentError(absl::StrCat("the manifest has ", what));
@@ -75,8 +72,12 @@ uint64_t SceneAssembler::MemoryNeeded() const {
   return bytes;
 }
 
-absl::Status SceneAssembler::Begin(ChunkCache& cache,
-                                   const std::atomic<bool>& cancelled) {
+absl::StatusOr<std::vector<uint32_t>> SceneAssembler::Begin(
+    ChunkCache& cache, const std::atomic<bool>& cancelled, Ticket ticket,
+    int threads) {
+  cache_ = &cache;
+  ticket_ = ticket;
+  slots_ = std::vector<Slot>(places_.size());
   std::array<size_t, kTableCount> sizes = {};
   for (const ChunkPlace& place : places_) sizes[place.table] += place.size;
   scene_ = std::make_shared<Scene>();
@@ -90,54 +91,46 @@ absl::Status SceneAssembler::Begin(ChunkCache& cache,
   }
 
   std::map<std::tuple<std::string_view, TableId, size_t>, uint32_t> first_seen;
+  std::vector<uint32_t> distinct;
   for (uint32_t chunk = 0; chunk < places_.size(); ++chunk) {
-    if (cancelled) return absl::CancelledError();
     const ChunkPlace& place = places_[chunk];
     const auto [first, is_new] =
         first_seen.try_emplace({names_[chunk], place.table, place.size}, chunk);
-    if (!is_new) {
+    if (is_new) {
+      distinct.push_back(chunk);
+    } else {
       copies_.emplace_back(first->second, chunk);
-      continue;
-    }
-    const auto packed = cache.Find(names_[chunk]);
-    if (!packed || !UnpackChunk(place.table, *packed, BytesOf(chunk))) {
-      missing_.push_back(chunk);
     }
   }
-  std::ranges::reverse(missing_);
-  return absl::OkStatus();
+  ParallelFor(
+      distinct.size(), ThreadsForChunks(SceneBytes(), threads), [&](size_t i) {
+        if (cancelled) return;
+        const uint32_t chunk = distinct[i];
+        const ChunkCache::Packed packed = cache.Find(names_[chunk], ticket);
+        slots_[chunk].missing =
+            !packed ||
+            !UnpackChunk(places_[chunk].table, *packed, BytesOf(chunk));
+      });
+  if (cancelled) return absl::CancelledError();
+  std::erase_if(distinct,
+                [&](uint32_t chunk) { return !slots_[chunk].missing; });
+  return distinct;
 }
 
-std::vector<uint32_t> SceneAssembler::NextRequests() {
-  std::vector<uint32_t> requests;
-  const auto window_is_open = [this] {
-    size_t bytes = 0;
-    for (const uint32_t chunk : requested_) bytes += places_[chunk].size;
-    return bytes < kChunksInFlight * kChunkBytes;
-  };
-  for (; !missing_.empty() && window_is_open(); missing_.pop_back()) {
-    requests.push_back(missing_.back());
-    requested_.insert(missing_.back());
-  }
-  return requests;
-}
-
-absl::Status SceneAssembler::Add(uint32_t chunk, std::string packed,
-                                 ChunkCache& cache) {
-  if (!requested_.contains(chunk)) {
-    return absl::InvalidArgumentError("a chunk came that was not asked for");
-  }
+absl::StatusOr<bool> SceneAssembler::Add(uint32_t chunk, std::string packed) {
+  Slot& slot = slots_[chunk];
+  const std::lock_guard lock(slot.mutex);
+  if (!slot.missing) return false;
   const TableId table = places_[chunk].table;
   if (packed.size() > kLargestPackedChunk ||
       !UnpackChunk(table, packed, BytesOf(chunk)) ||
       ChunkName(table, BytesOf(chunk)) != names_[chunk]) {
-    return absl::DataLossError(absl::StrCat("a chunk of the scene's ",
-                                            TableRegistry::Get()[table].name,
-                                            " arrived corrupt"));
+    return absl::DataLossError(absl::StrCat(
+        "a chunk of ", TableRegistry::Get()[table].name, " arrived corrupt"));
   }
-  requested_.erase(chunk);
-  cache.Add(names_[chunk], std::move(packed));
-  return absl::OkStatus();
+  slot.missing = false;
+  cache_->Add(names_[chunk], std::move(packed), ticket_);
+  return true;
 }
 
 absl::StatusOr<std::shared_ptr<const Scene>> SceneAssembler::Finish(
@@ -145,9 +138,6 @@ absl::StatusOr<std::shared_ptr<const Scene>> SceneAssembler::Finish(
   for (const auto& [from, to] : copies_) {
     if (cancelled) return absl::CancelledError();
     std::ranges::copy(BytesOf(from), BytesOf(to).begin());
-  }
-  if (absl::Status sound = ValidateScene(*scene_, cancelled); !sound.ok()) {
-    return sound;
   }
   return std::move(scene_);
 }

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <set>
+#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -23,8 +23,8 @@ namespace tileray {
 // several copies. For photons, which take the most, 4.7 was measured.
 inline constexpr uint64_t kPeakBytesForAByteOfLight = 5;
 
-// The receiving end of a Scene, which trusts nothing. Not thread-safe. Call
-// Begin(), then NextRequests() and Add() until Complete(), then Finish().
+// The receiving end of a payload, which trusts nothing. Call Begin(), then
+// Add() for each chunk that is missing, from any threads, then Finish().
 class SceneAssembler {
  public:
   // Allocates nothing of the scene's size.
@@ -34,31 +34,38 @@ class SceneAssembler {
   uint64_t SceneBytes() const;
   // An estimate of the scene's memory together with its trees'.
   uint64_t MemoryNeeded() const;
+  const std::vector<std::string>& names() const { return names_; }
 
-  // Allocates the tables, and fills in what the cache has.
-  absl::Status Begin(ChunkCache& cache, const std::atomic<bool>& cancelled);
+  // Allocates the tables, fills in what the cache has, and returns the chunks
+  // that are missing.
+  absl::StatusOr<std::vector<uint32_t>> Begin(
+      ChunkCache& cache, const std::atomic<bool>& cancelled, Ticket ticket = 0,
+      int threads = 1);
 
-  // The chunks to ask for now. Few are on their way at a time, which bounds
-  // the sender's queue.
-  std::vector<uint32_t> NextRequests();
-  // Refuses a chunk that was not asked for, or is not what its name says.
-  absl::Status Add(uint32_t chunk, std::string packed, ChunkCache& cache);
-  bool Complete() const { return missing_.empty() && requested_.empty(); }
+  // Takes one of names(), and returns whether it was missing. Refuses a chunk
+  // that is not what its name says.
+  absl::StatusOr<bool> Add(uint32_t chunk, std::string packed);
 
-  // Checks every record, and gives the scene up.
+  // Gives the tables up, with their records unchecked.
   absl::StatusOr<std::shared_ptr<const Scene>> Finish(
       const std::atomic<bool>& cancelled);
 
  private:
+  struct Slot {
+    std::mutex mutex;  // A chunk may come from two sources at once.
+    bool missing = false;
+  };
+
   SceneAssembler() = default;
   std::span<std::byte> BytesOf(uint32_t chunk) const;
 
   std::vector<ChunkPlace> places_;
   std::vector<std::string> names_;
+  ChunkCache* cache_ = nullptr;
+  Ticket ticket_ = 0;
   std::shared_ptr<Scene> scene_;
   std::array<std::span<std::byte>, kTableCount> tables_;
-  std::vector<uint32_t> missing_;  // In reverse order.
-  std::set<uint32_t> requested_;
+  std::vector<Slot> slots_;
   std::vector<std::pair<uint32_t, uint32_t>> copies_;  // From, to.
 };
 

@@ -1,10 +1,8 @@
 #include "common/wire/scene_packer.h"
 
-#include <atomic>
-#include <deque>
 #include <utility>
 
-#include "common/system/thread.h"
+#include "common/system/parallel.h"
 
 namespace tileray {
 
@@ -18,21 +16,11 @@ ScenePacker::ScenePacker(std::shared_ptr<const Scene> scene)
 
 proto::SceneManifest ScenePacker::Manifest(int threads) const {
   std::vector<std::string> names(places_.size());
-  std::atomic<size_t> next = 0;
-  const auto name_chunks = [&] {
-    for (size_t i = next++; i < names.size(); i = next++) {
-      names[i] = ChunkName(places_[i].table, BytesOf(places_[i]));
-    }
-  };
-  {
-    constexpr size_t kChunksWorthAThread = 32;
-    std::deque<Thread> helpers;
-    for (int i = 1; i < threads && i * kChunksWorthAThread < names.size();
-         ++i) {
-      helpers.emplace_back(name_chunks);
-    }
-    name_chunks();
-  }
+  uint64_t bytes = 0;
+  for (const ChunkPlace& place : places_) bytes += place.size;
+  ParallelFor(places_.size(), ThreadsForChunks(bytes, threads), [&](size_t i) {
+    names[i] = ChunkName(places_[i].table, BytesOf(places_[i]));
+  });
 
   proto::SceneManifest manifest;
   for (size_t i = 0; i < places_.size(); ++i) {

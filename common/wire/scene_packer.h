@@ -20,6 +20,7 @@ class ScenePacker {
   proto::SceneManifest Manifest(int threads) const;
 
   size_t chunk_count() const { return places_.size(); }
+  size_t UnpackedBytes(size_t chunk) const { return places_[chunk].size; }
   std::string Pack(size_t chunk) const;
 
  private:

@@ -12,7 +12,7 @@ pkg_check_modules(GZIP REQUIRED IMPORTED_TARGET GLOBAL libisal)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS remote/*.cc)
 list(FILTER sources EXCLUDE REGEX "/module.cc$")
 add_library(connector STATIC ${sources} worker_list.cc)
-target_link_libraries(connector PUBLIC module net wire absl::str_format
+target_link_libraries(connector PUBLIC module net scheduler wire absl::str_format
                       PRIVATE PkgConfig::GZIP nlohmann_json::nlohmann_json)
 target_compile_definitions(connector PRIVATE XXH_INLINE_ALL)
 tileray_module(remote remote/module.cc connector)

@@ -1,5 +1,6 @@
 #include "coordinator/cluster/active_frame.h"
 
+#include <span>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -8,16 +9,16 @@
 namespace tileray {
 
 ActiveFrame::ActiveFrame(Frame frame, std::vector<SharedPass> plan)
-    : data{.scene = std::move(frame.scene), .settings = frame.settings},
-      frame_(std::move(frame)),
-      plan_(std::move(plan)) {}
+    : data{.scene = std::move(frame.scene),
+           .settings = frame.settings,
+           .plan = std::move(plan)},
+      frame_(std::move(frame)) {}
 
 TaskQueue ActiveFrame::TakeTasks(uint32_t tile_side) {
   std::vector<std::vector<bool>> done;
-  for (const SharedPass& pass : plan_) {
+  for (const SharedPass& pass : data.plan) {
     open_passes_.push_back({std::vector<std::string>(pass.units)});
     done.emplace_back(pass.units);
-    data.pass_units.push_back(pass.units);
   }
   for (SharedUnit& unit : std::exchange(frame_.done_units, {})) {
     if (unit.pass < done.size() && unit.unit < done[unit.pass].size()) {
@@ -25,9 +26,9 @@ TaskQueue ActiveFrame::TakeTasks(uint32_t tile_side) {
       open_passes_[unit.pass].results[unit.unit] = std::move(unit.result);
     }
   }
-  std::vector<std::vector<uint32_t>> missing(plan_.size());
-  for (size_t pass = 0; pass < plan_.size(); ++pass) {
-    for (uint32_t unit = 0; unit < plan_[pass].units; ++unit) {
+  std::vector<std::vector<uint32_t>> missing(data.plan.size());
+  for (size_t pass = 0; pass < data.plan.size(); ++pass) {
+    for (uint32_t unit = 0; unit < data.plan[pass].units; ++unit) {
       if (!done[pass][unit]) missing[pass].push_back(unit);
     }
     open_passes_[pass].missing = missing[pass].size();
@@ -57,46 +58,45 @@ void ActiveFrame::SealCompletePasses() {
 std::string ActiveFrame::Describe(const Task& task) const {
   if (!task.IsTile()) {
     return absl::StrCat("unit ", task.unit, " of the pass '",
-                        plan_[task.pass].name, "'");
+                        data.plan[task.pass].name, "'");
   }
   return absl::StrCat("the tile of ", task.tile.width, "x", task.tile.height,
                       " pixels at column ", task.tile.left, ", row ",
                       task.tile.top);
 }
 
-absl::Status ActiveFrame::PassTiles(const Rect& tile,
-                                    std::span<const std::byte> pixels,
-                                    std::span<const Task> parts,
-                                    const TaskCost& cost) {
-  const size_t pixel_bytes = frame_.settings.BytesPerPixel();
-  const std::lock_guard lock(sink_mutex_);
-  for (const Task& task : parts) {
-    if (!sink_status_.ok()) break;
-    const Rect& part = task.tile;
-    if (part == tile) {
-      sink_status_ = frame_.sink->OnTile(tile, pixels, cost);
-      continue;
+absl::Status ActiveFrame::Write(Delivery delivery) {
+  const Task& task = delivery.task;
+  if (task.IsTile()) {
+    for (const Task& part : delivery.parts) {
+      if (sink_status_.ok()) sink_status_ = WritePart(part.tile, delivery);
     }
-    std::vector<std::byte> cropped;
-    for (size_t y = part.top; y < part.top + part.height; ++y) {
-      const size_t first = (y - tile.top) * tile.width + part.left - tile.left;
-      const auto row =
-          pixels.subspan(first * pixel_bytes, part.width * pixel_bytes);
-      cropped.insert(cropped.end(), row.begin(), row.end());
-    }
-    sink_status_ = frame_.sink->OnTile(
-        part, cropped,
-        {cost.worker, cost.seconds * part.Area() / tile.Area(),
-         cost.rays * part.Area() / tile.Area()});
+  } else if (sink_status_.ok()) {
+    sink_status_ = frame_.sink->OnSharedUnit(
+        {task.pass, task.unit, std::move(delivery.bytes)}, delivery.cost);
   }
   return sink_status_;
 }
 
-absl::Status ActiveFrame::PassUnit(const SharedUnit& unit,
-                                   const TaskCost& cost) {
-  const std::lock_guard lock(sink_mutex_);
-  if (sink_status_.ok()) sink_status_ = frame_.sink->OnSharedUnit(unit, cost);
-  return sink_status_;
+absl::Status ActiveFrame::WritePart(const Rect& part,
+                                    const Delivery& delivery) const {
+  const Rect& tile = delivery.task.tile;
+  const TaskCost& cost = delivery.cost;
+  const auto pixels = std::as_bytes(std::span(delivery.bytes));
+  if (part == tile) return frame_.sink->OnTile(tile, pixels, cost);
+
+  const size_t pixel_bytes = frame_.settings.BytesPerPixel();
+  std::vector<std::byte> cropped;
+  for (size_t y = part.top; y < part.top + part.height; ++y) {
+    const size_t first = (y - tile.top) * tile.width + part.left - tile.left;
+    const auto row =
+        pixels.subspan(first * pixel_bytes, part.width * pixel_bytes);
+    cropped.insert(cropped.end(), row.begin(), row.end());
+  }
+  return frame_.sink->OnTile(
+      part, cropped,
+      {cost.worker, cost.seconds * part.Area() / tile.Area(),
+       cost.rays * part.Area() / tile.Area()});
 }
 
 }  // namespace tileray

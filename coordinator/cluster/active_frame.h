@@ -2,10 +2,9 @@
 #define COORDINATOR_CLUSTER_ACTIVE_FRAME_H_
 
 #include <cstddef>
+#include <deque>
 #include <map>
-#include <mutex>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -18,7 +17,7 @@
 namespace tileray {
 
 // A frame between its submission and its end. The farm's lock guards all but
-// the Pass...() members.
+// the Write...() members, which one thread calls at a time.
 class ActiveFrame {
  public:
   ActiveFrame(Frame frame, std::vector<SharedPass> plan);
@@ -30,11 +29,16 @@ class ActiveFrame {
   // For people: "the tile of 64x64 pixels at 128,0".
   std::string Describe(const Task& task) const;
 
-  // These hand results to the sink, one call at a time. `parts` lie in `tile`.
-  absl::Status PassTiles(const Rect& tile, std::span<const std::byte> pixels,
-                         std::span<const Task> parts, const TaskCost& cost);
-  absl::Status PassUnit(const SharedUnit& unit, const TaskCost& cost);
-  void PassEnd() { frame_.sink->OnEnd(*end); }
+  // A result on its way to the sink.
+  struct Delivery {
+    Task task;
+    std::vector<Task> parts;  // Of a tile, those that nobody finished before.
+    std::string bytes;
+    TaskCost cost;
+  };
+  // These call the sink. After an error, it gets only the end.
+  absl::Status Write(Delivery delivery);
+  void WriteEnd() { frame_.sink->OnEnd(*end); }
 
   FrameData data;
 
@@ -47,7 +51,8 @@ class ActiveFrame {
 
   std::optional<double> starved_since;  // While no worker will take it.
   std::optional<absl::Status> end;      // Set when it leaves the scheduler.
-  int deliveries = 0;                   // That are on their way to the sink.
+  std::deque<Delivery> unwritten;
+  bool has_writer = false;  // That takes from `unwritten` until it is empty.
 
  private:
   struct OpenPass {
@@ -55,12 +60,11 @@ class ActiveFrame {
     size_t missing = 0;
   };
   void SealCompletePasses();
+  absl::Status WritePart(const Rect& part, const Delivery& delivery) const;
 
   Frame frame_;
-  std::vector<SharedPass> plan_;
   std::vector<OpenPass> open_passes_;
 
-  std::mutex sink_mutex_;
   absl::Status sink_status_;
 };
 

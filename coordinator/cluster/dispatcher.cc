@@ -14,14 +14,29 @@ constexpr double kTickSeconds = 0.025;
 // Dialling takes a moment, whatever --wait says.
 constexpr double kSecondsBeforeWaitingIsNews = 1;
 constexpr double kShortestWaitSeconds = 2;
+// Frames whose results can be written at once.
+constexpr int kWriters = 2;
+
+size_t MemoryOf(const std::string& result) {
+  return result.size() + 2 * sizeof(ActiveFrame::Delivery);
+}
+
+// Over 8 s of results at 10M pixels a second.
+size_t DefaultMostUnwrittenBytes() {
+  return std::min<uint64_t>(256 << 20, MemoryLimit() / 8);
+}
 
 }  // namespace
 
 Dispatcher::Dispatcher(FarmOptions options, bool expects_workers,
-                       PassPlanner plan_passes)
+                       PassPlanner plan_passes,
+                       std::optional<size_t> most_unwritten_bytes)
     : options_(std::move(options)),
       expects_workers_(expects_workers),
-      plan_passes_(std::move(plan_passes)) {
+      plan_passes_(std::move(plan_passes)),
+      most_unwritten_bytes_(most_unwritten_bytes ? *most_unwritten_bytes
+                                                 : DefaultMostUnwrittenBytes()),
+      writers_(kWriters) {
   ticker_.emplace(kTickSeconds, [this] {
     Lock lock(mutex_);
     const double now = SteadySeconds();
@@ -164,7 +179,7 @@ absl::Status Dispatcher::Deliver(WorkerId worker, TaskResult result) {
   of_silence_.Reset();
   const bool sane_time = result.seconds >= 0 && result.seconds < 1e9;
   const TaskCost cost = {worker, sane_time ? result.seconds : 0, result.rays};
-  const std::vector<Task> parts =
+  std::vector<Task> parts =
       scheduler_.Complete(attempt->attempt, cost.seconds, SteadySeconds());
   WorkerSnapshot& totals = members_[worker].snapshot;
   totals.rays += cost.rays;
@@ -175,22 +190,31 @@ absl::Status Dispatcher::Deliver(WorkerId worker, TaskResult result) {
   } else {
     frame->KeepUnit(task, result.bytes);
   }
-  ++frame->deliveries;
   if (scheduler_.Finished(attempt->frame)) End(*frame, absl::OkStatus());
+  unwritten_bytes_ += MemoryOf(result.bytes);
+  frame->unwritten.push_back(
+      {task, std::move(parts), std::move(result.bytes), cost});
+  if (!std::exchange(frame->has_writer, true)) {
+    writers_.Post([this, frame] { WriteResults(*frame); });
+  }
   Dispatch(lock);
-
-  const absl::Status stored =
-      task.IsTile()
-          ? frame->PassTiles(task.tile, std::as_bytes(std::span(result.bytes)),
-                             parts, cost)
-          : frame->PassUnit({task.pass, task.unit, std::move(result.bytes)},
-                            cost);
-
-  lock.lock();
-  --frame->deliveries;
-  if (!stored.ok()) End(*frame, stored);
-  if (frame->end) Dispatch(lock);
   return absl::OkStatus();
+}
+
+void Dispatcher::WriteResults(ActiveFrame& frame) {
+  Lock lock(mutex_);
+  while (!frame.unwritten.empty()) {
+    ActiveFrame::Delivery delivery = std::move(frame.unwritten.front());
+    frame.unwritten.pop_front();
+    lock.unlock();
+    const size_t memory = MemoryOf(delivery.bytes);
+    const absl::Status stored = frame.Write(std::move(delivery));
+    lock.lock();
+    unwritten_bytes_ -= memory;
+    if (!stored.ok()) End(frame, stored);
+  }
+  frame.has_writer = false;
+  if (frame.end || is_held_up_) Dispatch(lock);
 }
 
 void Dispatcher::Prepared(WorkerId worker, FrameId id,
@@ -335,6 +359,10 @@ void Dispatcher::WatchForSilence(double now) {
       awaited.push_back(worker);
     }
   }
+  if (is_held_up_) {
+    return Notify(absl::StrCat("no result for ", std::round(*seconds),
+                               " s; waiting for the output to be written"));
+  }
   if (awaited.empty()) return;
   Notify(absl::StrCat(
       "no result for ", std::round(*seconds), " s; waiting for worker ",
@@ -362,19 +390,25 @@ void Dispatcher::Dispatch(Lock& lock) {
     }
   };
   end_poisoned_frames();
-  for (const Command& command : scheduler_.Plan(SteadySeconds()))
-    CarryOut(command);
+  // The queue is bounded by handing out no more, so no thread ever blocks on
+  // it.
+  is_held_up_ = unwritten_bytes_ > most_unwritten_bytes_;
+  if (!is_held_up_) {
+    for (const Command& command : scheduler_.Plan(SteadySeconds())) {
+      CarryOut(command);
+    }
+  }
   end_poisoned_frames();
 
   std::vector<std::shared_ptr<ActiveFrame>> over;
   std::erase_if(ending_, [&](FrameId id) {
-    if (frames_.at(id)->deliveries != 0) return false;
+    if (frames_.at(id)->has_writer) return false;
     over.push_back(frames_.at(id));
     return true;
   });
   lock.unlock();
   for (const auto& frame : over) {
-    frame->PassEnd();
+    frame->WriteEnd();
     const Lock relock(mutex_);
     frames_.erase(frame->data.id);
     frame_ended_.notify_all();

@@ -25,9 +25,12 @@ class Dispatcher final : public Farm, public LinkObserver {
  public:
   using PassPlanner = std::function<decltype(PlanSharedPasses)>;
 
-  // Without `expects_workers`, a frame that nobody takes fails at once.
+  // Without `expects_workers`, a frame that nobody takes fails at once. No
+  // task is handed out while more than `most_unwritten_bytes` of results wait
+  // for their sinks.
   Dispatcher(FarmOptions options, bool expects_workers,
-             PassPlanner plan_passes = PlanSharedPasses);
+             PassPlanner plan_passes = PlanSharedPasses,
+             std::optional<size_t> most_unwritten_bytes = std::nullopt);
   ~Dispatcher() override;
 
   // Keeps a source of workers alive for as long as there can be frames.
@@ -61,6 +64,8 @@ class Dispatcher final : public Farm, public LinkObserver {
   };
   using Lock = std::unique_lock<std::mutex>;
 
+  void WriteResults(ActiveFrame& frame);  // On one of the writers.
+
   // These need the lock.
   ActiveFrame* FindRunning(FrameId id) const;
   void CarryOut(const Command& command);
@@ -76,6 +81,7 @@ class Dispatcher final : public Farm, public LinkObserver {
   const FarmOptions options_;
   const bool expects_workers_;
   const PassPlanner plan_passes_;
+  const size_t most_unwritten_bytes_;
 
   mutable std::mutex mutex_;
   std::condition_variable frame_ended_;
@@ -85,6 +91,8 @@ class Dispatcher final : public Farm, public LinkObserver {
   std::map<FrameId, std::shared_ptr<ActiveFrame>> frames_;
   std::set<FrameId> ending_;  // Out of the scheduler; their sinks do not know.
   FrameId next_frame_ = 1;
+  size_t unwritten_bytes_ = 0;
+  bool is_held_up_ = false;  // By those.
   std::string last_complaint_;
   bool said_waiting_ = false;
   bool stopping_ = false;
@@ -92,6 +100,7 @@ class Dispatcher final : public Farm, public LinkObserver {
   Reminder of_silence_{/*first_seconds=*/10};
 
   std::vector<std::shared_ptr<void>> sources_;
+  Executor writers_;
   std::optional<Ticker> ticker_;
 };
 

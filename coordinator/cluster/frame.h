@@ -30,8 +30,8 @@ struct SharedUnit {
   std::string result;
 };
 
-// Calls come from the farm's threads, one at a time for each frame. They hold
-// up rendering, so they must not wait for a disk sync or an encoder, and they
+// Calls come from the farm's threads, one at a time for each frame. While one
+// waits, as for a disk, results queue up to a limit. They
 // must not call the Farm. An error ends the frame with that error.
 class FrameSink {
  public:

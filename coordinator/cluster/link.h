@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "common/pool/tracer_pool.h"
+#include "common/scene/shared_passes.h"
 #include "coordinator/scheduler/scheduler.h"
 
 namespace tileray {
@@ -20,8 +21,8 @@ struct FrameData {
   FrameId id = 0;
   std::shared_ptr<const Scene> scene;
   RenderSettings settings;
-  std::vector<uint32_t> pass_units;  // For each shared pass.
-  std::vector<PassResults> passes;   // Those that are complete.
+  std::vector<SharedPass> plan;
+  std::vector<PassResults> passes;  // Those that are complete.
 };
 
 // The way to one worker. The farm calls it under its lock, between Join() and

@@ -13,5 +13,5 @@ target_compile_definitions(cluster_test PRIVATE
 file(GLOB sources CONFIGURE_DEPENDS benchmark/*.cc)
 add_executable(cluster_benchmark EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(cluster_benchmark PRIVATE cluster_rig listener module
-                      statements wire absl::str_format GTest::gtest)
+                      statements wire worker absl::str_format GTest::gtest)
 add_dependencies(cluster_benchmark tileray tileray-worker)

@@ -32,7 +32,8 @@ std::shared_ptr<Scene> SmallScene() {
   return copy;
 }
 
-// Offers one frame with one tile, and lets a test spoil each order on its way.
+// Offers one frame with one tile, and lets a test spoil each command on its
+// way.
 class Caller final : public StreamHandler {
  public:
   using Spoiler = std::function<void(proto::Command&)>;
@@ -49,7 +50,7 @@ class Caller final : public StreamHandler {
     Send(command);
     command.mutable_open_frame()->set_settings(&kSettings, sizeof(kSettings));
     Send(command);
-    *command.mutable_manifest() = packer_.Manifest(1);
+    *command.mutable_manifest()->mutable_tables() = packer_.Manifest(1);
     Send(command);
     *command.mutable_attempt() = AttemptOf(1, {.tile = {0, 0, 64, 64}});
     Send(command);
@@ -60,8 +61,8 @@ class Caller final : public StreamHandler {
     for (const proto::Report& report : reports.reports()) {
       for (const uint32_t index : report.need().indices()) {
         proto::Command command;
-        command.mutable_chunk()->set_index(index);
-        command.mutable_chunk()->set_data(packer_.Pack(index));
+        command.mutable_transfer()->add_indices(index);
+        command.mutable_transfer()->add_chunks(packer_.Pack(index));
         Send(command);
       }
       if (report.has_result()) answer_ = "pixels";
@@ -131,15 +132,18 @@ TEST_F(BadInputTest, Cycle) {
 TEST_F(BadInputTest, AbsurdSizes) {
   EXPECT_THAT(Spoil(proto::Command::kManifest,
                     [](proto::Command& command) {
-                      command.mutable_manifest()->mutable_tables(0)->set_size(
-                          uint64_t{3} << 60);
+                      command.mutable_manifest()
+                          ->mutable_tables()
+                          ->mutable_tables(0)
+                          ->set_size(uint64_t{3} << 60);
                     }),
               HasSubstr("impossible size"));
   EXPECT_THAT(
       Spoil(proto::Command::kManifest,
             [](proto::Command& command) {
               command.mutable_manifest()->Clear();
-              auto& table = *command.mutable_manifest()->add_tables();
+              auto& table =
+                  *command.mutable_manifest()->mutable_tables()->add_tables();
               table.set_size(3000 * kChunkBytes);
               for (int i = 0; i < 3000; ++i) {
                 table.add_chunk_names(std::string(kChunkNameBytes, 'x'));
@@ -161,16 +165,16 @@ TEST_F(BadInputTest, AbsurdSizes) {
   EXPECT_THAT(
       Spoil(proto::Command::kAttempt,
             [](proto::Command& command) {
-              command.mutable_chunk()->set_data(std::string(5 << 20, 0));
+              command.mutable_transfer()->add_chunks(std::string(5 << 20, 0));
             }),
       HasSubstr("larger than max"));
 }
 
 TEST_F(BadInputTest, CompressionBomb) {
   const std::string bomb = PackChunk(0, std::vector<std::byte>(300 << 20));
-  EXPECT_THAT(Spoil(proto::Command::kChunk,
+  EXPECT_THAT(Spoil(proto::Command::kTransfer,
                     [&](proto::Command& command) {
-                      command.mutable_chunk()->set_data(bomb);
+                      command.mutable_transfer()->set_chunks(0, bomb);
                     }),
               HasSubstr("corrupt"));
 }
@@ -184,15 +188,21 @@ TEST_F(BadInputTest, CommandsOutOfTurn) {
                       command.mutable_hello()->set_tracer_identity("another");
                     }),
               HasSubstr("other pixels"));
-  EXPECT_THAT(
-      Spoil(proto::Command::kAttempt,
-            [](proto::Command& command) { command.set_end_pass(true); }),
-      HasSubstr("without all its units"));
+  EXPECT_THAT(Spoil(proto::Command::kAttempt,
+                    [](proto::Command& command) {
+                      command.mutable_manifest()->set_payload(1);
+                    }),
+              HasSubstr("one too many"));
+  EXPECT_THAT(Spoil(proto::Command::kTransfer,
+                    [](proto::Command& command) {
+                      command.mutable_transfer()->set_indices(0, 999);
+                    }),
+              HasSubstr("not asked for"));
   EXPECT_THAT(Spoil(proto::Command::kAttempt,
                     [](proto::Command& command) {
                       command.mutable_attempt()->set_width(0);
                     }),
-              HasSubstr("present pass"));
+              HasSubstr("not one of its pass"));
 }
 
 TEST_F(BadInputTest, CacheStaysWithinItsBound) {

@@ -22,8 +22,12 @@ class ToyWorker {
       : service_(tracer, {2, 1 << 30, 1 << 20, PlanToyPasses}),
         listener_(Listener::Start({.addresses = {{"127.0.0.1", 0}},
                                    .accept =
-                                       [this](const std::string& peer) {
-                                         return service_.Accept(peer);
+                                       [this](const std::string& caller) {
+                                         return service_.Accept(caller);
+                                       },
+                                   .accept_peer =
+                                       [this](const std::string&) {
+                                         return service_.AcceptPeer();
                                        }})
                       .value()) {}
 

@@ -135,21 +135,22 @@ absl::Status Load(const ScenePacker& packer, std::span<const Damage> damages) {
       SceneAssembler::FromManifest(manifest);
   if (!assembler.ok()) return assembler.status();
   ChunkCache cache(/*capacity_bytes=*/0);
-  absl::Status status = assembler->Begin(cache, never_cancelled);
-  while (status.ok() && !assembler->Complete()) {
-    for (const uint32_t chunk : assembler->NextRequests()) {
-      std::string packed = packer.Pack(chunk % packer.chunk_count());
-      for (const Damage& damage : damages) {
-        if (damage.kind != Damage::kChunk || damage.table != chunk) continue;
-        packed[damage.place % packed.size()] = static_cast<char>(damage.value);
-      }
-      status.Update(assembler->Add(chunk, std::move(packed), cache));
+  const auto missing = assembler->Begin(cache, never_cancelled);
+  if (!missing.ok()) return missing.status();
+  for (const uint32_t chunk : *missing) {
+    std::string packed = packer.Pack(chunk % packer.chunk_count());
+    for (const Damage& damage : damages) {
+      if (damage.kind != Damage::kChunk || damage.table != chunk) continue;
+      packed[damage.place % packed.size()] = static_cast<char>(damage.value);
     }
+    const auto added = assembler->Add(chunk, std::move(packed));
+    if (!added.ok()) return added.status();
   }
-  if (!status.ok()) return status;
   const auto scene = assembler->Finish(never_cancelled);
-  if (scene.ok()) Draw(**scene);
-  return scene.status();
+  if (!scene.ok()) return scene.status();
+  const absl::Status sound = ValidateScene(**scene, never_cancelled);
+  if (sound.ok()) Draw(**scene);
+  return sound;
 }
 
 // As in the programs, with their stack.

@@ -14,6 +14,8 @@ namespace tileray {
 namespace {
 
 constexpr auto kTick = std::chrono::milliseconds(50);
+// They decrypt, parse and unpack the results.
+constexpr int kMostNetworkThreads = 8;
 // Workers are often started in the same breath as the coordinator.
 constexpr double kFirstRedialSeconds = 0.05;
 constexpr double kSecondsBeforeAbsenceIsNews = 0.8;
@@ -49,8 +51,8 @@ Connector::Connector(const FarmOptions& options, const std::optional<Key>& key,
     : workers_(options.workers),
       requester_(OwnRequester(options)),
       observer_(observer),
-      packers_(DefaultThreadCount() + 1),
-      dialer_(key) {}
+      dialer_(key,
+              std::clamp(DefaultThreadCount() / 2, 1, kMostNetworkThreads)) {}
 
 Connector::~Connector() {
   const std::lock_guard lock(mailbox_->mutex);
@@ -68,6 +70,7 @@ void Connector::Run() {
       read_at = now + RepeatSeconds(names_.size());
     }
     for (auto& [address, contact] : contacts_) Tend(address, contact, now);
+    distributor_.Tick();
     for (auto& [host, entry] : ssh_entries_) {
       if (const auto trouble = entry.contact.Tend(now))
         ComplainOnce(entry.said, *trouble);
@@ -171,7 +174,8 @@ void Connector::Tend(const HostPort& address, Contact& contact, double now) {
     }
   } else if (now >= contact.dial_at &&
              !(contact.twin && registry_.IsPresent(*contact.twin))) {
-    contact.link = std::make_shared<RemoteLink>(Context(), contact.label);
+    contact.link =
+        std::make_shared<RemoteLink>(Context(), contact.label, address);
     dialer_.Dial(address, contact.link);
   }
 }

@@ -63,7 +63,7 @@ class Connector {
   };
 
   LinkContext Context() {
-    return {observer_, dialer_, registry_, parcels_, packers_, requester_};
+    return {observer_, dialer_, registry_, distributor_, requester_};
   }
 
   // All of these run on the connector's own thread.
@@ -80,8 +80,7 @@ class Connector {
   const proto::Requester requester_;
   LinkObserver& observer_;
   WorkerRegistry registry_;
-  ParcelShelf parcels_;
-  Executor packers_;
+  Distributor distributor_;
   Dialer dialer_;
 
   std::map<HostPort, Name> names_;

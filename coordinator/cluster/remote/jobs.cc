@@ -35,9 +35,10 @@ std::string Describe(const ListedJob& job) {
                       " of ", UserAtMachine(job.requester));
 }
 
-absl::StatusOr<ListedJob> ChooseJob(const Survey& survey, const std::string& id,
+absl::StatusOr<ListedJob> ChooseJob(const WorkerAnswers& answers,
+                                    const std::string& id,
                                     const std::string& user) {
-  std::vector<ListedJob> jobs = JobsOf(survey);
+  std::vector<ListedJob> jobs = JobsOf(answers);
   std::erase_if(jobs, [&](const ListedJob& job) {
     return id.empty() ? job.requester.user() != user : job.id != id;
   });
@@ -50,7 +51,7 @@ absl::StatusOr<ListedJob> ChooseJob(const Survey& survey, const std::string& id,
   }
   std::string why = id.empty() ? "you have no job" : "there is no job " + id;
   why += " on the workers that --workers or TILERAY_WORKERS names";
-  for (const auto& [label, description] : survey) {
+  for (const auto& [label, description] : answers) {
     if (description.ok()) continue;
     absl::StrAppend(&why, "\n  ", label,
                     " is unreachable: ", description.status().message());
@@ -73,11 +74,11 @@ proto::Requester OwnRequester(const FarmOptions& options) {
   return Bounded(std::move(requester));
 }
 
-std::vector<ListedJob> JobsOf(const Survey& survey) {
+std::vector<ListedJob> JobsOf(const WorkerAnswers& answers) {
   std::map<uint32_t, ListedJob> by_id;
   std::set<uint64_t> instances = {0};  // That of `local`, which is not shared.
   double threads = 0;
-  for (const auto& [label, worker] : survey) {
+  for (const auto& [label, worker] : answers) {
     if (!worker.ok() || !instances.insert(worker->hello().instance()).second)
       continue;
     threads += worker->hello().threads();
@@ -106,9 +107,9 @@ absl::StatusOr<std::string> CancelJob(const FarmOptions& options,
   proto::CancelRequest request;
   *request.mutable_by() = OwnRequester(options);
   const std::string& user = request.by().user();
-  absl::StatusOr<Survey> survey = AskWorkers(options);
-  if (!survey.ok()) return survey.status();
-  const absl::StatusOr<ListedJob> job = ChooseJob(*survey, id, user);
+  absl::StatusOr<WorkerAnswers> answers = AskWorkers(options);
+  if (!answers.ok()) return answers.status();
+  const absl::StatusOr<ListedJob> job = ChooseJob(*answers, id, user);
   if (!job.ok()) return job.status();
   if (job->requester.user() != user && !force) {
     return absl::PermissionDeniedError(
@@ -116,9 +117,9 @@ absl::StatusOr<std::string> CancelJob(const FarmOptions& options,
   }
 
   request.set_id(job->requester.id());
-  survey = AskWorkers(options, request);
-  if (!survey.ok()) return survey.status();
-  if (std::ranges::none_of(JobsOf(*survey), &ListedJob::cancelled)) {
+  answers = AskWorkers(options, request);
+  if (!answers.ok()) return answers.status();
+  if (std::ranges::none_of(JobsOf(*answers), &ListedJob::cancelled)) {
     return absl::NotFoundError(Describe(*job) +
                                ", has ended, or its workers no longer answer");
   }

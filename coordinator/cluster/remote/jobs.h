@@ -24,7 +24,7 @@ struct ListedJob {
   std::vector<std::string> workers;
   bool cancelled = false;
 };
-std::vector<ListedJob> JobsOf(const Survey& survey);
+std::vector<ListedJob> JobsOf(const WorkerAnswers& answers);
 
 // As CancelClusterJob().
 absl::StatusOr<std::string> CancelJob(const FarmOptions& options,

@@ -18,9 +18,9 @@ class GrpcModule final : public RemoteModule {
 
   absl::StatusOr<ClusterStatus> QueryStatus(
       const FarmOptions& options) const override {
-    const absl::StatusOr<Survey> survey = AskWorkers(options);
-    if (!survey.ok()) return survey.status();
-    return StatusOf(*survey);
+    const absl::StatusOr<WorkerAnswers> answers = AskWorkers(options);
+    if (!answers.ok()) return answers.status();
+    return StatusOf(*answers);
   }
 
   absl::StatusOr<std::string> CancelJob(const FarmOptions& options,

@@ -6,12 +6,20 @@
 #include "absl/strings/str_format.h"
 #include "common/system/machine.h"
 #include "common/wire/messages.h"
+#include "common/wire/packed_tile.h"
+#include "common/wire/pass_tables.h"
 
 namespace tileray {
 namespace {
 
 constexpr double kPingSeconds = 1;
 constexpr double kHelloSeconds = 10;
+
+// Packing a tile adds up to a tenth to the simplest scenes' time, which is
+// worth it if the link may be full. This many threads can fill 1 Gbit/s, and a
+// longer round trip than this means a distant link or a queue at a narrow one.
+constexpr int kThreadsToFillALink = 8;
+constexpr double kLongestLocalRoundTrip = 0.01;
 
 std::string MessageOf(const absl::Status& status) {
   return std::string(status.message());
@@ -30,9 +38,11 @@ std::string Describe(const proto::Crowding& crowding) {
 
 }  // namespace
 
-RemoteLink::RemoteLink(const LinkContext& context, std::string label)
+RemoteLink::RemoteLink(const LinkContext& context, std::string label,
+                       std::optional<HostPort> address)
     : context_(context),
       label_(std::move(label)),
+      address_(std::move(address)),
       dialled_at_(SteadySeconds()) {}
 
 std::optional<RemoteLink::Outcome> RemoteLink::outcome() const {
@@ -43,6 +53,7 @@ std::optional<RemoteLink::Outcome> RemoteLink::outcome() const {
 void RemoteLink::Tick(double now) {
   if (joined()) {
     if (now - pinged_at_ >= kPingSeconds) Ping(now);
+    AskForPackedTilesIfWorthIt();
   } else if (now - dialled_at_ > kHelloSeconds && stream_) {
     timed_out_ = true;
     stream_->Close(absl::OkStatus());
@@ -97,28 +108,25 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
       // A sample may have waited behind data, so it can only creep upwards.
       const double sample = SteadySeconds() - report.pong();
       if (!(sample >= 0)) break;
+      if (sample > kLongestLocalRoundTrip) is_far_ = true;
       round_trip_ = std::min(sample, 1.25 * round_trip_ + 0.001);
       observer.SetRoundTrip(worker_, round_trip_);
       break;
     }
     case proto::Report::kNeed:
-      return SendChunks(report.frame(), report.need());
+      return context_.distributor.TakeRequest(recipient_, report.frame(),
+                                              report.need());
+    case proto::Report::kTransferred:
+      context_.distributor.TakeOutcome(recipient_, report.transferred());
+      break;
     case proto::Report::kPrepared:
       observer.Prepared(
           worker_, report.frame(),
           {static_cast<absl::StatusCode>(report.prepared().code()),
            Printable(report.prepared().message())});
       break;
-    case proto::Report::kResult: {
-      proto::Result& result = *report.mutable_result();
-      absl::Status status = observer.Deliver(
-          worker_, {result.attempt(), std::move(*result.mutable_data()),
-                    result.seconds(), result.rays()});
-      if (status.ok() && !std::exchange(has_delivered_, true)) {
-        context_.registry.NoteGoodResult(instance_);
-      }
-      return status;
-    }
+    case proto::Report::kResult:
+      return TakeResult(*report.mutable_result());
     case proto::Report::kCrashing:
       observer.Blame(worker_, report.crashing());
       End({.why = "its tracer crashed"}, /*may_have_died=*/false);
@@ -142,8 +150,10 @@ absl::Status RemoteLink::Handle(proto::Report& report) {
 
 void RemoteLink::Greet(const proto::Hello& hello) {
   instance_ = hello.instance();
+  const auto threads =
+      static_cast<int>(std::clamp<uint32_t>(hello.threads(), 1, kMaxThreads));
   absl::Status status = CheckCompatible(OwnHello(), hello);
-  if (status.ok()) status = context_.registry.Enter(instance_);
+  if (status.ok()) status = context_.registry.Enter(instance_, threads);
   if (!status.ok()) {
     Outcome outcome = {.refused = true, .why = MessageOf(status)};
     if (absl::IsAlreadyExists(status)) outcome.twin = instance_;
@@ -153,6 +163,11 @@ void RemoteLink::Greet(const proto::Hello& hello) {
   const double now = SteadySeconds();
   round_trip_ = now - dialled_at_;
   Ping(now);
+  recipient_ = context_.distributor.Join(
+      {stream_, address_, hello.ticket(),
+       [self = shared_from_this()](uint64_t bytes) {
+         self->context_.observer.CountSceneBytes(self->worker_, bytes);
+       }});
   worker_ =
       context_.observer.Join({.address = label_,
                               .cpu_level = Printable(hello.cpu_level()),
@@ -163,68 +178,48 @@ void RemoteLink::Greet(const proto::Hello& hello) {
                              this);
 }
 
-template <typename Make>
-void RemoteLink::SendLater(const std::shared_ptr<Shipment>& shipment,
-                           FrameId frame, Make make) {
-  context_.packers.Post(
-      [self = shared_from_this(), weak = std::weak_ptr(shipment), frame, make] {
-        const std::shared_ptr<Shipment> wanted = weak.lock();
-        if (!wanted) return;
-        Bytes message = make(*wanted->parcel);
-        const std::lock_guard lock(self->mutex_);
-        const auto open = self->shipments_.find(frame);
-        if (open != self->shipments_.end() && open->second == wanted) {
-          self->stream_->Send(std::move(message));
-        }
-      });
+absl::Status RemoteLink::TakeResult(proto::Result& result) {
+  std::optional<std::string> bytes = std::move(*result.mutable_data());
+  if (result.row_bytes() != 0) bytes = UnpackTile(*bytes, result.row_bytes());
+  if (!bytes) return absl::DataLossError("it sent a tile that does not unpack");
+  absl::Status status = context_.observer.Deliver(
+      worker_,
+      {result.attempt(), *std::move(bytes), result.seconds(), result.rays()});
+  if (status.ok() && !std::exchange(has_delivered_, true)) {
+    context_.registry.NoteGoodResult(instance_);
+  }
+  return status;
 }
 
-absl::Status RemoteLink::SendChunks(FrameId frame,
-                                    const proto::ChunkRequest& request) {
-  const std::lock_guard lock(mutex_);
-  const auto open = shipments_.find(frame);
-  if (open == shipments_.end()) return absl::OkStatus();
-  std::vector<bool>& requested = open->second->requested;
-  for (const uint32_t index : request.indices()) {
-    if (index >= requested.size() || requested[index]) {
-      return absl::DataLossError("it asked for a chunk that it cannot need");
-    }
-    requested[index] = true;
-    SendLater(open->second, frame, [this, index](Parcel& parcel) {
-      Bytes chunk = parcel.Chunk(index);
-      context_.observer.CountSceneBytes(worker_, chunk->size());
-      return chunk;
-    });
+void RemoteLink::AskForPackedTilesIfWorthIt() {
+  if ((is_far_ || context_.registry.threads() >= kThreadsToFillALink) &&
+      !packs_tiles_.exchange(true)) {
+    proto::Command command;
+    command.set_pack_tiles(true);
+    Send(0, std::move(command));
   }
-  return absl::OkStatus();
 }
 
 void RemoteLink::OpenFrame(const FrameData& frame) {
   proto::Command command;
   proto::OpenFrame& open = *command.mutable_open_frame();
   open.set_settings(&frame.settings, sizeof(frame.settings));
-  open.mutable_pass_units()->Add(frame.pass_units.begin(),
-                                 frame.pass_units.end());
+  for (const SharedPass& pass : frame.plan) open.add_pass_units(pass.units);
   Send(frame.id, std::move(command));
-
-  const auto shipment = std::make_shared<Shipment>(context_.parcels.Get(frame));
-  shipment->requested.resize(shipment->parcel->chunk_count());
-  const std::lock_guard lock(mutex_);
-  shipments_[frame.id] = shipment;
-  SendLater(shipment, frame.id,
-            [](Parcel& parcel) { return parcel.Manifest(); });
+  context_.distributor.Offer(recipient_, {frame.id, kScenePayload},
+                             [scene = frame.scene] { return scene; });
 }
 
 void RemoteLink::AddPass(const FrameData& frame, uint32_t pass) {
-  const std::shared_ptr<Parcel> parcel = context_.parcels.Get(frame);
-  for (const Bytes& message : parcel->Pass(frame, pass)) stream_->Send(message);
+  context_.distributor.Offer(
+      recipient_, {frame.id, PayloadOfPass(pass)},
+      [results = frame.passes[pass], kind = frame.plan[pass].kind] {
+        return PassAsTables(*results, kind);
+      });
 }
 
 void RemoteLink::CloseFrame(FrameId frame) {
-  {
-    const std::lock_guard lock(mutex_);
-    shipments_.erase(frame);
-  }
+  context_.distributor.CloseFrame(recipient_, frame);
   proto::Command command;
   command.set_close_frame(true);
   Send(frame, std::move(command));
@@ -232,6 +227,7 @@ void RemoteLink::CloseFrame(FrameId frame) {
 
 void RemoteLink::StartAttempt(FrameId frame, AttemptId attempt,
                               const Task& task) {
+  AskForPackedTilesIfWorthIt();
   proto::Command command;
   *command.mutable_attempt() = AttemptOf(attempt, task);
   Send(frame, std::move(command));
@@ -264,10 +260,10 @@ void RemoteLink::End(Outcome outcome, bool may_have_died) {
   outcome.joined = joined();
   if (joined()) {
     context_.observer.Leave(worker_, outcome.why, may_have_died);
+    context_.distributor.Leave(recipient_);
     context_.registry.Exit(instance_);
   }
   const std::lock_guard lock(mutex_);
-  shipments_.clear();
   outcome_ = std::move(outcome);
 }
 

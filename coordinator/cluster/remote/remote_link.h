@@ -3,18 +3,15 @@
 
 #include <atomic>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "common/net/dialer.h"
 #include "common/net/stream.h"
-#include "common/system/thread.h"
 #include "coordinator/cluster/link.h"
-#include "coordinator/cluster/remote/parcel.h"
+#include "coordinator/cluster/remote/distributor.h"
 #include "coordinator/cluster/remote/worker_registry.h"
 #include "proto/render.pb.h"
 
@@ -25,8 +22,7 @@ struct LinkContext {
   LinkObserver& observer;
   Dialer& dialer;
   WorkerRegistry& registry;
-  ParcelShelf& parcels;
-  Executor& packers;
+  Distributor& distributor;
   const proto::Requester& requester;
 };
 
@@ -35,7 +31,9 @@ class RemoteLink final : public StreamHandler,
                          public WorkerLink,
                          public std::enable_shared_from_this<RemoteLink> {
  public:
-  RemoteLink(const LinkContext& context, std::string label);
+  // A worker with no `address` cannot be reached by its peers.
+  RemoteLink(const LinkContext& context, std::string label,
+             std::optional<HostPort> address = std::nullopt);
 
   struct Outcome {
     bool joined = false;  // The observer knows why it ended.
@@ -60,30 +58,25 @@ class RemoteLink final : public StreamHandler,
   void CancelAttempt(AttemptId attempt) override;
 
  private:
-  // A frame while this worker has it open.
-  struct Shipment {
-    std::shared_ptr<Parcel> parcel;
-    std::vector<bool> requested;
-  };
-
   absl::Status Handle(proto::Report& report);
   void Greet(const proto::Hello& hello);
-  absl::Status SendChunks(FrameId frame, const proto::ChunkRequest& request);
-  // Sends what `make` returns on a packer, unless the frame is closed by then.
-  template <typename Make>
-  void SendLater(const std::shared_ptr<Shipment>& shipment, FrameId frame,
-                 Make make);
+  absl::Status TakeResult(proto::Result& result);
+  void AskForPackedTilesIfWorthIt();
   void Send(FrameId frame, proto::Command command);
   void Ping(double now);
   void End(Outcome outcome, bool may_have_died);
 
   const LinkContext context_;
   const std::string label_;
+  const std::optional<HostPort> address_;
   const double dialled_at_;
   std::shared_ptr<Stream> stream_;
   std::atomic<WorkerId> worker_ = -1;
   std::atomic<double> pinged_at_ = 0;
   std::atomic<bool> timed_out_ = false;
+  std::atomic<bool> is_far_ = false;
+  std::atomic<bool> packs_tiles_ = false;
+  WorkerId recipient_ = -1;  // The distributor's number for it.
 
   // For the network's thread only.
   uint64_t instance_ = 0;
@@ -91,8 +84,7 @@ class RemoteLink final : public StreamHandler,
   bool has_delivered_ = false;
   bool ended_ = false;
 
-  mutable std::mutex mutex_;  // Taken after the observer's.
-  std::map<FrameId, std::shared_ptr<Shipment>> shipments_;
+  mutable std::mutex mutex_;
   std::optional<Outcome> outcome_;
 };
 

@@ -58,9 +58,9 @@ std::string State(const absl::StatusOr<proto::Description>& worker) {
       " (", worker->busy_threads(), " busy)");
 }
 
-std::string WorkerTable(const Survey& survey) {
+std::string WorkerTable(const WorkerAnswers& answers) {
   std::vector<Row> rows = {{"WORKER", "VERSION", "THREADS", "CPU", "STATE"}};
-  for (const auto& [label, worker] : survey) {
+  for (const auto& [label, worker] : answers) {
     if (!worker.ok()) {
       rows.push_back({label, "-", "-", "-", State(worker)});
       continue;
@@ -89,9 +89,10 @@ std::string JobTable(const std::vector<ListedJob>& jobs) {
   return "\n" + Tabulate(rows);
 }
 
-std::string ToJson(const Survey& survey, const std::vector<ListedJob>& jobs) {
+std::string ToJson(const WorkerAnswers& answers,
+                   const std::vector<ListedJob>& jobs) {
   Json json = {{"workers", Json::array()}, {"jobs", Json::array()}};
-  for (const auto& [label, worker] : survey) {
+  for (const auto& [label, worker] : answers) {
     Json entry = {{"address", label},
                   {"usable", Trouble(worker).empty()},
                   {"state", State(worker)}};
@@ -124,14 +125,14 @@ std::string ToJson(const Survey& survey, const std::vector<ListedJob>& jobs) {
 
 }  // namespace
 
-ClusterStatus StatusOf(const Survey& survey) {
-  const std::vector<ListedJob> jobs = JobsOf(survey);
-  return {
-      .table = WorkerTable(survey) + JobTable(jobs),
-      .json = ToJson(survey, jobs),
-      .all_usable = std::ranges::all_of(survey, [](const WorkerAnswer& answer) {
-        return Trouble(answer.description).empty();
-      })};
+ClusterStatus StatusOf(const WorkerAnswers& answers) {
+  const std::vector<ListedJob> jobs = JobsOf(answers);
+  return {.table = WorkerTable(answers) + JobTable(jobs),
+          .json = ToJson(answers, jobs),
+          .all_usable =
+              std::ranges::all_of(answers, [](const WorkerAnswer& answer) {
+                return Trouble(answer.description).empty();
+              })};
 }
 
 }  // namespace tileray

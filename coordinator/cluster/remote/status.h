@@ -6,7 +6,7 @@
 
 namespace tileray {
 
-ClusterStatus StatusOf(const Survey& survey);
+ClusterStatus StatusOf(const WorkerAnswers& answers);
 
 }  // namespace tileray
 

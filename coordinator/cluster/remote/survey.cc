@@ -36,9 +36,9 @@ struct Inquiry {
   std::vector<std::future<absl::StatusOr<proto::Description>>> answers;
 };
 
-void AddAnswers(Inquiry& inquiry, Survey& survey) {
+void AddAnswers(Inquiry& inquiry, WorkerAnswers& answers) {
   if (!inquiry.addresses.ok()) {
-    survey.emplace_back(inquiry.name.ToString(), inquiry.addresses.status());
+    answers.emplace_back(inquiry.name.ToString(), inquiry.addresses.status());
     return;
   }
   const auto is_ipv6 = [](const HostPort& address) {
@@ -56,7 +56,7 @@ void AddAnswers(Inquiry& inquiry, Survey& survey) {
       continue;
     }
     ipv4_answered |= answer.ok() && !is_ipv6(address);
-    survey.emplace_back(
+    answers.emplace_back(
         inquiry.answers.size() == 1
             ? inquiry.name.ToString()
             : absl::StrCat(inquiry.name.host, " at ", address.ToString()),
@@ -79,7 +79,7 @@ absl::StatusOr<proto::Description> DescribeOverSsh(
 
 }  // namespace
 
-absl::StatusOr<Survey> AskWorkers(
+absl::StatusOr<WorkerAnswers> AskWorkers(
     const FarmOptions& options,
     const std::optional<proto::CancelRequest>& cancel) {
   const absl::StatusOr<WorkerList> list = ParseWorkerList(options.workers);
@@ -110,13 +110,14 @@ absl::StatusOr<Survey> AskWorkers(
       inquiry.answers.push_back(DescribeWorker(dialer, address, cancel));
     }
   }
-  Survey survey;
-  if (list->local) survey.emplace_back("local", DescribeLocal(options.threads));
-  for (Inquiry& inquiry : inquiries) AddAnswers(inquiry, survey);
+  WorkerAnswers answers;
+  if (list->local)
+    answers.emplace_back("local", DescribeLocal(options.threads));
+  for (Inquiry& inquiry : inquiries) AddAnswers(inquiry, answers);
   for (size_t i = 0; i < over_ssh.size(); ++i) {
-    survey.emplace_back(list->ssh_hosts[i].ToString(), over_ssh[i].get());
+    answers.emplace_back(list->ssh_hosts[i].ToString(), over_ssh[i].get());
   }
-  return survey;
+  return answers;
 }
 
 }  // namespace tileray

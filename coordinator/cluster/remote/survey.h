@@ -15,10 +15,10 @@ struct WorkerAnswer {
   std::string label;
   absl::StatusOr<proto::Description> description;
 };
-using Survey = std::vector<WorkerAnswer>;
+using WorkerAnswers = std::vector<WorkerAnswer>;
 
 // Asks all the options' workers at once, as DescribeWorker() does.
-absl::StatusOr<Survey> AskWorkers(
+absl::StatusOr<WorkerAnswers> AskWorkers(
     const FarmOptions& options,
     const std::optional<proto::CancelRequest>& cancel = std::nullopt);
 

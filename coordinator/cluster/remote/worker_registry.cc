@@ -4,7 +4,7 @@
 
 namespace tileray {
 
-absl::Status WorkerRegistry::Enter(uint64_t instance) {
+absl::Status WorkerRegistry::Enter(uint64_t instance, int threads) {
   constexpr int kFaultsToRefuse = 3;
   const std::lock_guard lock(mutex_);
   Record& record = records_[instance];
@@ -14,12 +14,15 @@ absl::Status WorkerRegistry::Enter(uint64_t instance) {
         absl::StrCat(record.faults, " times in a row, ", record.last_fault));
   }
   record.present = true;
+  record.threads = threads;
+  threads_ += threads;
   return absl::OkStatus();
 }
 
 void WorkerRegistry::Exit(uint64_t instance) {
   const std::lock_guard lock(mutex_);
   records_[instance].present = false;
+  threads_ -= records_[instance].threads;
 }
 
 bool WorkerRegistry::IsPresent(uint64_t instance) {

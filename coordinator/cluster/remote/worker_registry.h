@@ -1,6 +1,7 @@
 #ifndef COORDINATOR_CLUSTER_REMOTE_WORKER_REGISTRY_H_
 #define COORDINATOR_CLUSTER_REMOTE_WORKER_REGISTRY_H_
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -14,9 +15,10 @@ namespace tileray {
 class WorkerRegistry {
  public:
   // AlreadyExists if it is present at another address.
-  absl::Status Enter(uint64_t instance);
+  absl::Status Enter(uint64_t instance, int threads);
   void Exit(uint64_t instance);
   bool IsPresent(uint64_t instance);
+  int threads() const { return threads_; }  // Of all that are present.
 
   // A worker that garbles several streams in a row is refused until it
   // restarts.
@@ -26,12 +28,14 @@ class WorkerRegistry {
  private:
   struct Record {
     bool present = false;
+    int threads = 0;
     int faults = 0;
     std::string last_fault;
   };
 
   std::mutex mutex_;
   std::map<uint64_t, Record> records_;
+  std::atomic<int> threads_ = 0;
 };
 
 }  // namespace tileray

@@ -1,7 +1,7 @@
 // Prints the cluster's figures as a Markdown table. Run it on a quiet machine,
 // through scripts/benchmark-cluster.
 //
-//   cluster_benchmark SPHEREFLAKE.pov KNOT.pov [pair|many|feed|start|knot]...
+//   cluster_benchmark SCENES_FOLDER [pair|many|passes|stall|feed|start]...
 
 #include <algorithm>
 #include <array>
@@ -34,11 +34,19 @@ struct Timing {
   double cpu = 0;   // Of the coordinator.
 };
 
+// Equal stand-ins, for a scene that takes no time to load.
+StandIns::Options Plain(size_t workers, double pixels_per_second) {
+  return {
+      std::vector<double>(workers, 1), [](uint32_t) { return 0.0; },
+      [=](const Task& task) { return task.tile.Area() / pixels_per_second; },
+      [](const Task& task) { return std::string(3 * task.tile.Area(), 'x'); }};
+}
+
 class Benchmark {
  public:
-  Benchmark(std::string sphereflake, std::string knot)
-      : sphereflake_(std::move(sphereflake)),
-        knot_(std::move(knot)),
+  explicit Benchmark(const std::filesystem::path& scenes)
+      : sphereflake_(scenes / "basic/sphereflake.pov"),
+        room_(scenes / "quality/sun-room.pov"),
         trivial_(folder_.Write("trivial.pov",
                                "light_source { -9 * z rgb 1 }\n"
                                "sphere { 3 * z, 1 pigment { rgb 1 } }\n")) {}
@@ -94,43 +102,57 @@ class Benchmark {
   }
 
   void ManyStandIns() {
-    constexpr double kIdealSeconds = 10;
     const Recording recording(sphereflake_, 3840, 2160);
-    std::vector<double> speeds(256);
-    for (size_t i = 0; i < speeds.size(); ++i) {
-      speeds[i] = std::exp2(i * 7 % 17 / 8.0 - 1);  // From 0.5 to 2.
-    }
-    const double scale = kIdealSeconds *
-                         std::reduce(speeds.begin(), speeds.end()) /
-                         recording.TotalSeconds();
-    const StandIns stand_ins(
-        {speeds, recording.loading_seconds(),
-         [&](const Rect& tile) { return scale * recording.Seconds(tile); },
-         [&](const Rect& tile) { return recording.Pixels(tile); }});
-    const Timing time = Render({sphereflake_, "3840", "2160", "--antialias"},
-                               stand_ins.addresses());
-    if (!folder_.Read("out.ppm").ends_with(recording.picture())) {
-      Fail("the stand-ins' picture is wrong");
-    }
-    Row(absl::StrFormat("256 stand-ins of speeds 0.5 to 2 (%.2f s, of which "
-                        "%.2f s coordinator's CPU)",
-                        time.wall, time.cpu),
-        "%.1f%% efficient", 100 * kIdealSeconds / time.wall, "90%",
-        kIdealSeconds / time.wall >= 0.9);
+    Replay(sphereflake_, 3840, 2160, recording, 256, /*ideal_seconds=*/10, 90);
+    Replay(sphereflake_, 3840, 2160, recording, 1000, /*ideal_seconds=*/30, 92);
   }
 
+  void ManyStandInsWithPasses() {
+    Replay(room_, 1920, 1440, Recording(room_, 1920, 1440), 256,
+           /*ideal_seconds=*/30, 85);
+  }
+
+  // Needs root, to freeze a file system of its own.
+  void StallTheDisk() {
+    StandIns stand_ins(Plain(4, /*pixels_per_second=*/2.5e6));
+    Shell(
+        "truncate -s 500M image; mkfs.ext4 -q image; mkdir disk; mount -o loop "
+        "image disk");
+    double frozen_at = 0;
+    Render({trivial_, "8000", "6000", "--output=disk/out.ppm"},
+           stand_ins.addresses(), [&] {
+             Shell("sleep 1; fsfreeze --freeze disk");
+             frozen_at = SteadySeconds();
+             Shell("sleep 2; fsfreeze --unfreeze disk");
+           });
+    Shell("umount disk");
+    const double idle = stand_ins.LongestIdle(frozen_at, frozen_at + 2.5);
+    Row("The output's disk stalls for 2 s, at 10M pixels a second",
+        "no worker waits over %.1f ms for a tile", 1000 * idle, "20 ms",
+        idle <= 0.02);
+  }
+
+  // Eight workers are asked to pack their tiles, and four are not.
   void FeedTheCoordinator() {
-    const StandIns stand_ins(
-        {{1, 1, 1, 1},
-         0,
-         [](const Rect&) { return 0.0; },
-         [](const Rect& tile) { return std::string(3 * tile.Area(), 'x'); }});
-    const double millions =
-        16000 * 12000 / 1e6 /
-        Render({trivial_, "16000", "12000"}, stand_ins.addresses()).cpu;
-    Row("The coordinator alone, fed by workers that do nothing, as PPM",
-        "%.0fM pixels for each second of CPU", millions, "100M",
-        millions >= 100);
+    const Recording recording(sphereflake_, 1024, 1024);
+    for (const size_t workers : {4, 8}) {
+      StandIns::Options options =
+          Plain(workers, /*pixels_per_second=*/INFINITY);
+      options.result = [&](Task task) {
+        task.tile.left =
+            std::min(task.tile.left % 1024, 1024 - task.tile.width);
+        task.tile.top = std::min(task.tile.top % 1024, 1024 - task.tile.height);
+        return recording.Result(task);
+      };
+      const StandIns stand_ins(options);
+      const double millions =
+          16000 * 12000 / 1e6 /
+          Render({trivial_, "16000", "12000"}, stand_ins.addresses()).cpu;
+      Row(absl::StrCat("The coordinator alone, as PPM, fed with ",
+                       workers == 4 ? "plain" : "packed", " tiles"),
+          "%.0fM pixels for each second of CPU", millions,
+          workers == 4 ? "100M" : "", workers != 4 || millions >= 100);
+    }
   }
 
   void StartToExit() {
@@ -150,22 +172,49 @@ class Benchmark {
     }
   }
 
-  void KnotBytes() {
-    Render({knot_, "64", "48", "--report=report.json"},
-           WorkerProcess().address());
-    const std::string report = folder_.Read("report.json");
-    const size_t colon = report.find(':', report.find("\"scene_bytes\""));
-    Row("What `knot` sends to each worker", "%.1f MB",
-        std::strtod(&report[colon + 1], nullptr) / 1e6, "", true);
+ private:
+  // Stand-ins replay a render, whose tasks are scaled to take them that long.
+  void Replay(const std::string& scene, uint32_t width, uint32_t height,
+              const Recording& recording, size_t workers, double ideal_seconds,
+              int bar) {
+    std::vector<double> speeds(workers);
+    for (size_t i = 0; i < speeds.size(); ++i) {
+      speeds[i] = std::exp2(i * 7 % 17 / 8.0 - 1);  // From 0.5 to 2.
+    }
+    const double scale = ideal_seconds *
+                         std::reduce(speeds.begin(), speeds.end()) /
+                         recording.TotalSeconds();
+    const StandIns stand_ins(
+        {speeds, std::bind_front(&Recording::LoadingSeconds, &recording),
+         [&](const Task& task) { return scale * recording.Seconds(task); },
+         std::bind_front(&Recording::Result, &recording)});
+    const Timing time = Render(
+        {scene, absl::StrCat(width), absl::StrCat(height), "--antialias"},
+        stand_ins.addresses());
+    if (!folder_.Read("out.ppm").ends_with(recording.picture())) {
+      Fail("the stand-ins' picture is wrong");
+    }
+    const double efficiency = 100 * ideal_seconds / time.wall;
+    Row(absl::StrFormat(
+            "%d stand-ins, `%s` (%.2f s, of which %.2f s coordinator's CPU)",
+            workers, std::filesystem::path(scene).filename().string(),
+            time.wall, time.cpu),
+        "%.1f%% efficient", efficiency, absl::StrCat(bar, "%"),
+        efficiency >= bar);
   }
 
- private:
+  void Shell(const std::string& script) {
+    Process shell({"/bin/sh", "-ec", script}, {folder_.path()});
+    if (shell.Wait() != 0) Fail(shell.err());
+  }
+
   Timing Render(
       Words words, const std::string& workers,
       const std::function<void()>& meanwhile = [] {}) {
     std::filesystem::remove(folder_ / "out.ppm");
     words.insert(words.begin(), BuiltProgram("tileray"));
-    words.insert(words.end(), {"--output=out.ppm", "--workers=" + workers});
+    words.insert(words.begin() + 1,
+                 {"--output=out.ppm", "--workers=" + workers});
     const double start = SteadySeconds();
     Process render(words, {folder_.path()});
     meanwhile();
@@ -184,7 +233,7 @@ class Benchmark {
   }
 
   void Row(const std::string& name, const absl::FormatSpec<double>& format,
-           double figure, const char* bar, bool met) {
+           double figure, const std::string& bar, bool met) {
     absl::PrintF("| %s | %s | %s%s |\n", name, absl::StrFormat(format, figure),
                  bar, met ? "" : " (missed)");
     std::fflush(stdout);
@@ -199,7 +248,7 @@ class Benchmark {
 
   const ScratchFolder folder_;
   const std::string sphereflake_;
-  const std::string knot_;
+  const std::string room_;
   const std::string trivial_;
   bool all_met_ = true;
 };
@@ -209,16 +258,17 @@ class Benchmark {
 
 int main(int argc, char** argv) {
   using tileray::Benchmark;
-  if (argc < 3) return 2;
-  Benchmark benchmark(std::filesystem::absolute(argv[1]),
-                      std::filesystem::absolute(argv[2]));
-  const tileray::Words chosen(argv + 3, argv + argc);
+  if (argc < 2) return 2;
+  Benchmark benchmark(std::filesystem::absolute(argv[1]));
+  const tileray::Words chosen(argv + 2, argv + argc);
   std::puts("| Case | Measured | Bar |\n|---|---|---|");
-  for (const auto& [name, run] : {std::pair("pair", &Benchmark::TwoRealWorkers),
-                                  {"many", &Benchmark::ManyStandIns},
-                                  {"feed", &Benchmark::FeedTheCoordinator},
-                                  {"start", &Benchmark::StartToExit},
-                                  {"knot", &Benchmark::KnotBytes}}) {
+  for (const auto& [name, run] :
+       {std::pair("pair", &Benchmark::TwoRealWorkers),
+        {"many", &Benchmark::ManyStandIns},
+        {"passes", &Benchmark::ManyStandInsWithPasses},
+        {"stall", &Benchmark::StallTheDisk},
+        {"feed", &Benchmark::FeedTheCoordinator},
+        {"start", &Benchmark::StartToExit}}) {
     if (chosen.empty() || std::ranges::count(chosen, name) != 0) {
       (benchmark.*run)();
     }

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <atomic>
 #include <ctime>
-#include <deque>
+#include <numeric>
+#include <stdexcept>
 
 #include "common/module/loader.h"
 #include "common/system/machine.h"
-#include "common/system/thread.h"
+#include "common/system/parallel.h"
+#include "common/wire/pass_tables.h"
 #include "common/wire/scene_assembler.h"
 #include "common/wire/scene_packer.h"
+#include "common/wire/validation.h"
 #include "coordinator/statements/parse_scene.h"
 
 namespace tileray {
@@ -24,30 +27,36 @@ double ThreadSeconds() {
   return time.tv_sec + time.tv_nsec / 1e9;
 }
 
+double SecondsOf(const auto& step) {
+  const double start = ThreadSeconds();
+  step();
+  return ThreadSeconds() - start;
+}
+
+void OnAllThreads(const auto& body) {
+  const int threads = DefaultThreadCount();
+  ParallelFor(threads, threads, [&](size_t) { body(); });
+}
+
 // The pixels round a tile, for each one in it.
 double ApronShare(const Rect& tile) {
   return (2.0 * (tile.width + tile.height) + 4) / tile.Area();
 }
 
-double SecondsToReceive(const std::shared_ptr<const Scene>& scene) {
+double SecondsToUnpack(const std::shared_ptr<const Scene>& scene) {
   const std::atomic<bool> cancelled = false;
   const ScenePacker packer(scene);
   SceneAssembler assembler =
       SceneAssembler::FromManifest(packer.Manifest(1)).value();
   ChunkCache cache(0);
-  assembler.Begin(cache, cancelled).IgnoreError();
+  const std::vector<uint32_t> missing =
+      assembler.Begin(cache, cancelled).value();
   double seconds = 0;
-  while (!assembler.Complete()) {
-    for (const uint32_t index : assembler.NextRequests()) {
-      const std::string packed = packer.Pack(index);
-      seconds -= ThreadSeconds();
-      assembler.Add(index, packed, cache).IgnoreError();
-      seconds += ThreadSeconds();
-    }
+  for (const uint32_t index : missing) {
+    const std::string packed = packer.Pack(index);
+    seconds += SecondsOf([&] { assembler.Add(index, packed).IgnoreError(); });
   }
-  seconds -= ThreadSeconds();
-  assembler.Finish(cancelled).IgnoreError();
-  return seconds + ThreadSeconds();
+  return seconds;
 }
 
 }  // namespace
@@ -63,22 +72,54 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
   ParseOptions options;
   options.scene_path = scene_path;
   const std::shared_ptr<const Scene> scene = ParseScene(options).value().scene;
-  loading_seconds_ = SecondsToReceive(scene);
   const TracerModule& module = *LoadTracerModule().value();
-  loading_seconds_ -= ThreadSeconds();
-  const std::unique_ptr<Tracer> tracer = module.NewTracer(*scene, settings_, 1);
-  loading_seconds_ += ThreadSeconds();
-
+  std::unique_ptr<Tracer> tracer;
+  loading_seconds_.push_back(
+      SecondsToUnpack(scene) + SecondsOf([&] {
+        ValidateScene(*scene, /*cancelled=*/false).IgnoreError();
+        tracer = module.NewTracer(*scene, settings_, 1);
+      }));
   RenderSettings plain = settings_;
   plain.antialiasing = Antialiasing::kOff;
   const std::unique_ptr<Tracer> plain_tracer =
       module.NewTracer(*scene, plain, 1);
 
+  for (const SharedPass& pass : PlanSharedPasses(*scene, settings_)) {
+    RecordPass(*tracer, pass.units);
+    const std::vector<std::string>& results = passes_.back().results;
+    const auto accept = [&](Tracer& taker) {
+      if (!taker.AcceptSharedPass(results)) throw std::logic_error(pass.name);
+    };
+    accept(*plain_tracer);
+    loading_seconds_.push_back(
+        SecondsToUnpack(PassAsTables(results, pass.kind)) +
+        SecondsOf([&] { accept(*tracer); }));
+  }
+  RecordCells(*tracer, *plain_tracer);
+}
+
+void Recording::RecordPass(const Tracer& tracer, uint32_t units) {
+  const uint32_t number = passes_.size();
+  Pass& pass = passes_.emplace_back(std::vector<std::string>(units),
+                                    std::vector<double>(units));
   std::atomic<uint32_t> next = 0;
-  const auto record_cells = [&] {
+  OnAllThreads([&] {
     const TaskControl control;
-    const std::unique_ptr<Painter> painter = tracer->NewPainter();
-    const std::unique_ptr<Painter> plain_painter = plain_tracer->NewPainter();
+    const std::unique_ptr<Painter> painter = tracer.NewPainter();
+    for (uint32_t unit = next++; unit < units; unit = next++) {
+      pass.seconds[unit] = SecondsOf([&] {
+        pass.results[unit] = painter->RunSharedUnit(number, unit, control);
+      });
+    }
+  });
+}
+
+void Recording::RecordCells(const Tracer& tracer, const Tracer& plain_tracer) {
+  std::atomic<uint32_t> next = 0;
+  OnAllThreads([&] {
+    const TaskControl control;
+    const std::unique_ptr<Painter> painter = tracer.NewPainter();
+    const std::unique_ptr<Painter> plain_painter = plain_tracer.NewPainter();
     std::string pixels(3 * kCell * kCell, '\0');
     for (uint32_t i = next++; i < cells_.size(); i = next++) {
       const Rect cell = {i % columns_ * kCell, i / columns_ * kCell, kCell,
@@ -94,18 +135,17 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
       cells_[i] = {centre,
                    std::max(centre, with_apron - centre * ApronShare(cell))};
       for (size_t y = 0; y < kCell; ++y) {
-        std::copy_n(&pixels[3 * kCell * y], 3 * kCell,
-                    &picture_[3 * ((cell.top + y) * width + cell.left)]);
+        std::copy_n(
+            &pixels[3 * kCell * y], 3 * kCell,
+            &picture_[3 * ((cell.top + y) * settings_.width + cell.left)]);
       }
     }
-  };
-  std::deque<Thread> threads;
-  for (int i = DefaultThreadCount(); i > 0; --i) {
-    threads.emplace_back(record_cells);
-  }
+  });
 }
 
-std::string Recording::Pixels(const Rect& tile) const {
+std::string Recording::Result(const Task& task) const {
+  if (!task.IsTile()) return passes_[task.pass].results[task.unit];
+  const Rect& tile = task.tile;
   std::string pixels;
   for (size_t y = tile.top; y < tile.top + tile.height; ++y) {
     pixels.append(picture_, 3 * (y * settings_.width + tile.left),
@@ -114,7 +154,9 @@ std::string Recording::Pixels(const Rect& tile) const {
   return pixels;
 }
 
-double Recording::Seconds(const Rect& tile) const {
+double Recording::Seconds(const Task& task) const {
+  if (!task.IsTile()) return passes_[task.pass].seconds[task.unit];
+  const Rect& tile = task.tile;
   const auto shared = [](uint32_t start, uint32_t length, uint32_t cell) {
     return std::min(start + length, (cell + 1) * kCell) -
            std::max(start, cell * kCell);
@@ -137,7 +179,12 @@ double Recording::TotalSeconds() const {
   for (const Cell& cell : cells_) {
     seconds += cell.whole + cell.centre * ApronShare({0, 0, 64, 64});
   }
-  return seconds * kCell * kCell;
+  seconds *= kCell * kCell;
+  for (const Pass& pass : passes_) {
+    seconds =
+        std::accumulate(pass.seconds.begin(), pass.seconds.end(), seconds);
+  }
+  return seconds;
 }
 
 }  // namespace tileray

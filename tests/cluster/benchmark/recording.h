@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "common/module/tracer_module.h"
+#include "common/pool/task.h"
 #include "common/scene/render_settings.h"
 
 namespace tileray {
@@ -15,27 +17,37 @@ class Recording {
   Recording(const std::string& scene_path, uint32_t width, uint32_t height);
 
   const std::string& picture() const { return picture_; }
-  std::string Pixels(const Rect& tile) const;
+  std::string Result(const Task& task) const;
 
-  // What a worker spends on unpacking and checking the scene, and on its trees.
-  double loading_seconds() const { return loading_seconds_; }
+  // What a worker spends on unpacking and checking a payload, and on its trees.
+  double LoadingSeconds(uint32_t payload) const {
+    return loading_seconds_[payload];
+  }
   // A smaller tile pays for a relatively larger apron.
-  double Seconds(const Rect& tile) const;
-  // Of the whole picture, in tiles of 64x64.
+  double Seconds(const Task& task) const;
+  // Of all units, and the whole picture in tiles of 64x64.
   double TotalSeconds() const;
 
  private:
+  struct Pass {
+    std::vector<std::string> results;
+    std::vector<double> seconds;
+  };
   // Seconds for each pixel.
   struct Cell {
     double centre = 0;  // Its first ray, which is all that an apron traces.
     double whole = 0;
   };
 
+  void RecordPass(const Tracer& tracer, uint32_t units);
+  void RecordCells(const Tracer& tracer, const Tracer& plain_tracer);
+
   RenderSettings settings_;
   uint32_t columns_;
   std::string picture_;
+  std::vector<Pass> passes_;
   std::vector<Cell> cells_;
-  double loading_seconds_ = 0;
+  std::vector<double> loading_seconds_;
 };
 
 }  // namespace tileray

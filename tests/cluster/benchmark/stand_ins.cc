@@ -1,11 +1,15 @@
 #include "tests/cluster/benchmark/stand_ins.h"
 
+#include <algorithm>
 #include <chrono>
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "common/system/machine.h"
 #include "common/wire/messages.h"
+#include "common/wire/packed_tile.h"
+#include "worker/relay.h"
 
 namespace tileray {
 
@@ -14,6 +18,7 @@ class StandIns::StandIn final : public StreamHandler,
  public:
   StandIn(StandIns& all, size_t number)
       : all_(all),
+        peers_(&*all.dialer_),
         number_(number),
         speed_(all.options_.speeds[number % all.options_.speeds.size()]) {}
 
@@ -24,18 +29,26 @@ class StandIns::StandIn final : public StreamHandler,
     hello.set_threads(1);
     hello.set_cpu_level("stand-in");
     hello.set_instance(number_);
+    hello.set_ticket(all_.ticket_);
     Send(std::move(report));
   }
 
   void OnMessage(Incoming& message) override {
     proto::Commands commands;
     if (!message.ParseInto(commands)) return;
+    for (const proto::Command& command : commands.commands()) {
+      if (command.has_transfer()) {
+        Fetch(command.transfer());
+        continue;
+      }
+      const std::lock_guard lock(all_.mutex_);
+      Obey(command);
+    }
     const std::lock_guard lock(all_.mutex_);
-    for (const proto::Command& command : commands.commands()) Obey(command);
     StartNext();
   }
 
-  void OnClosed(const absl::Status& /*status*/) override {}
+  void OnClosed(const absl::Status& /*status*/) override { peers_.CloseAll(); }
 
  private:
   void Obey(const proto::Command& command) {
@@ -45,18 +58,22 @@ class StandIns::StandIn final : public StreamHandler,
       report.set_pong(command.ping());
       Send(std::move(report));
     } else if (command.has_manifest()) {
-      for (const proto::TableManifest& table : command.manifest().tables()) {
-        for (int i = 0; i < table.chunk_names_size(); ++i) {
-          report.mutable_need()->add_indices(missing_chunks_++);
+      const uint32_t payload = command.manifest().payload();
+      std::vector<std::string>& names = names_[payload];
+      std::set<uint32_t>& missing = missing_[payload];
+      report.mutable_need()->set_payload(payload);
+      for (const auto& table : command.manifest().tables().tables()) {
+        for (const std::string& name : table.chunk_names()) {
+          if (std::ranges::count(names, name) == 0) {
+            missing.insert(names.size());
+            report.mutable_need()->add_indices(names.size());
+          }
+          names.push_back(name);
         }
       }
       Send(std::move(report));
-    } else if (command.has_chunk() && --missing_chunks_ == 0) {
-      report.mutable_prepared();
-      After(all_.options_.loading_seconds / speed_, [this, report] {
-        loaded_ = true;
-        Send(report);
-      });
+    } else if (command.has_pack_tiles()) {
+      packs_tiles_ = true;
     } else if (command.has_attempt()) {
       waiting_.push_back(command.attempt());
     } else if (command.has_cancel_attempt()) {
@@ -67,22 +84,71 @@ class StandIns::StandIn final : public StreamHandler,
     }
   }
 
+  void Fetch(const proto::Transfer& transfer) {
+    std::vector<std::string> names;
+    for (const uint32_t index : transfer.indices()) {
+      names.push_back(names_[transfer.payload()][index]);
+    }
+    for (int i = 0; i < transfer.chunks_size(); ++i) {
+      all_.cache_.Add(names[i], transfer.chunks(i), all_.ticket_);
+    }
+    if (!transfer.has_peer()) return Arrive(transfer, true);
+    peers_.Fetch(transfer.peer(), names,
+                 [self = shared_from_this(), transfer](const auto& chunks) {
+                   self->Arrive(transfer, !chunks.empty());
+                 });
+  }
+
+  void Arrive(const proto::Transfer& transfer, bool ok) {
+    proto::Report report;
+    report.mutable_transferred()->set_id(transfer.id());
+    report.mutable_transferred()->set_ok(ok);
+    Send(std::move(report));
+    const std::lock_guard lock(all_.mutex_);
+    for (const uint32_t index : transfer.indices()) {
+      if (ok) missing_[transfer.payload()].erase(index);
+    }
+    StartNext();
+  }
+
+  // As in a real worker, payloads are taken in when a task waits for them.
   void StartNext() {
-    if (!loaded_ || running_ || waiting_.empty()) return;
+    if (loading_ || running_ || waiting_.empty()) return;
     const uint64_t attempt = waiting_.front().id();
-    const Rect tile = TaskOf(waiting_.front()).tile;
+    const Task task = TaskOf(waiting_.front());
+    if (loaded_ <= task.pass) {
+      if (!missing_.contains(loaded_) || !missing_[loaded_].empty()) return;
+      loading_ = true;
+      After(all_.options_.loading_seconds(loaded_++) / speed_,
+            [this] { loading_ = false; });
+      return;
+    }
     waiting_.pop_front();
     running_ = attempt;
-    const double seconds = all_.options_.tile_seconds(tile) / speed_;
-    After(seconds, [this, attempt, tile, seconds] {
-      if (running_ != attempt) return;
-      running_.reset();
-      proto::Report report;
-      report.mutable_result()->set_attempt(attempt);
-      report.mutable_result()->set_seconds(seconds);
-      report.mutable_result()->set_data(all_.options_.pixels(tile));
-      Send(std::move(report));
+    if (idle_since_) {
+      all_.idle_spans_.emplace_back(*std::exchange(idle_since_, {}),
+                                    SteadySeconds());
+    }
+    const double seconds = all_.options_.task_seconds(task) / speed_;
+    After(seconds, [this, attempt, task, seconds] {
+      if (running_ == attempt) Finish(attempt, task, seconds);
     });
+  }
+
+  void Finish(uint64_t attempt, const Task& task, double seconds) {
+    running_.reset();
+    proto::Report report;
+    proto::Result& result = *report.mutable_result();
+    result.set_attempt(attempt);
+    result.set_seconds(seconds);
+    result.set_data(all_.options_.result(task));
+    if (packs_tiles_ && task.IsTile()) {
+      result.set_row_bytes(3 * task.tile.width);
+      result.set_data(
+          PackTile(std::move(*result.mutable_data()), result.row_bytes()));
+    }
+    Send(std::move(report));
+    idle_since_ = SteadySeconds();
   }
 
   void After(double seconds, std::function<void()> action) {
@@ -102,28 +168,38 @@ class StandIns::StandIn final : public StreamHandler,
   }
 
   StandIns& all_;
+  RelayClient peers_;
   const size_t number_;
   const double speed_;
   std::shared_ptr<Stream> stream_;
-  uint32_t missing_chunks_ = 0;
-  bool loaded_ = false;
+  std::map<uint32_t, std::vector<std::string>> names_;  // By payload.
+  std::map<uint32_t, std::set<uint32_t>> missing_;
+  uint32_t loaded_ = 0;  // Payloads.
+  bool loading_ = false;
+  bool packs_tiles_ = false;
+  std::optional<double> idle_since_;
   std::deque<proto::Attempt> waiting_;
   std::optional<uint64_t> running_;
 };
 
 StandIns::StandIns(Options options) : options_(std::move(options)) {
-  listener_ = Listener::Start({.addresses = std::vector<HostPort>(
-                                   options_.speeds.size(), {"127.0.0.1", 0}),
-                               .accept =
-                                   [this](const std::string&) {
-                                     return std::make_shared<StandIn>(
-                                         *this, accepted_++);
-                                   }})
+  listener_ = Listener::Start(
+                  {.addresses = std::vector<HostPort>(options_.speeds.size(),
+                                                      {"127.0.0.1", 0}),
+                   .accept =
+                       [this](const std::string&) {
+                         return std::make_shared<StandIn>(*this, accepted_++);
+                       },
+                   .accept_peer =
+                       [this](const std::string&) {
+                         return std::make_shared<RelayServer>(cache_);
+                       }})
                   .value();
   timer_thread_.emplace([this] { RunTimers(); });
 }
 
 StandIns::~StandIns() {
+  dialer_.reset();
   listener_.reset();
   const std::lock_guard lock(mutex_);
   stopping_ = true;
@@ -136,6 +212,15 @@ std::string StandIns::addresses() const {
     list += address.ToString() + ",";
   }
   return list;
+}
+
+double StandIns::LongestIdle(double from, double to) {
+  const std::lock_guard lock(mutex_);
+  double longest = 0;
+  for (const auto& [start, end] : idle_spans_) {
+    longest = std::max(longest, std::min(end, to) - std::max(start, from));
+  }
+  return longest;
 }
 
 void StandIns::RunTimers() {

@@ -1,4 +1,4 @@
-// The real worker, with the fault that the variable FAULT names:
+// The real worker, with the faults that the variable FAULT names:
 //
 //   hold      After three tiles, prints "holding" and paints no more until it
 //             gets SIGUSR1. Prints "let go" when a held tile is cancelled.
@@ -8,6 +8,14 @@
 //   short     Drops the last byte of each result.
 //   corrupt   Flips a bit in the first chunk that it gets.
 //   stranger  Claims to be another release, with another tracer.
+//
+// These strike when it is about to serve a chunk to a peer, and print
+// "serving":
+//
+//   damages   Flips a bit in it.
+//   mute      Sends nothing, as if it were cut off from its peers.
+//   dies      Is killed.
+//   freezes   Is stopped.
 
 #include <google/protobuf/message_lite.h>
 
@@ -20,6 +28,8 @@
 #include <thread>
 #include <utility>
 
+#include "absl/strings/match.h"
+#include "common/wire/packed_tile.h"
 #include "proto/render.pb.h"
 #include "worker/program.h"
 
@@ -28,8 +38,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::string fault;
+std::string faults;
 std::atomic<bool> released = false;
+
+bool Has(const char* fault) { return absl::StrContains(faults, fault); }
 
 void Say(const char* line) {
   std::puts(line);
@@ -52,18 +64,18 @@ class FaultyPainter final : public Painter {
   void PaintTile(const Rect& tile, std::span<std::byte> pixels,
                  const TaskControl& control) override {
     static std::atomic<int> tiles = 0;
-    if (fault == "hold" && ++tiles > 3 && !released) {
+    if (Has("hold") && ++tiles > 3 && !released) {
       Say("holding");
       Dawdle(control, [] { return released.load(); });
       if (control.Cancelled()) Say("let go");
     }
     if (70 - tile.left < tile.width && 40 - tile.top < tile.height) {
-      if (fault == "crash") std::raise(SIGSEGV);
-      if (fault == "vanish") std::raise(SIGKILL);
+      if (Has("crash")) std::raise(SIGSEGV);
+      if (Has("vanish")) std::raise(SIGKILL);
     }
     const Clock::time_point start = Clock::now();
     real_->PaintTile(tile, pixels, control);
-    if (fault == "slow") {
+    if (Has("slow")) {
       Say("dawdling");
       const auto end = start + 100 * (Clock::now() - start);
       Dawdle(control, [&] { return Clock::now() >= end; });
@@ -72,7 +84,7 @@ class FaultyPainter final : public Painter {
   std::string RunSharedUnit(uint32_t pass, uint32_t unit,
                             const TaskControl& control) override {
     static std::atomic<int> units = 0;
-    if (fault == "hold" && ++units > 3 && !released) {
+    if (Has("hold") && ++units > 3 && !released) {
       Say("holding a unit");
       Dawdle(control, [] { return released.load(); });
     }
@@ -128,10 +140,16 @@ class FaultyStream final : public Stream {
     proto::Reports reports;
     if (!reports.ParseFromString(*message)) std::abort();
     for (proto::Report& report : *reports.mutable_reports()) {
-      if (fault == "short" && report.has_result()) {
-        report.mutable_result()->mutable_data()->pop_back();
+      if (Has("short") && report.has_result()) {
+        proto::Result& result = *report.mutable_result();
+        if (result.row_bytes() != 0) {
+          result.set_data(
+              UnpackTile(result.data(), result.row_bytes()).value_or(" "));
+          result.clear_row_bytes();
+        }
+        result.mutable_data()->pop_back();
       }
-      if (fault == "stranger" && report.has_hello()) {
+      if (Has("stranger") && report.has_hello()) {
         report.mutable_hello()->set_version("99.0\x1b[2J");
         report.mutable_hello()->set_tracer_identity("0123456789abcdef");
       }
@@ -155,9 +173,9 @@ class FaultySession final : public StreamHandler, private Incoming {
   void OnMessage(Incoming& message) override {
     if (!message.ParseInto(commands_)) std::abort();
     for (proto::Command& command : *commands_.mutable_commands()) {
-      if (fault == "corrupt" && command.has_chunk() &&
+      if (Has("corrupt") && command.transfer().chunks_size() != 0 &&
           !released.exchange(true)) {
-        command.mutable_chunk()->mutable_data()->back() ^= 1;
+        command.mutable_transfer()->mutable_chunks(0)->back() ^= 1;
       }
     }
     real_->OnMessage(*this);
@@ -175,11 +193,41 @@ class FaultySession final : public StreamHandler, private Incoming {
   proto::Commands commands_;
 };
 
+class FaultyRelay final : public StreamHandler, public Stream {
+ public:
+  explicit FaultyRelay(std::shared_ptr<StreamHandler> real)
+      : real_(std::move(real)) {}
+
+  void OnOpened(std::shared_ptr<Stream> stream) override {
+    stream_ = std::move(stream);
+    real_->OnOpened({stream_, this});  // This outlives the real one.
+  }
+  void OnMessage(Incoming& message) override { real_->OnMessage(message); }
+  void OnClosed(const absl::Status& status) override {
+    real_->OnClosed(status);
+  }
+
+  void Send(Bytes message) override {
+    Say("serving");
+    if (Has("mute")) return;
+    if (Has("dies")) std::raise(SIGKILL);
+    if (Has("freezes")) std::raise(SIGSTOP);
+    std::string bytes = *message;
+    if (Has("damages")) bytes[bytes.size() - 9] ^= 1;
+    stream_->Send(std::make_shared<std::string>(std::move(bytes)));
+  }
+  void Close(const absl::Status& status) override { stream_->Close(status); }
+
+ private:
+  std::shared_ptr<StreamHandler> real_;
+  std::shared_ptr<Stream> stream_;
+};
+
 }  // namespace
 }  // namespace tileray
 
 int main(int argc, char** argv) {
-  if (const char* name = std::getenv("FAULT")) tileray::fault = name;
+  if (const char* name = std::getenv("FAULT")) tileray::faults = name;
   std::signal(SIGUSR1, [](int) { tileray::released = true; });
   return tileray::RunWorker(
       argc, argv,
@@ -190,5 +238,9 @@ int main(int argc, char** argv) {
        .session =
            [](auto real) {
              return std::make_shared<tileray::FaultySession>(std::move(real));
+           },
+       .relay =
+           [](auto real) {
+             return std::make_shared<tileray::FaultyRelay>(std::move(real));
            }});
 }

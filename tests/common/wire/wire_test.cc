@@ -5,6 +5,8 @@
 #include "common/scene/basic_shapes.h"
 #include "common/scene/world.h"
 #include "common/system/thread.h"
+#include "common/wire/packed_tile.h"
+#include "common/wire/pass_tables.h"
 #include "common/wire/scene_assembler.h"
 #include "common/wire/scene_packer.h"
 #include "common/wire/validation.h"
@@ -55,14 +57,13 @@ class WireTest : public testing::Test {
     const ScenePacker packer(scene_);
     SceneAssembler assembler =
         SceneAssembler::FromManifest(packer.Manifest(3)).value();
-    EXPECT_TRUE(assembler.Begin(cache, kNever).ok());
     size_t sent = 0;
-    while (!assembler.Complete()) {
-      for (const uint32_t index : assembler.NextRequests()) {
-        const std::string packed = packer.Pack(index);
-        sent += packed.size();
-        assembler.Add(index, packed, cache).IgnoreError();
-      }
+    const std::vector<uint32_t> missing =
+        assembler.Begin(cache, kNever, /*ticket=*/0, /*threads=*/3).value();
+    for (const uint32_t index : missing) {
+      const std::string packed = packer.Pack(index);
+      sent += packed.size();
+      EXPECT_TRUE(assembler.Add(index, packed).value_or(false));
     }
     const std::shared_ptr<const Scene> copy = assembler.Finish(kNever).value();
     EXPECT_EQ(SceneFingerprint(*copy), SceneFingerprint(*scene_));
@@ -94,14 +95,13 @@ TEST_F(WireTest, ChunkWithOtherContentsIsRefusedAndNotCached) {
   SceneAssembler assembler =
       SceneAssembler::FromManifest(packer.Manifest(1)).value();
   ChunkCache cache(1 << 20);
-  ASSERT_TRUE(assembler.Begin(cache, kNever).ok());
-  EXPECT_FALSE(assembler.Add(0, packer.Pack(0), cache).ok()) << "unasked";
-  ASSERT_EQ(assembler.NextRequests().front(), 0);
+  ASSERT_EQ(assembler.Begin(cache, kNever).value().front(), 0);
   const std::vector<std::byte> other(sizeof(Sphere), std::byte{1});
-  EXPECT_TRUE(absl::IsDataLoss(
-      assembler.Add(0, PackChunk(Sphere::kTable, other), cache)));
+  const std::string wrong = PackChunk(Sphere::kTable, other);
+  EXPECT_TRUE(absl::IsDataLoss(assembler.Add(0, wrong).status()));
   EXPECT_EQ(cache.bytes(), 0);
-  EXPECT_TRUE(assembler.Add(0, packer.Pack(0), cache).ok());
+  EXPECT_TRUE(assembler.Add(0, packer.Pack(0)).value());
+  EXPECT_FALSE(assembler.Add(0, wrong).value()) << "it has that chunk by now";
 }
 
 TEST_F(WireTest, NestingAsDeepAsTheParserAllowsIsSound) {
@@ -145,6 +145,52 @@ TEST(ChunkCacheTest, LeastRecentlyUsedGoesFirst) {
   cache.Add("c", std::string(10'000, 'c'));
   EXPECT_NE(cache.Find("a"), nullptr);
   EXPECT_EQ(cache.Find("b"), nullptr);
+}
+
+TEST(ChunkCacheTest, PeersGetOnlyTheirOwnJobsChunksAndOnlyWhileItLasts) {
+  ChunkCache cache(1 << 20);
+  const Ticket ann = cache.IssueTicket();
+  const Ticket bob = cache.IssueTicket();
+  cache.Add("a", "secret", ann);
+  EXPECT_NE(cache.FindForPeer("a", ann), nullptr);
+  EXPECT_EQ(cache.FindForPeer("a", bob), nullptr);
+  EXPECT_EQ(cache.FindForPeer("a", 0), nullptr);
+  EXPECT_NE(cache.Find("a", bob), nullptr) << "bob's scene has it too";
+  cache.Revoke(ann);
+  EXPECT_EQ(cache.FindForPeer("a", ann), nullptr);
+  EXPECT_NE(cache.FindForPeer("a", bob), nullptr);
+}
+
+TEST(PackedTileTest, TilesOfAnyShapeComeBackWhole) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const size_t row_bytes = 1 + random() % 200;
+    std::string pixels(row_bytes * (1 + random() % 20), '\0');
+    for (char& byte : pixels)
+      byte = static_cast<char>(random() % (1 + 2 * trial));
+    const std::string packed = PackTile(pixels, row_bytes);
+    EXPECT_EQ(UnpackTile(packed, row_bytes), pixels);
+    EXPECT_FALSE(UnpackTile(packed.substr(0, packed.size() - 1), row_bytes));
+  }
+}
+
+TEST(PackedTileTest, BombIsRefused) {
+  EXPECT_FALSE(
+      UnpackTile(PackTile(std::string(kLargestResult + 1, 0), 64), 64));
+}
+
+TEST(PassTablesTest, UnitsKeepTheirBoundsAndTheirNumber) {
+  for (const std::vector<std::string>& results : {std::vector<std::string>{},
+                                                  {"", ""},
+                                                  {"four", "", "and four"},
+                                                  {"odd"}}) {
+    const auto tables = PassAsTables(results, SharedPass::Kind::kPhotonRadii);
+    EXPECT_EQ(PassFromTables(*tables, results.size()), results);
+    EXPECT_FALSE(PassFromTables(*tables, results.size() + 1));
+  }
+  Scene lying;
+  lying.Add<uint32_t>(9);
+  EXPECT_FALSE(PassFromTables(lying, 1));
 }
 
 TEST(SettingsTest, AbsurdValuesAreRefused) {

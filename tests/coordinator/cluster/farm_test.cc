@@ -3,6 +3,7 @@
 #include <deque>
 #include <future>
 #include <latch>
+#include <thread>
 
 #include "common/system/machine.h"
 #include "coordinator/cluster/dispatcher.h"
@@ -21,9 +22,11 @@ constexpr RenderSettings kSettings = {.width = 331, .height = 207};
 
 class FarmTest : public testing::Test {
  protected:
-  Farm& Start(int threads, uint32_t tile_size = 0) {
+  Farm& Start(int threads, uint32_t tile_size = 0,
+              std::optional<size_t> most_unwritten_bytes = std::nullopt) {
     farm_.emplace(FarmOptions{.tile_size = tile_size},
-                  /*expects_workers=*/false, PlanToyPasses);
+                  /*expects_workers=*/false, PlanToyPasses,
+                  most_unwritten_bytes);
     farm_->Keep(std::make_shared<LocalLink>(*farm_, tracer_, threads));
     return *farm_;
   }
@@ -63,6 +66,36 @@ TEST_F(FarmTest, SinkErrorEndsTheFrameAndAResumeDoesOnlyTheRest) {
   farm.Wait(farm.Submit(rest));
   EXPECT_TRUE(sink.ends.back().ok()) << sink.ends.back();
   EXPECT_EQ(sink.units.size(), 49 - rest.done_units.size());
+  EXPECT_TRUE(sink.picture == expected_);
+}
+
+TEST_F(FarmTest, TracingGoesOnWhileTheSinkIsStalled) {
+  constexpr int kTiles = 7 * 5;
+  std::latch traced(kTiles);
+  tracer_.before = [&](uint32_t pass, const TaskControl&) {
+    if (pass == 3) traced.count_down();
+  };
+  MemorySink sink(kSettings);
+  sink.before_tile = [&] { traced.wait(); };
+  Farm& farm = Start(/*threads=*/1, /*tile_size=*/50);
+  farm.Wait(farm.Submit(sink.NewFrame(scene_)));
+  EXPECT_TRUE(sink.picture == expected_);
+}
+
+TEST_F(FarmTest, ResultsThatWaitForTheSinkAreBounded) {
+  constexpr size_t kLimit = 20'000;
+  constexpr size_t kTileBytes = 20 * 20 * 3;
+  MemorySink sink(kSettings);
+  Farm& farm = Start(/*threads=*/1, /*tile_size=*/20, kLimit);
+  size_t written = 0;
+  sink.before_tile = [&] {
+    // The first waits until the queue is all but full.
+    while (written == 0 && 3 * farm.Workers()[0].pixels < kLimit / 2) {
+      std::this_thread::yield();
+    }
+    EXPECT_LE(farm.Workers()[0].tiles - written++, kLimit / (kTileBytes / 3));
+  };
+  farm.Wait(farm.Submit(sink.NewFrame(scene_)));
   EXPECT_TRUE(sink.picture == expected_);
 }
 

@@ -121,6 +121,7 @@ class MemorySink final : public FrameSink {
 
   absl::Status OnTile(const Rect& tile, std::span<const std::byte> pixels,
                       const TaskCost& /*cost*/) override {
+    before_tile();
     tiles.push_back(tile);
     for (size_t i = 0; i < pixels.size(); ++i) {
       const size_t row = tile.top + i / (3 * tile.width);
@@ -138,6 +139,7 @@ class MemorySink final : public FrameSink {
   }
   void OnEnd(const absl::Status& status) override { ends.push_back(status); }
 
+  std::function<void()> before_tile = [] {};
   size_t room = SIZE_MAX;  // The tile at which it fails.
   std::vector<std::byte> picture;
   std::vector<Rect> tiles;

@@ -1,6 +1,7 @@
 #include "coordinator/scheduler/scheduler.h"
 
 #include <cmath>
+#include <cstdlib>
 #include <random>
 
 #include "coordinator/scheduler/rects.h"
@@ -51,16 +52,36 @@ SimulatedFrame AnyFrame(Dice& dice) {
   return frame;
 }
 
-void ScriptHistory(Simulation& farm, Dice& dice) {
+SimulatedLink AnyLink(Dice& dice) {
+  const uint32_t peers = dice.Below(10);
+  return {.bytes_per_second = dice.Below(6) == 0 ? 2e6 : 1e8,
+          .peers = static_cast<SimulatedLink::Peers>(peers < 5 ? peers : 0)};
+}
+
+// From a small stock of chunks, so that frames have some in common.
+SimulatedPayload AnyPayload(Dice& dice) {
+  SimulatedPayload payload;
+  for (uint64_t hash = 0; hash < 12; ++hash) {
+    if (dice.Below(3) == 0) payload.push_back({hash, 1U << (9 + hash)});
+  }
+  return payload;
+}
+
+void ScriptHistory(Simulation& farm, Dice& dice, bool relays) {
   constexpr WorkerId kWorkers = 6;
   for (uint32_t i = 1 + dice.Below(3); i > 0; --i) {
-    farm.At(dice.Upto(1),
-            [&farm, frame = AnyFrame(dice)] { farm.Submit(frame); });
+    const double time = dice.Upto(1);
+    SimulatedFrame frame = AnyFrame(dice);
+    while (relays && frame.payloads.size() <= frame.pass_units.size()) {
+      frame.payloads.push_back(AnyPayload(dice));
+    }
+    farm.At(time, [&farm, frame] { farm.Submit(frame); });
   }
   for (uint32_t i = dice.Below(40); i > 0; --i) {
     const WorkerId id = dice.Below(kWorkers);
     const double seconds = dice.Upto(1);
-    const SimulatedWorker worker = AnyWorker(dice);
+    SimulatedWorker worker = AnyWorker(dice);
+    if (relays) worker.link = AnyLink(dice);
     farm.At(dice.Upto(2), [=, &farm, kind = dice.Below(40)] {
       if (kind < 20) {
         farm.Join(id, worker);
@@ -78,24 +99,34 @@ void ScriptHistory(Simulation& farm, Dice& dice) {
   farm.At(2, [&farm] { farm.Join(kWorkers, {}); });
 }
 
-TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
-  constexpr int kHistories = 4000;
+// HISTORIES in the environment asks for a longer search.
+void RunHistories(int histories, bool relays) {
+  if (const char* wanted = std::getenv("HISTORIES"))
+    histories = std::stoi(wanted);
   int finished = 0;
   int deaths = 0;
-  for (int seed = 0; seed < kHistories; ++seed) {
+  for (int seed = 0; seed < histories; ++seed) {
     Dice dice(seed);
     Simulation farm([](const Task& task) {
       const uint32_t roughness = 1 + (task.tile.left + task.unit) % 7;
       return 2e-5 * roughness * (task.IsTile() ? task.tile.Area() : 500);
     });
-    ScriptHistory(farm, dice);
+    ScriptHistory(farm, dice, relays);
     ASSERT_EQ(farm.Run(/*time_limit=*/300), "") << "seed " << seed;
     finished += farm.finished_frames;
     deaths += farm.deaths;
-    ASSERT_EQ(farm.poisons.size(), 0) << "seed " << seed;
+    EXPECT_EQ(farm.poisons.size(), 0) << "seed " << seed;
   }
-  EXPECT_GT(finished, kHistories);
-  EXPECT_GT(deaths, kHistories);
+  EXPECT_GT(finished, histories);
+  EXPECT_GT(deaths, histories);
+}
+
+TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
+  RunHistories(4000, /*relays=*/false);
+}
+
+TEST(SchedulerTest, RandomHistoriesWithFaultyRelaysDoSoToo) {
+  RunHistories(2000, /*relays=*/true);
 }
 
 TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {

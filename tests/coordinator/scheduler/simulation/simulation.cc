@@ -1,6 +1,7 @@
 #include "tests/coordinator/scheduler/simulation/simulation.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -36,6 +37,7 @@ void Simulation::Submit(const SimulatedFrame& frame) {
     if (needs_pixels)
       ledger.missing_units.emplace_back(pass.begin(), pass.end());
   }
+  relay.AddFrame(id, frame.payloads);
   scheduler_.AddFrame(
       id, {units, Subtract(frame.region, frame.done), frame.tile_side});
 }
@@ -43,6 +45,7 @@ void Simulation::Submit(const SimulatedFrame& frame) {
 void Simulation::Cancel(FrameId frame) {
   if (ledgers_.erase(frame) == 0) return;
   scheduler_.RemoveFrame(frame);
+  relay.RemoveFrame(frame);
   for (const auto& [id, machine] : machines_) {
     Send(id, [frame](Machine& m) {
       std::erase_if(m.waiting,
@@ -57,6 +60,7 @@ void Simulation::Join(WorkerId id, const SimulatedWorker& worker) {
   Machine& machine = machines_[id];
   if (machine.known) return;
   machine = {worker, machine.life + 1, true, true};
+  relay.Join(id, worker.link, worker.latency);
   scheduler_.Join(id, Pace(worker.threads, worker.remote));
   scheduler_.SetRoundTrip(id, 2 * worker.latency);
 }
@@ -64,14 +68,17 @@ void Simulation::Join(WorkerId id, const SimulatedWorker& worker) {
 void Simulation::Kill(WorkerId id, double noticed_after) {
   if (!std::exchange(machines_[id].alive, false)) return;
   ++deaths;
+  relay.Freeze(id, INFINITY);
   At(now_ + noticed_after, [this, id] {
     machines_[id].known = false;
+    relay.Leave(id);
     scheduler_.Leave(id, /*may_have_died=*/true, now_);
   });
 }
 
 void Simulation::Stall(WorkerId id, double seconds) {
   machines_[id].stalled_until = now_ + seconds;
+  if (machines_[id].alive) relay.Freeze(id, now_ + seconds);
 }
 
 void Simulation::DeclineOneFrame(WorkerId id) {
@@ -124,8 +131,13 @@ void Simulation::StartWork(WorkerId id) {
   Machine& machine = machines_[id];
   while (machine.alive && !machine.waiting.empty() &&
          std::cmp_less(machine.running.size(), machine.is.threads)) {
-    const Command command = machine.waiting.front();
-    machine.waiting.pop_front();
+    const auto ready =
+        std::ranges::find_if(machine.waiting, [&](const Command& waiting) {
+          return relay.IsReady(id, waiting.frame, waiting.task.pass);
+        });
+    if (ready == machine.waiting.end()) return;
+    const Command command = *ready;
+    machine.waiting.erase(ready);
     machine.running[command.attempt] = command.frame;
     const double seconds = cost_(command.task) / machine.is.speed;
     At(now_ + seconds, [this, command, life = machine.life, seconds] {
@@ -209,9 +221,11 @@ void Simulation::Plan() {
     if (command.kind == Command::Kind::kStart) {
       ++attempts;
       CheckAttempt(command);
+      relay.Offer(command.worker, command.frame, command.task.pass);
     }
     Send(command.worker, [this, command](Machine& m) { Receive(m, command); });
   }
+  relay.Plan();
   for (const Poison& poison : scheduler_.TakePoisons()) {
     poisons.push_back(poison);
     Cancel(poison.frame);

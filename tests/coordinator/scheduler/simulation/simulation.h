@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "coordinator/scheduler/scheduler.h"
+#include "tests/coordinator/scheduler/simulation/simulated_relay.h"
 
 namespace tileray {
 
@@ -18,6 +19,7 @@ struct SimulatedWorker {
   double speed = 1;
   double latency = 0;  // One way.
   bool remote = true;
+  SimulatedLink link;
 };
 
 struct SimulatedFrame {
@@ -25,10 +27,11 @@ struct SimulatedFrame {
   std::vector<Rect> done;
   std::vector<uint32_t> pass_units;
   uint32_t tile_side = 0;
+  std::vector<SimulatedPayload> payloads;  // The scene, and then the passes.
 };
 
-// Runs a Scheduler against imaginary workers on an imaginary clock, and checks
-// each of its promises on the way.
+// Runs a Scheduler and a RelayPlanner against imaginary workers on an imaginary
+// clock, and checks each of their promises on the way.
 class Simulation {
  public:
   // Seconds on a thread of speed 1.
@@ -49,13 +52,15 @@ class Simulation {
 
   // Runs until all that was submitted has ended. Returns what went wrong.
   std::string Run(double time_limit);
+  void Require(bool holds, const char* what);
 
-  // Work for which this is true kills its worker, without a word.
+  // A task for which this is true kills its worker, without a word.
   std::function<bool(const Task&)> kills = [](const Task&) { return false; };
   std::vector<Poison> poisons;
   int deaths = 0;
   int attempts = 0;
   int finished_frames = 0;
+  SimulatedRelay relay{*this, [this](WorkerId id) { StartWork(id); }};
 
  private:
   struct Machine {
@@ -81,7 +86,6 @@ class Simulation {
   void Write(Ledger& ledger, const Task& task);
   void CheckAttempt(const Command& command);
   void Plan();
-  void Require(bool holds, const char* what);
 
   std::function<double(const Task&)> cost_;
   Scheduler scheduler_;
