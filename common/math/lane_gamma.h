@@ -35,6 +35,9 @@ class GammaChange {
     return {(*this)(rgb.x), (*this)(rgb.y), (*this)(rgb.z)};
   }
 
+  // Whether it is x^p with p <= 1.
+  bool IsConcavePower() const { return !from_ && !to_ && power_ <= 1; }
+
  private:
   struct Standard {
     explicit Standard(const GammaCurve::Standard& curve)

@@ -80,6 +80,8 @@ std::vector<Vec2d> BokehPoints(const Stage& stage, Id<Pigment> bokeh,
 
 Lens::Lens(const Stage& stage, const Camera& camera)
     : camera_(camera),
+      right_(Normalize(Cross(camera.up, camera.direction))),
+      up_(Normalize(Cross(camera.direction, right_))),
       points_(camera.bokeh
                   ? BokehPoints(stage, camera.bokeh, camera.max_blur_samples)
                   : DiscPoints(camera.max_blur_samples)),
@@ -115,10 +117,8 @@ void Lens::Focus(uint32_t sample, const UInt& seed, Rays& rays) const {
   const Double across = point.x + Double(2 * Uniform(shake) - 1) * jitter_;
   const Double upward =
       point.y + Double(2 * SecondUniform(shake) - 1) * jitter_;
-  const Vec3d right = Normalize(Cross(camera_.up, camera_.direction));
-  const Vec3d up = Normalize(Cross(camera_.direction, right));
   const Vec3<Double> shift =
-      (right * across + up * upward) * Double(camera_.aperture / 2);
+      (right_ * across + up_ * upward) * Double(camera_.aperture / 2);
   rays = {rays.origin + shift,
           rays.direction *
                   Double(camera_.focal_distance / Length(camera_.direction)) -

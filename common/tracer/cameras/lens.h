@@ -32,6 +32,7 @@ class Lens {
 
  private:
   const Camera& camera_;
+  const Vec3d right_, up_;
   std::vector<Vec2d> points_;  // In units of half the aperture.
   double jitter_;
   std::vector<float> settled_variances_;

@@ -15,26 +15,52 @@ TILERAY_INLINE UInt SeedOf(const Places& places) {
              UInt(ToInt(places.y * 1024)));
 }
 
-// The samples of one place so far.
+// The samples so far of the places of a packet.
 struct Tally {
-  void Add(const PixelColor& color) {
-    sum = sum + color;
-    squares = squares + PixelColor{color.rgb * color.rgb,
-                                   color.transparency * color.transparency};
+  TILERAY_INLINE void Add(const Radiance& color) {
+    sum.rgb += color.rgb;
+    sum.transparency += color.transparency;
+    squares.rgb += color.rgb * color.rgb;
+    squares.transparency += color.transparency * color.transparency;
   }
-  float Variance(uint32_t count) const {
-    const PixelColor mean = sum * (1 / static_cast<float>(count));
-    const PixelColor square = squares * (1 / static_cast<float>(count));
-    return std::max(
-        MaxComponent(square.rgb - mean.rgb * mean.rgb),
-        square.transparency - mean.transparency * mean.transparency);
+  Radiance Mean(uint32_t count) const {
+    const Float share = 1 / static_cast<float>(count);
+    return {sum.rgb * share, sum.transparency * share};
+  }
+  Float Variance(uint32_t count) const {
+    const Float share = 1 / static_cast<float>(count);
+    const Radiance mean = Mean(count);
+    return Max(
+        squares.transparency * share - mean.transparency * mean.transparency,
+        MaxComponent(squares.rgb * share - mean.rgb * mean.rgb));
   }
 
-  size_t packet;
-  int lane;
-  PixelColor sum = {};
-  PixelColor squares = {};
+  Places places;
+  UInt origins;  // Packet times kLanes, plus lane, among those first given.
+  Radiance sum = {kBlack, 0};
+  Radiance squares = {kBlack, 0};
 };
+
+// Moves the places that are still sampled to the front, in full packets.
+void Compact(std::vector<Tally>& tallies) {
+  int count = 0;
+  for (const Tally& from : tallies) {
+    for (const int lane : EachLane(from.places.lanes)) {
+      Tally& to = tallies[count / kLanes];
+      const int to_lane = count++ % kLanes;
+      CopyLane(to.places.x, to_lane, from.places.x, lane);
+      CopyLane(to.places.y, to_lane, from.places.y, lane);
+      CopyLane(to.origins, to_lane, from.origins, lane);
+      CopyLane(to.sum, to_lane, from.sum, lane);
+      CopyLane(to.squares, to_lane, from.squares, lane);
+    }
+  }
+  tallies.resize((count + kLanes - 1) / kLanes);
+  for (Tally& tally : tallies) {
+    tally.places.lanes = Mask::First(count);
+    count -= kLanes;
+  }
+}
 
 }  // namespace
 
@@ -61,14 +87,14 @@ void View::Aim(const Places& places, const Lens* lens, const UInt& seed,
                         0.5 - (places.y + 0.5) / height_);
   Rays& rays = projected.rays;
   if (lens != nullptr) lens->Focus(sample, seed, rays);
-  rays.direction = Normalize(rays.direction);
+  packet.rays.origin = rays.origin;
+  packet.rays.direction = Normalize(rays.direction);
   packet.lanes = places.lanes & projected.lanes;
   if (camera_.normal) {
     const auto [x, y] = projected.pattern_point;
-    rays.direction = stage_.textures->PerturbNormal(
-        camera_.normal, {x, y, 0}, rays.direction, packet.lanes);
+    packet.rays.direction = stage_.textures->PerturbNormal(
+        camera_.normal, {x, y, 0}, packet.rays.direction, packet.lanes);
   }
-  packet.rays = rays;
 }
 
 void View::Launch(const Places& places, const UInt& seed, uint32_t sample,
@@ -136,50 +162,38 @@ void View::LookFromMeshes(std::span<const Places> places,
 
 void View::LookThroughLens(std::span<const Places> places,
                            std::span<Radiance> seen) {
-  std::vector<Tally> unsettled;
-  for (size_t packet = 0; packet < places.size(); ++packet) {
-    seen[packet] = {kBlack, 0};
-    for (const int lane : EachLane(places[packet].lanes))
-      unsettled.push_back({packet, lane});
+  std::vector<Tally> tallies;
+  tallies.reserve(places.size());
+  for (uint32_t i = 0; i < places.size(); ++i) {
+    seen[i] = {kBlack, 0};
+    tallies.push_back({places[i], UInt::Index() + i * kLanes});
   }
-
-  std::vector<Places> packed;
-  std::vector<Radiance> samples;
-  for (uint32_t taken = 0; !unsettled.empty() && !Cancelled();) {
-    packed.assign((unsettled.size() + kLanes - 1) / kLanes,
-                  {0, 0, Mask(false)});
-    for (size_t i = 0; i < unsettled.size(); ++i) {
-      const Places& from = places[unsettled[i].packet];
-      Places& to = packed[i / kLanes];
-      const int lane = i % kLanes;
-      to.x.Set(lane, from.x[unsettled[i].lane]);
-      to.y.Set(lane, from.y[unsettled[i].lane]);
-      to.lanes = Mask::First(lane + 1);
-    }
-    packets_.resize(packed.size());
-    samples.resize(packed.size());
-
+  std::vector<Radiance> samples(places.size());
+  for (uint32_t taken = 0; !tallies.empty() && !Cancelled(); Compact(tallies)) {
+    packets_.resize(tallies.size());
     for (const uint32_t end = lens_->BatchEnd(taken); taken < end; ++taken) {
-      for (size_t i = 0; i < packed.size(); ++i) {
-        const UInt seed = SeedOf(packed[i]);
+      for (size_t i = 0; i < tallies.size(); ++i) {
+        const Places& at = tallies[i].places;
+        const UInt seed = SeedOf(at);
         const Vec2<Double> offset = Lens::PixelOffset(taken, seed);
-        Launch(
-            {packed[i].x + offset.x, packed[i].y + offset.y, packed[i].lanes},
-            seed, taken, packets_[i]);
+        Launch({at.x + offset.x, at.y + offset.y, at.lanes}, seed, taken,
+               packets_[i]);
       }
       Trace(samples);
-      for (size_t i = 0; i < unsettled.size(); ++i) {
-        unsettled[i].Add(GetLane(samples[i / kLanes], i % kLanes));
-      }
+      for (size_t i = 0; i < tallies.size(); ++i) tallies[i].Add(samples[i]);
     }
-
-    std::erase_if(unsettled, [&](const Tally& tally) {
-      const PixelColor mean = tally.sum * (1 / static_cast<float>(taken));
-      SetLane(seen[tally.packet].rgb, tally.lane, mean.rgb);
-      seen[tally.packet].transparency.Set(tally.lane, mean.transparency);
-      return taken == lens_->max_samples() ||
-             tally.Variance(taken) < lens_->SettledVariance(taken);
-    });
+    for (Tally& tally : tallies) {
+      const Mask settled =
+          tally.places.lanes &
+          (Mask(taken == lens_->max_samples()) |
+           (tally.Variance(taken) < lens_->SettledVariance(taken)));
+      const Radiance mean = tally.Mean(taken);
+      for (const int lane : EachLane(settled)) {
+        const uint32_t origin = tally.origins[lane];
+        CopyLane(seen[origin / kLanes], origin % kLanes, mean, lane);
+      }
+      tally.places.lanes ^= settled;
+    }
   }
 }
 

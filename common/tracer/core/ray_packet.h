@@ -65,6 +65,12 @@ struct Radiance {
   Float transparency;
 };
 
+TILERAY_INLINE void CopyLane(Radiance& to, int to_lane, const Radiance& from,
+                             int lane) {
+  CopyLane(to.rgb, to_lane, from.rgb, lane);
+  CopyLane(to.transparency, to_lane, from.transparency, lane);
+}
+
 // The same for one ray.
 struct PixelColor {
   Vec3f rgb;

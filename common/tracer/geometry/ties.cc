@@ -93,8 +93,11 @@ Mask Geometry::WinsTie(const Rays& rays, const UInt& leaves, const UInt& rivals,
         wins ^= same;
         return;
       }
-      const Double own = EntryInto(TieBox(whole), rays);
-      const Double theirs = EntryInto(TieBox(other), rays);
+      const Bounds box = TieBox(whole);
+      const Bounds other_box = TieBox(other);
+      if (box.low == other_box.low && box.high == other_box.high) return;
+      const Double own = EntryInto(box, rays);
+      const Double theirs = EntryInto(other_box, rays);
       wins = (wins & !(same & (own > theirs))) | (same & (own < theirs));
     });
   });

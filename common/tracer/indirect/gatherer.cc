@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/math/lane_math.h"
-#include "common/math/lane_rows.h"
 #include "common/tracer/caches/shared_light.h"
 #include "common/tracer/core/cancellation.h"
 #include "common/tracer/core/hemisphere.h"
@@ -28,47 +27,6 @@ bool HasImportance(const Scene& scene, const Radiosity& radiosity) {
 uint32_t CountOf(const Radiosity& radiosity, uint32_t bounce) {
   return bounce == 1 ? radiosity.count : std::max(radiosity.count / 4, 16U);
 }
-
-// The weighted sums over one site's rays.
-class Tally {
- public:
-  TILERAY_INLINE void Add(const Gatherer::Sighting& ray, float weight) {
-    const Quad<float> seen =
-        Quad<float>{ray.light.x, ray.light.y, ray.light.z, 1} * weight;
-    light_ += seen;
-    nearness_ += weight * ray.nearness;
-    const Vec3f slope = ray.direction * (1 / Max(ray.cosine, kLeastCosine));
-    for (int axis = 0; axis < 3; ++axis) moments_[axis] += seen * slope[axis];
-  }
-
-  // Dividing by the sum of the weights makes even light exact.
-  Rgb Mean() const { return ColorOf(light_) / light_.w; }
-  float MeanLength() const { return light_.w / nearness_; }
-
-  // Turning the normal by t changes a ray's cosine by t . direction, and so the
-  // mean by t . mean(light * direction / cosine). Even light adds nothing to
-  // that but noise, so it is taken out.
-  Vec3<Rgb> Gradient(const Vec3f& normal) const {
-    const auto change = [&](int axis) {
-      return (ColorOf(moments_[axis]) - Mean() * moments_[axis].w) / light_.w;
-    };
-    const Vec3<Rgb> whole = {change(0), change(1), change(2)};
-    const Rgb along =
-        whole.x * normal.x + whole.y * normal.y + whole.z * normal.z;
-    return {whole.x - along * normal.x, whole.y - along * normal.y,
-            whole.z - along * normal.z};
-  }
-
- private:
-  // Without it, the variance of the gradient has no bound.
-  static constexpr float kLeastCosine = 0.1F;
-
-  static Rgb ColorOf(Quad<float> sum) { return {sum.x, sum.y, sum.z}; }
-
-  Quad<float> light_ = 0;  // And then the weight.
-  Quad<float> moments_[3] = {0, 0, 0};
-  float nearness_ = 0;
-};
 
 }  // namespace
 
@@ -130,19 +88,20 @@ Vec3<Float> Gatherer::Glance(const Vec3<Double>& points,
   return Toned(Limited(seen.rgb));
 }
 
-template <typename Take>
-void Gatherer::Shoot(size_t rays, Aim aim, const Take& take) {
-  for (size_t next = 0; next < rays && !Cancelled();) {
-    const size_t packets = std::min(PathTracer::kBatchPackets,
-                                    (rays - next + kLanes - 1) / kLanes);
-    packets_.resize(packets);
-    volleys_.resize(packets);
-    seen_.resize(packets);
-    for (size_t i = 0; i < packets; ++i, next += kLanes) {
-      aim(next, packets_[i], volleys_[i]);
+template <typename Aim, typename Take>
+void Gatherer::Shoot(size_t all_packets, const Aim& aim, const Take& take) {
+  for (size_t first = 0; first < all_packets && !Cancelled();
+       first += PathTracer::kBatchPackets) {
+    const size_t packets =
+        std::min(PathTracer::kBatchPackets, all_packets - first);
+    if (packets_.size() < packets) {
+      packets_.resize(packets);
+      volleys_.resize(packets);
+      seen_.resize(packets);
     }
+    for (size_t i = 0; i < packets; ++i) aim(packets_[i], volleys_[i]);
     tracer_.interiors().Trim();
-    tracer_.Trace(packets_, seen_);
+    tracer_.Trace(std::span(packets_).first(packets), seen_);
 
     for (size_t i = 0; i < packets; ++i) {
       const RayPacket& packet = packets_[i];
@@ -152,38 +111,49 @@ void Gatherer::Shoot(size_t rays, Aim aim, const Take& take) {
       const Float cosine = Max(Dot(direction, volley.normal), 1e-3F);
       const Float nearness =
           1 / Select(packet.lanes, Float(tracer_.length(i)), volley.length);
-      for (const int lane : EachLane(volley.site != kNoIndex)) {
-        take(Sighting{volley.site[lane], GetLane(direction, lane), cosine[lane],
-                      nearness[lane], GetLane(light, lane)});
-      }
+      take(volley.site, Sight<Float>{direction, cosine, nearness, light});
     }
   }
 }
 
 // The first ray of each site, then the second, which makes parallel packets.
+// Site n is in lane n % kLanes; but a few sites are repeated to fill a packet.
 template <typename Take>
 void Gatherer::ShootPlain(std::span<const Site> sites, uint32_t count,
                           const Take& take) {
-  const ShiftedLattice lattice(count);
-  const auto aim = [&](size_t first, RayPacket& packet, Volley& volley) {
+  struct Block {
     Vec3<Double> points;
     Vec3<Float> normals;
-    UInt seeds, indices, numbers;
-    uint32_t number = first % sites.size();
-    uint32_t index = first / sites.size();
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const Site& site = sites[number];
-      SetLane(points, lane, site.point);
-      SetLane(normals, lane, site.normal);
-      seeds.Set(lane, site.seed);
-      indices.Set(lane, index);
-      numbers.Set(lane, number);
-      if (++number == sites.size()) {
-        number = 0;
-        ++index;
-      }
+    UInt seeds;
+    UInt numbers;  // kNoIndex in a lane that is left over.
+    UInt repeats;  // How often the lane's site has come before.
+  };
+  if (sites.empty()) return;
+  const auto rays_at_once =
+      static_cast<uint32_t>(Max<size_t>(kLanes / sites.size(), 1));
+  std::vector<Block> blocks((sites.size() + kLanes - 1) / kLanes);
+  for (uint32_t place = 0; place < blocks.size() * kLanes; ++place) {
+    Block& block = blocks[place / kLanes];
+    const int lane = place % kLanes;
+    const uint32_t number = place % sites.size();
+    const uint32_t repeat = place / sites.size();
+    SetLane(block.points, lane, sites[number].point);
+    SetLane(block.normals, lane, sites[number].normal);
+    block.seeds.Set(lane, sites[number].seed);
+    block.numbers.Set(lane, repeat < rays_at_once ? number : kNoIndex);
+    block.repeats.Set(lane, repeat);
+  }
+  const ShiftedLattice lattice(count);
+  size_t next = 0;
+  uint32_t index = 0;
+  const auto aim = [&](RayPacket& packet, Volley& volley) {
+    const auto& [points, normals, seeds, numbers, repeats] = blocks[next];
+    const UInt indices = repeats + index;
+    if (++next == blocks.size()) {
+      next = 0;
+      index += rays_at_once;
     }
-    const Mask lanes = indices < count;
+    const Mask lanes = (indices < count) & (numbers != kNoIndex);
     packet = Launch(
         {points, CosineDirection(normals, lattice.Point(indices, seeds))},
         Mix(seeds, indices), lanes);
@@ -193,7 +163,7 @@ void Gatherer::ShootPlain(std::span<const Site> sites, uint32_t count,
       Thin(Uniform(indices * kRootTwoStep + seeds), packet, volley);
     }
   };
-  Shoot(sites.size() * count, aim, take);
+  Shoot(blocks.size() * ((count + rays_at_once - 1) / rays_at_once), aim, take);
 }
 
 template <typename Take>
@@ -215,7 +185,8 @@ void Gatherer::ShootGuided(std::span<const Site> sites,
   }
   size_t at = 0;
   uint32_t index = 0;
-  const auto aim = [&](size_t first, RayPacket& packet, Volley& volley) {
+  size_t first = 0;
+  const auto aim = [&](RayPacket& packet, Volley& volley) {
     Vec3<Double> points;
     Vec3<Float> normals, axes;
     Float slices;
@@ -247,8 +218,9 @@ void Gatherer::ShootGuided(std::span<const Site> sites,
         (Dot(Convert<Float>(directions), normals) > 0.01F);
     packet = Launch({points, directions}, Mix(seed, indices), lanes);
     volley = {Select(lanes, numbers, kNoIndex), normals};
+    first += kLanes;
   };
-  Shoot(rays, aim, take);
+  Shoot((rays + kLanes - 1) / kLanes, aim, take);
 }
 
 std::vector<IrradianceSample> Gatherer::Gather(std::span<const Site> sites) {
@@ -270,17 +242,45 @@ void Gatherer::GatherSome(std::span<const Site> sites,
         site.point, site.normal, count_));
   }
 
-  std::vector<Tally> tallies(sites.size());
-  const auto take = [&](const Sighting& ray) __attribute__((always_inline)) {
-    float weight = cones[ray.site].WeightOf(ray.direction, ray.cosine);
-    if (const int extra = sites[ray.site].extra_brilliance; extra != 0) {
-      weight *=
-          FastPow(ray.cosine, extra * IrradianceSample::kBrillianceStep)[0];
+  const auto weight_of =
+      [&](uint32_t site,
+          const Sight<float>& ray) __attribute__((always_inline)) {
+        const float weight = cones[site].WeightOf(ray.direction, ray.cosine);
+        const int extra = sites[site].extra_brilliance;
+        if (extra == 0) return weight;
+        return weight * FastPow(ray.cosine,
+                                extra * IrradianceSample::kBrillianceStep)[0];
+      };
+  std::vector<GatherSums<float>> tallies(sites.size());
+  const auto add_each = [&](const UInt& numbers, const Sight<Float>& rays) {
+    for (const int lane : EachLane(numbers != kNoIndex)) {
+      const Sight<float> ray = GetLane(rays, lane);
+      tallies[numbers[lane]].Add(ray, weight_of(numbers[lane], ray));
     }
-    tallies[ray.site].Add(ray, weight);
   };
-  ShootPlain(sites, count_, take);
-  ShootGuided(sites, cones, take);
+  // Either way, a site's rays are added in the same order.
+  if (2 * sites.size() <= kLanes) {
+    ShootPlain(sites, count_, add_each);
+  } else {
+    const bool is_even =
+        std::ranges::all_of(
+            cones, [](const GuideCones& it) { return it.size() == 0; }) &&
+        std::ranges::none_of(sites, &Site::extra_brilliance);
+    std::vector<GatherSums<Float>> sums((sites.size() + kLanes - 1) / kLanes);
+    ShootPlain(
+        sites, count_, [&](const UInt& numbers, const Sight<Float>& rays) {
+          Float weights = 1;
+          for (const int lane :
+               EachLane((numbers != kNoIndex) & Mask(!is_even))) {
+            weights.Set(lane, weight_of(numbers[lane], GetLane(rays, lane)));
+          }
+          sums[numbers[0] / kLanes].Add(rays, weights);
+        });
+    for (size_t i = 0; i < sites.size(); ++i) {
+      tallies[i] = GetLane(sums[i / kLanes], i % kLanes);
+    }
+  }
+  ShootGuided(sites, cones, add_each);
 
   for (size_t i = 0; i < sites.size(); ++i) {
     Vec3<Rgb> gradient = tallies[i].Gradient(sites[i].normal);
@@ -303,8 +303,11 @@ std::vector<Gatherer::Sighting> Gatherer::LookAround(
     std::span<const Site> sites, uint32_t count) {
   std::vector<Sighting> sightings;
   sightings.reserve(sites.size() * count);
-  ShootPlain(sites, count,
-             [&](const Sighting& ray) { sightings.push_back(ray); });
+  ShootPlain(sites, count, [&](const UInt& numbers, const Sight<Float>& rays) {
+    for (const int lane : EachLane(numbers != kNoIndex)) {
+      sightings.push_back({GetLane(rays, lane), numbers[lane]});
+    }
+  });
   return sightings;
 }
 

@@ -9,6 +9,7 @@
 #include "common/scene/indirect.h"
 #include "common/tracer/caches/bright_spots.h"
 #include "common/tracer/core/stage.h"
+#include "common/tracer/indirect/gather_sums.h"
 #include "common/tracer/paths/path_tracer.h"
 
 namespace tileray {
@@ -23,12 +24,8 @@ class Gatherer {
     int16_t extra_brilliance = 0;  // As in IrradianceSample.
   };
   // What one ray saw.
-  struct Sighting {
+  struct Sighting : Sight<float> {
     uint32_t site;
-    Vec3f direction;
-    float cosine;    // To the normal.
-    float nearness;  // 1 / its length.
-    Rgb light;
   };
 
   // Its rays are the `bounce`th diffuse ones of their paths, from 1.
@@ -56,11 +53,10 @@ class Gatherer {
     Float weight = 1;  // 0 for a ray that `importance` leaves out.
     Float length = 1;  // Of such a ray.
   };
-  // Fills in the packet of the rays from that number on.
-  using Aim = absl::FunctionRef<void(size_t first, RayPacket&, Volley&)>;
-
-  template <typename Take>
-  void Shoot(size_t rays, Aim aim, const Take& take);
+  // aim(packet, volley) fills in each of so many packets in turn, and then
+  // take(sites, sights) gets what it saw; kNoIndex stands for no ray.
+  template <typename Aim, typename Take>
+  void Shoot(size_t packets, const Aim& aim, const Take& take);
   template <typename Take>
   void ShootPlain(std::span<const Site> sites, uint32_t count,
                   const Take& take);

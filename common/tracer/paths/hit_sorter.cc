@@ -66,9 +66,7 @@ void HitSorter::Sort(std::span<const RayPacket> batch,
 void HitSorter::Return(std::span<const Radiance> seen,
                        std::span<Radiance> batch) const {
   ForEachMove([&](uint32_t packet, int lane, uint32_t from, int from_lane) {
-    CopyLane(batch[packet].rgb, lane, seen[from].rgb, from_lane);
-    CopyLane(batch[packet].transparency, lane, seen[from].transparency,
-             from_lane);
+    CopyLane(batch[packet], lane, seen[from], from_lane);
   });
 }
 

@@ -43,22 +43,54 @@ Vec2<uint32_t> GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
   sampler_.SampleGrid({blocks_.left - 1.0, blocks_.top - 1.0}, width, height,
                       canvas);
   perceived_.Resize(width, height);
-  for (uint32_t y = 0; y < height; ++y) {
-    for (uint32_t x = 0; x < width; x += kLanes) {
-      perceived_.SetRow(x, y, sampler_.Perceive(canvas.Row(x, y)));
+  rough_blocks_.clear();
+  for (uint32_t top = 1; top <= blocks_.height; top += kAntialiasBlock) {
+    uint32_t next_column = 0;  // To be perceived.
+    for (uint32_t left = 1; left <= blocks_.width; left += kAntialiasBlock) {
+      const Rect block = {left, top,
+                          std::min(kAntialiasBlock, blocks_.width + 1 - left),
+                          std::min(kAntialiasBlock, blocks_.height + 1 - top)};
+      if (IsSmooth(block, canvas)) continue;
+      rough_blocks_.push_back(block);
+      for (next_column = std::max(next_column, left - 1);
+           next_column <= left + block.width; next_column += kLanes) {
+        for (uint32_t y = top - 1; y <= top + block.height; ++y) {
+          perceived_.SetRow(next_column, y,
+                            sampler_.Perceive(canvas.Row(next_column, y)));
+        }
+      }
     }
   }
 
   // Block by block, so that pixels that are sampled together lie together.
   was_chosen_.assign(blocks_.Area(), false);
-  for (uint32_t top = 1; top <= blocks_.height; top += kAntialiasBlock) {
-    for (uint32_t left = 1; left <= blocks_.width; left += kLanes) {
-      ChooseByCenters(left, top);
-      if (chosen_.size() >= kPixelsAtATime) Refine(canvas);
+  for (const Rect& block : rough_blocks_) {
+    for (uint32_t x = 0; x < block.width; x += kLanes) {
+      ChooseByCenters(block.left + x, block.top);
     }
+    if (chosen_.size() >= kPixelsAtATime) Refine(canvas);
   }
   while (!chosen_.empty()) Refine(canvas);
   return {area.left - blocks_.left + 1, area.top - blocks_.top + 1};
+}
+
+bool GridAntialiaser::IsSmooth(const Rect& block, const Canvas& canvas) const {
+  for (uint32_t x = block.left; x < block.left + block.width; x += kLanes) {
+    const Mask beyond = !Mask::First(block.left + block.width - x);
+    const bool is_last = x + kLanes >= block.left + block.width;
+    Radiance above = canvas.Row(x, block.top - 1);
+    for (uint32_t y = block.top; y < block.top + block.height; ++y) {
+      const Radiance center = canvas.Row(x, y);
+      Mask alike = sampler_.SurelyAlike(center, above) &
+                   sampler_.SurelyAlike(center, canvas.Row(x - 1, y));
+      if (is_last) alike &= sampler_.SurelyAlike(center, canvas.Row(x + 1, y));
+      if (!All(alike | beyond)) return false;
+      above = center;
+    }
+    const Radiance below = canvas.Row(x, block.top + block.height);
+    if (!All(sampler_.SurelyAlike(above, below) | beyond)) return false;
+  }
+  return true;
 }
 
 void GridAntialiaser::ChooseByCenters(uint32_t left, uint32_t top) {

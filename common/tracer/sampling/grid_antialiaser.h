@@ -32,6 +32,8 @@ class GridAntialiaser {
  private:
   using Pixel = Vec2<uint32_t>;  // On the canvas, which has a border of one.
 
+  // Whether none of its pixels will be chosen, as in most blocks.
+  bool IsSmooth(const Rect& block, const Canvas& canvas) const;
   void ChooseByCenters(uint32_t left, uint32_t top);
   void Choose(const Pixel& pixel);
   // Supersamples what is chosen, and what that leads to.
@@ -43,7 +45,8 @@ class GridAntialiaser {
   const RenderSettings& settings_;
   Sampler& sampler_;
   Rect blocks_;       // The whole blocks that hold the area, in the frame.
-  Canvas perceived_;  // The centres.
+  Canvas perceived_;  // The centres, in and round the rough blocks.
+  std::vector<Rect> rough_blocks_;  // On the canvas.
   std::vector<bool> was_chosen_;
   std::vector<Pixel> chosen_;
   std::vector<Pixel> refined_;

@@ -42,10 +42,22 @@ class Sampler {
            threshold_;
   }
 
+  // Some of the colours that would not Differ once perceived, found without a
+  // power. With p <= 1, x^p has a slope of at most 1 / min(x, 1).
+  TILERAY_INLINE Mask SurelyAlike(const Radiance& a, const Radiance& b) const {
+    const auto alike = [&](const Float& one, const Float& other) {
+      return Abs(one - other) <= Clamp(Min(one, other), 0, 1) * relative_step_;
+    };
+    return alike(a.rgb.x, b.rgb.x) & alike(a.rgb.y, b.rgb.y) &
+           alike(a.rgb.z, b.rgb.z) &
+           (Abs(a.transparency - b.transparency) < threshold_ / 10);
+  }
+
  private:
   View& view_;
   GammaChange to_perceived_;
   float threshold_;
+  float relative_step_ = to_perceived_.IsConcavePower() ? threshold_ / 4 : 0;
   std::array<Places, PathTracer::kBatchPackets> places_;
   std::array<Radiance, PathTracer::kBatchPackets> seen_;
 };
