@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "common/module/loader.h"
 #include "common/tracer/accel/bvh.h"
 #include "common/tracer/built_stage.h"
@@ -64,14 +65,14 @@ Vec3d RandomPoint(std::mt19937& random, double reach) {
 std::vector<ColorBits> TraceInOrder(PathTracer& tracer,
                                     const std::vector<Ray>& rays,
                                     const std::vector<uint32_t>& order,
-                                    size_t to_a_packet) {
+                                    size_t to_a_packet, bool one_path = false) {
   std::vector<RayPacket> packets(rays.size() / to_a_packet,
                                  {{}, Mask::First(to_a_packet), 1, 0, 0, 1, 0});
   for (size_t i = 0; i < order.size(); ++i) {
     RayPacket& packet = packets[i / to_a_packet];
     SetLane(packet.rays.origin, i % to_a_packet, rays[order[i]].origin);
     SetLane(packet.rays.direction, i % to_a_packet, rays[order[i]].direction);
-    packet.path.Set(i % to_a_packet, order[i]);
+    packet.path.Set(i % to_a_packet, one_path ? 0 : order[i]);
   }
   std::vector<Radiance> seen(packets.size());
   tracer.Trace(packets, seen);
@@ -107,6 +108,58 @@ TEST(IndependenceTest, ARayGivesTheSameBitsAloneAndAmongShuffledOthers) {
   EXPECT_EQ(TraceInOrder(tracer, rays, order, kLanes), alone);
   std::ranges::shuffle(order, random);
   EXPECT_EQ(TraceInOrder(tracer, rays, order, kLanes), alone);
+}
+
+// So few objects that streams list them, under every kind of light.
+constexpr char kSparse[] = R"(
+  #declare R = seed(4);
+  #macro Somewhere() (<rand(R), rand(R), rand(R)> * 6 - 3 + Away) #end
+  #default { pigment { rgb 0.8 } finish { phong 1 reflection 0.3 } }
+  light_source { <-5, 9, -6> + Away rgb 0.3 }
+  light_source { <1, 2, 0> + Away rgb 0.3 fade_distance 2 fade_power 2 }
+  light_source { <4, 9, 1> + Away rgb 0.3 parallel point_at Away }
+  light_source { <1, 9, 4> + Away rgb 0.3 cylinder point_at Away radius 2 falloff 3 }
+  light_source { <6, 5, -2> + Away rgb 0.3 spotlight point_at Away radius 5 falloff 12 }
+  light_source { <-6, 5, 2> + Away rgb 0.3 spotlight point_at Away radius 12 falloff 5 }
+  light_source { <0, 6, -4> + Away rgb 0.3 area_light 3 * x, 3 * z, 4, 4 jitter }
+  light_source { <0, 1, -5> + Away rgb 0.3 area_light x, y, 3, 3 circular orient }
+  plane { y, Away.y - 3 }
+  plane { <1, 0.2, 0.1>, -4 translate Away }
+  plane { -z, -4 translate Away clipped_by { plane { x, 0 translate Away } } }
+  #for (I, 1, 4)
+    sphere { Somewhere(), 0.6 #if (I = 1) no_shadow #end }
+    sphere { Somewhere(), 0.6 pigment { rgbf 0.8 } interior { ior 1.3 } }
+    cylinder { Somewhere(), Somewhere(), 0.1 }
+    triangle { Somewhere(), Somewhere(), Somewhere() }
+    torus { 0.6, 0.2 rotate 50 * I translate Somewhere() }
+  #end
+)";
+
+TEST(IndependenceTest, WhatAStreamDecidesChangesNoBit) {
+  for (const double away : {0.0, 1e5}) {
+    const auto scene = ParseText(
+        absl::StrCat("#declare Away = <1, 1, 1> * ", away, ";", kSparse));
+    const BuiltStage stage(*scene);
+    PathTracer tracer(stage, /*alpha=*/false, IndirectLight::Make);
+    std::mt19937 random(3);
+    std::vector<uint32_t> order(256);
+    std::iota(order.begin(), order.end(), 0);
+    for (int bundle = 0; bundle < 40; ++bundle) {
+      const Vec3d origin = RandomPoint(random, 3);
+      const Vec3d target = RandomPoint(random, 3);
+      std::vector<Ray> rays(order.size());
+      std::vector<ColorBits> alone;
+      alone.reserve(rays.size());
+      for (Ray& ray : rays) {
+        ray = {origin + away + RandomPoint(random, 0.05 * (bundle % 2)),
+               Normalize(target + RandomPoint(random, 0.2) - origin)};
+        alone.push_back(TraceInOrder(tracer, {ray}, {0}, 1)[0]);
+      }
+      ASSERT_EQ(TraceInOrder(tracer, rays, order, kLanes, /*one_path=*/true),
+                alone)
+          << bundle;
+    }
+  }
 }
 
 // Paints the picture in square tiles, each row of tiles on a thread of its own.
