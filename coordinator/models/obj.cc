@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "absl/strings/match.h"
 #include "coordinator/models/formats.h"
 #include "coordinator/models/import.h"
+#include "coordinator/models/material_libraries.h"
 #include "coordinator/models/words.h"
 
 namespace tileray {
@@ -20,12 +22,15 @@ class ObjCopier {
     copy_.reserve(text.size() + 1);
   }
 
-  absl::StatusOr<std::string> Copy() && {
+  absl::StatusOr<std::string> Copy() {
     for (std::string_view word; !(word = words_.Next()).empty();) {
       if (absl::Status line = CopyLine(word); !line.ok()) return line;
     }
     return std::move(copy_);
   }
+
+  // Those that it uses.
+  const std::set<std::string_view>& materials() const { return materials_; }
 
  private:
   absl::Status CopyLine(std::string_view keyword) {
@@ -36,10 +41,23 @@ class ObjCopier {
       return words_.Fault("free-form surfaces cannot be drawn; export faces");
     }
     const std::string_view rest = words_.RestOfLine();
-    if ((keyword == "mtllib" || keyword == "usemtl") && !rest.empty()) {
-      copy_.append(keyword).append(" ").append(rest).append("\n");
+    if (keyword == "mtllib") CopyLibraries(rest);
+    if (keyword == "usemtl" && !rest.empty()) {
+      materials_.insert(rest);
+      copy_.append("usemtl ").append(rest).append("\n");
     }
     return absl::OkStatus();
+  }
+
+  // A space may part two names, or lie within one.
+  void CopyLibraries(std::string_view names) {
+    while (!names.empty()) {
+      const size_t end = names.find(".mtl ");
+      const std::string_view name =
+          names.substr(0, end == std::string_view::npos ? end : end + 4);
+      copy_.append("mtllib ").append(name).append("\n");
+      names = Words(names.substr(name.size())).RestOfLine();
+    }
   }
 
   // A backslash joins two lines, and # starts a comment.
@@ -102,32 +120,8 @@ class ObjCopier {
 
   Words words_;
   std::string copy_;
+  std::set<std::string_view> materials_;
 };
-
-std::string WithPlainLines(std::string_view text) {
-  std::string lines;
-  Words words(text);
-  for (std::string_view word; !(word = words.Next()).empty();) {
-    lines.append(word).append(" ").append(words.RestOfLine()).append("\n");
-  }
-  return lines + "#\n";
-}
-
-bool MovesImage(std::string_view materials) {
-  Words words(materials);
-  for (std::string_view word; !(word = words.Next()).empty(); words.RestOfLine()) {
-    if (word != "map_Kd") continue;
-    while (!(word = words.NextInLine()).empty()) {
-      if (word != "-s" && word != "-o") continue;
-      const float neutral = word == "-s" ? 1 : 0;
-      if (ToNumber<float>(words.NextInLine()) != neutral ||
-          ToNumber<float>(Words(words).NextInLine()).value_or(neutral) != neutral) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
 
 // The format has no count and no end mark, so this is the only sign of a cut.
 bool StopsWithinStatement(std::string_view text) {
@@ -145,23 +139,24 @@ absl::StatusOr<Model> ReadObj(const std::string& name,
     return absl::InvalidArgumentError(
         absl::StrCat("it is not text: byte ", at, " is zero"));
   }
-  const absl::StatusOr<std::string> copy = ObjCopier(contents).Copy();
+  ObjCopier copier(contents);
+  const absl::StatusOr<std::string> copy = copier.Copy();
   if (!copy.ok()) return copy.status();
   if (!absl::StrContains(*copy, "\nf")) {
     return absl::InvalidArgumentError(kNoFaces);
   }
-  bool moves_image = false;
+  MaterialLibraries libraries;
   absl::StatusOr<Model> model =
       Import(name, *copy, [&](const std::string& library) {
         std::optional<std::string> text = read_file(library);
-        if (text) text = WithPlainLines(*text);
-        moves_image |= text && MovesImage(*text);
+        if (text) text = libraries.Copy(library, *text);
         return text;
       });
-  if (model.ok() && moves_image) {
-    model->warnings.emplace_back("the -s and -o of a map_Kd are ignored");
+  if (!model.ok()) return model;
+  for (const std::string& warning : libraries.Warnings(copier.materials())) {
+    model->warnings.push_back(warning);
   }
-  if (model.ok() && StopsWithinStatement(contents)) {
+  if (StopsWithinStatement(contents)) {
     model->warnings.emplace_back("its last line has no end; was it cut off?");
   }
   return model;

@@ -243,8 +243,16 @@ class Converter {
     // glTF multiplies the two colours; in OBJ the vertex's takes over.
     aiColor4D factor = material.color.value_or(aiColor4D(1));
     if (!is_gltf_) factor = {1, 1, 1, factor.a};
-    const std::span colors(mesh.mColors[0], mesh.HasVertexColors(0) && !shows_image
-                                                ? mesh.mNumVertices : 0);
+    const std::span colors(
+        mesh.mColors[0],
+        mesh.HasVertexColors(0) && !shows_image ? mesh.mNumVertices : 0);
+    // Some scanners write bytes in OBJ.
+    const auto is_byte = [](const aiColor4D& color) {
+      return std::max({color.r, color.g, color.b}) > 2;
+    };
+    if (!is_gltf_ && std::ranges::any_of(colors, is_byte)) {
+      factor.r = factor.g = factor.b = 1.0F / 255;
+    }
     // Assimp leaves alpha at 0 for colours that have none.
     const bool has_alpha = std::ranges::any_of(colors, &aiColor4D::a);
     for (size_t i = 0; i < vertices_.size(); ++i) {
@@ -258,8 +266,8 @@ class Converter {
       Vec2f uv = {uvs[i].x, uvs[i].y};
       if (material.uv_transform) uv = (*material.uv_transform)(uv);
       vertices_[i].uv = builder_.AddUv(uv);
-      leaves_image_ |= !material.repeats &&
-                       Max(Abs(uv.x - 0.5F), Abs(uv.y - 0.5F)) > 0.51F;
+      leaves_image_ |=
+          !material.repeats && Max(Abs(uv.x - 0.5F), Abs(uv.y - 0.5F)) > 0.51F;
     }
   }
 
@@ -309,8 +317,8 @@ absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
   auto* const files = new Files(name, contents, read_file);
   Assimp::Importer importer;
   importer.SetIOHandler(files);
-  const aiScene* scene = importer.ReadFile(
-      name, aiProcess_ValidateDataStructure);
+  const aiScene* scene =
+      importer.ReadFile(name, aiProcess_ValidateDataStructure);
   on_parsed();
   if (scene == nullptr) {
     return absl::InvalidArgumentError(
@@ -321,8 +329,7 @@ absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
         "a face names a vertex that is not there");
   }
   if (scene->mRootNode == nullptr) return absl::InvalidArgumentError(kNoFaces);
-  absl::StatusOr<Model> model =
-      Converter(*scene, is_gltf).Convert();
+  absl::StatusOr<Model> model = Converter(*scene, is_gltf).Convert();
   if (model.ok()) model->missing_materials = files->Missing();
   return model;
 }

@@ -162,6 +162,7 @@ class ColorTest(ModelTest):
         self.write("a.mtl", "newmtl m\nKd 0.6 0.4 0.2\n")
         files = {"base.glb": base.binary(), "vertex.glb": painted.binary(), "a.ply": ply(SQUARE, [range(4)], color=brown),
                  "base.obj": MAPPED_OBJ, "vertex.obj": obj([(*point, 0.6, 0.4, 0.2) for point in SQUARE], [range(4)]),
+                 "bytes.obj": obj([(*point, *brown) for point in SQUARE], [range(4)]),
                  "a.stl": binary_stl(SQUARE, [range(4)], b"COLOR=" + bytes([*brown, 255]), 0x8000)}
         for name, data in files.items():
             self.put(name, data)
@@ -211,6 +212,14 @@ class ColorTest(ModelTest):
             self.assertEqual(self.quarters("a.obj", "pigment { rgb 1 }"), [WHITE] * 4)
             self.assertRegex(self.tileray("a.obj", "--check")[1], f"a.obj: warning: .*'{missing}'")
             self.write("a.mtl", "newmtl m\nmap_Kd gone.png\n")
+
+    def test_materials_from_several_libraries_or_from_none(self) -> None:
+        self.put("a.obj", MAPPED_OBJ.replace(b"a.mtl", b"an empty.mtl b.mtl"))
+        self.write("an empty.mtl", "")
+        self.write("b.mtl", "\ufeffnewmtl m\rKd 1 0 0")
+        self.assertEqual(self.quarters("a.obj"), [RED] * 4)
+        self.write("b.mtl", "newmtl other")
+        self.assertIn("'m' is not in b.mtl", self.tileray("a.obj", "--check")[1])
 
     def test_named_files_pass_the_gate(self) -> None:
         model = Gltf(SQUARE, [range(4)])
