@@ -1,13 +1,10 @@
 #include "coordinator/models/closure.h"
 
 #include <cstdint>
-#include <vector>
 
 #include "common/math/bounds.h"
 #include "common/math/scalar_math.h"
-
-#define XXH_INLINE_ALL
-#include "xxhash.h"
+#include "coordinator/models/sharing_appender.h"
 
 namespace tileray {
 namespace {
@@ -15,16 +12,14 @@ namespace {
 // Whichever way the faces turn. Each edge gets a hash of its two ends that is
 // the same from either; met an even number of times, it cancels.
 bool EdgesPairUp(const Model& model) {
-  std::vector<uint64_t> hashes;
-  hashes.reserve(model.vertices.size());
-  for (const Vec3f& vertex : model.vertices) {
-    hashes.push_back(XXH3_64bits(&vertex, sizeof vertex) | 1);
-  }
+  const auto hash = [&](uint32_t vertex) {
+    return HashOfWords(model.vertices[vertex]) | 1;
+  };
   // A face that has shrunk to a line has an edge from a point to itself.
   const auto edge = [](uint64_t a, uint64_t b) { return a == b ? 0 : a * b; };
   uint64_t unpaired = 0;
   for (const Mesh::Corners& face : model.faces) {
-    const uint64_t a = hashes[face.x], b = hashes[face.y], c = hashes[face.z];
+    const uint64_t a = hash(face.x), b = hash(face.y), c = hash(face.z);
     unpaired ^= edge(a, b) ^ edge(b, c) ^ edge(c, a);
   }
   return unpaired == 0;

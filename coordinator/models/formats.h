@@ -4,6 +4,8 @@
 #ifndef COORDINATOR_MODELS_FORMATS_H_
 #define COORDINATOR_MODELS_FORMATS_H_
 
+#include <cstdint>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -12,7 +14,9 @@
 
 namespace tileray {
 
-absl::StatusOr<Model> ReadStl(std::string_view contents);
+// The first may be gigabytes, and is never held whole.
+absl::StatusOr<Model> ReadBinaryStl(std::FILE& file, uint64_t size);
+absl::StatusOr<Model> ReadTextStl(std::string_view contents);
 absl::StatusOr<Model> ReadPly(std::string_view contents);
 absl::StatusOr<Model> ReadObj(const std::string& name,
                               std::string_view contents,

@@ -11,19 +11,8 @@
 namespace tileray {
 namespace {
 
-using Corners = Mesh::Corners;
-
 bool IsFinite(const Vec3f& v) {
   return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
-}
-
-// The list stays empty until a face has all three.
-void SetIfWhole(std::vector<Corners>& list, size_t face,
-                const Corners& corners) {
-  if (corners.x == kNoIndex || corners.y == kNoIndex || corners.z == kNoIndex) {
-    return;
-  }
-  SetCorners(list, face, corners);
 }
 
 }  // namespace
@@ -48,16 +37,6 @@ uint32_t ModelBuilder::AddPaint(const Paint& paint) {
     fault_.Update(absl::InvalidArgumentError("a colour is not a number"));
   }
   return paints_.IndexOf(paint);
-}
-
-void ModelBuilder::AddTriangle(const Corner& a, const Corner& b,
-                               const Corner& c) {
-  const size_t face = model_.faces.size();
-  if (face >= kMaxMeshEntries) return fault_.Update(TooManyTriangles());
-  model_.faces.push_back({a.vertex, b.vertex, c.vertex});
-  SetIfWhole(model_.face_normals, face, {a.normal, b.normal, c.normal});
-  SetIfWhole(model_.face_uvs, face, {a.uv, b.uv, c.uv});
-  SetIfWhole(model_.face_paints, face, {a.paint, b.paint, c.paint});
 }
 
 void ModelBuilder::AddPolygon(std::span<const Corner> corners) {

@@ -11,6 +11,8 @@
 
 namespace tileray {
 
+absl::Status TooManyTriangles();
+
 // Takes what a file says, in the file's right-handed frame. The first fault is
 // kept for Finish().
 class ModelBuilder {
@@ -23,7 +25,7 @@ class ModelBuilder {
     uint32_t paint = kNoIndex;
   };
 
-  uint32_t AddVertex(const Vec3f& point) {
+  [[gnu::always_inline]] uint32_t AddVertex(const Vec3f& point) {
     // Unlike a negation, these leave no -0 for a hash to tell from 0.
     return vertices_.IndexOf({point.x + 0, point.y + 0, 0 - point.z});
   }
@@ -32,7 +34,15 @@ class ModelBuilder {
   uint32_t AddUv(const Vec2f& uv);
   uint32_t AddPaint(const Paint& paint);
 
-  void AddTriangle(const Corner& a, const Corner& b, const Corner& c);
+  [[gnu::always_inline]] void AddTriangle(const Corner& a, const Corner& b,
+                                          const Corner& c) {
+    const size_t face = model_.faces.size();
+    if (face >= kMaxMeshEntries) return fault_.Update(TooManyTriangles());
+    model_.faces.push_back({a.vertex, b.vertex, c.vertex});
+    SetIfWhole(model_.face_normals, face, {a.normal, b.normal, c.normal});
+    SetIfWhole(model_.face_uvs, face, {a.uv, b.uv, c.uv});
+    SetIfWhole(model_.face_paints, face, {a.paint, b.paint, c.paint});
+  }
   // Points and lines are left out.
   void AddPolygon(std::span<const Corner> corners);
 
@@ -41,6 +51,16 @@ class ModelBuilder {
   absl::StatusOr<Model> Finish() &&;
 
  private:
+  // The list stays empty until a face has all three.
+  [[gnu::always_inline]] static void SetIfWhole(
+      std::vector<Mesh::Corners>& list, size_t face,
+      const Mesh::Corners& corners) {
+    if (corners.x != kNoIndex && corners.y != kNoIndex &&
+        corners.z != kNoIndex) {
+      SetCorners(list, face, corners);
+    }
+  }
+
   Model model_;
   SharingAppender<Vec3f> vertices_{model_.vertices};
   SharingAppender<Vec3f> normals_{model_.normals};
@@ -49,8 +69,6 @@ class ModelBuilder {
   std::vector<Vec3d> outline_;
   absl::Status fault_;
 };
-
-absl::Status TooManyTriangles();
 
 }  // namespace tileray
 

@@ -3,6 +3,8 @@
 #ifndef COORDINATOR_MODELS_READ_MODEL_H_
 #define COORDINATOR_MODELS_READ_MODEL_H_
 
+#include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,16 +18,15 @@ bool HasModelExtension(std::string_view path);
 // Whether models of its kind are usually saved with z up, not y.
 bool StandsOnZ(std::string_view path);
 
-// Scenes have long had includes with such names as chair.obj.
-bool IsSceneText(std::string_view path, std::string_view contents);
-
-// By the name and the start of a file on disk.
+// By the name and the start of a file on disk: scenes have long had includes
+// with such names as chair.obj.
 bool IsModelFile(const std::string& path);
 
-// The error gives the cause, and leaves the path to the caller.
-absl::StatusOr<Model> ReadModel(std::string_view path,
-                                std::string_view contents,
-                                const ReadNamedFile& read_file);
+// For a path that HasModelExtension(), open as `file`. Nothing if it holds
+// scene text. The error gives the cause, and leaves the path to the caller.
+absl::StatusOr<std::optional<Model>> ReadModel(std::string_view path,
+                                               std::FILE& file,
+                                               const ReadNamedFile& read_file);
 
 }  // namespace tileray
 

@@ -1,4 +1,4 @@
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -50,24 +50,25 @@ class FacetColors {
   std::optional<Rgb> whole_;
 };
 
-absl::StatusOr<Model> ReadBinary(std::string_view contents, size_t count) {
-  const FacetColors color_of(contents.substr(0, kTitleBytes));
-  ModelBuilder builder;
-  builder.model().faces.reserve(count);
-  builder.model().vertices.reserve(count);
-  for (size_t i = 0; i < count; ++i) {
-    const size_t start = kHeaderBytes + i * kFacetBytes;
-    const auto points = Load<std::array<Vec3f, 3>>(contents, start + 12);
+void AddFacets(std::string_view facets, const FacetColors& color_of,
+               ModelBuilder& builder) {
+  for (size_t start = 0; start < facets.size(); start += kFacetBytes) {
     const std::optional<Rgb> color =
-        color_of(Load<uint16_t>(contents, start + 48));
+        color_of(Load<uint16_t>(facets, start + 48));
     const uint32_t paint = color ? builder.AddPaint({*color}) : kNoIndex;
-    std::array<ModelBuilder::Corner, 3> corners;
-    for (int k = 0; k < 3; ++k) {
-      corners[k] = {.vertex = builder.AddVertex(points[k]), .paint = paint};
-    }
-    builder.AddTriangle(corners[0], corners[1], corners[2]);
+    const uint32_t a = builder.AddVertex(Load<Vec3f>(facets, start + 12));
+    const uint32_t b = builder.AddVertex(Load<Vec3f>(facets, start + 24));
+    const uint32_t c = builder.AddVertex(Load<Vec3f>(facets, start + 36));
+    builder.AddTriangle({.vertex = a, .paint = paint},
+                        {.vertex = b, .paint = paint},
+                        {.vertex = c, .paint = paint});
   }
-  return std::move(builder).Finish();
+}
+
+bool IsOnlyPadding(std::FILE& file) {
+  int byte = 0;
+  while (byte == 0) byte = std::fgetc(&file);
+  return byte == EOF;
 }
 
 bool Is(std::string_view word, const char* keyword) {
@@ -100,7 +101,9 @@ absl::Status ReadFacet(Words& words, std::vector<ModelBuilder::Corner>& corners,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Model> ReadText(std::string_view contents) {
+}  // namespace
+
+absl::StatusOr<Model> ReadTextStl(std::string_view contents) {
   Words words(contents);
   ModelBuilder builder;
   std::vector<ModelBuilder::Corner> corners;
@@ -119,31 +122,37 @@ absl::StatusOr<Model> ReadText(std::string_view contents) {
   return std::move(builder).Finish();
 }
 
-}  // namespace
-
-absl::StatusOr<Model> ReadStl(std::string_view contents) {
-  // Binary files may begin with "solid" too, but only they hold a NUL so early.
-  if (contents.substr(0, kHeaderBytes + kFacetBytes).find('\0') ==
-      std::string_view::npos) {
-    return ReadText(contents);
-  }
-  if (contents.size() < kHeaderBytes) {
+absl::StatusOr<Model> ReadBinaryStl(std::FILE& file, uint64_t size) {
+  std::string bytes;
+  const auto read = [&](size_t count) {
+    bytes.resize(count);
+    return std::fread(bytes.data(), 1, count, &file) == count;
+  };
+  if (size < kHeaderBytes || !read(kHeaderBytes)) {
     return absl::InvalidArgumentError("it ends within its header");
   }
-  const size_t stated = Load<uint32_t>(contents, kTitleBytes);
-  const std::string_view facets = contents.substr(kHeaderBytes);
-  const size_t held = facets.size() / kFacetBytes;
-  // Some writers never go back to fill in the count, and some pad the file.
-  if (stated == 0 && facets.size() % kFacetBytes == 0) {
-    return ReadBinary(contents, held);
+  const FacetColors color_of(std::string_view(bytes).substr(0, kTitleBytes));
+  const uint64_t held = (size - kHeaderBytes) / kFacetBytes;
+  uint64_t count = Load<uint32_t>(bytes, kTitleBytes);
+  // Some writers never go back to fill in the count.
+  if (count == 0 && size == kHeaderBytes + held * kFacetBytes) count = held;
+  const absl::Status miscounted = absl::InvalidArgumentError(absl::StrCat(
+      "its header promises ", count, " triangles, but it holds ", held));
+  if (count > held) return miscounted;
+  if (count > kMaxMeshEntries) return TooManyTriangles();
+
+  ModelBuilder builder;
+  builder.model().faces.reserve(count);
+  builder.model().vertices.reserve(count);
+  constexpr uint64_t kFacetsAtOnce = 2048;
+  for (uint64_t done = 0; done < count; done += kFacetsAtOnce) {
+    if (!read(std::min(kFacetsAtOnce, count - done) * kFacetBytes)) {
+      return absl::InvalidArgumentError("it ends early");
+    }
+    AddFacets(bytes, color_of, builder);
   }
-  if (stated == held ||
-      (stated < held && facets.find_first_not_of('\0', stated * kFacetBytes) ==
-                            std::string_view::npos)) {
-    return ReadBinary(contents, stated);
-  }
-  return absl::InvalidArgumentError(absl::StrCat(
-      "its header promises ", stated, " triangles, but it holds ", held));
+  if (count < held && !IsOnlyPadding(file)) return miscounted;
+  return std::move(builder).Finish();
 }
 
 }  // namespace tileray

@@ -50,16 +50,16 @@ class ModelLoader {
 
   // Null for scene text.
   absl::StatusOr<std::shared_ptr<ImportedModel>> Load() {
-    absl::StatusOr<std::string> contents = parser_.files().Read(path_);
-    if (!contents.ok()) return contents.status();
-    if (IsSceneText(path_, *contents)) return nullptr;
-    absl::StatusOr<Model> model =
-        ReadModel(path_, *contents, [&](const std::string& name) {
+    const absl::StatusOr<FilePtr> opened = parser_.files().Open(path_);
+    if (!opened.ok()) return opened.status();
+    absl::StatusOr<std::optional<Model>> read =
+        ReadModel(path_, **opened, [&](const std::string& name) {
           absl::StatusOr<std::string> file = ReadNamed(name);
           return file.ok() ? std::optional(*std::move(file)) : std::nullopt;
         });
-    std::string().swap(*contents);
-    if (!model.ok()) return model.status();
+    if (!read.ok()) return read.status();
+    std::optional<Model>& model = *read;
+    if (!model) return nullptr;
     for (const std::string& warning : model->warnings) Warn(warning);
     if (!model->missing_materials.empty()) {
       Lack(model->missing_materials, "cannot find it");
