@@ -75,19 +75,13 @@ struct ValueRows {
 template <typename T>
 inline const ValueRows<T> kValueRows;
 
-// Side by side, so that one register addresses both.
-struct ValueHashes {
-  ValueHashes() {
-    for (size_t i = 0; i < hash.size(); ++i) {
-      hash[i] = kLatticeHash[i % kLatticePeriod];
-      row_start[i] =
-          hash[i] % ValueRows<float>::kCount * ValueRows<float>::kWidth;
-    }
-  }
-
-  std::array<uint16_t, kLatticePeriod + 1> hash, row_start;
-};
-inline const ValueHashes kValueHashes;
+// With the first again at the end, for the high side of the last cell.
+inline const auto kWrappedHash = [] {
+  std::array<uint16_t, kLatticePeriod + 1> hash;
+  std::ranges::copy(kLatticeHash, hash.begin());
+  hash.back() = hash.front();
+  return hash;
+}();
 
 // Of generators 1 and 2, and of vector noise. The row of each component follows
 // that of the one before.
@@ -107,7 +101,7 @@ class ValueLattice {
 
   template <typename Row>
   TILERAY_INLINE Corners<Row> Find(const CellIndices& cell, size_t lane) const {
-    const auto& [hash, row_start] = kValueHashes;
+    const auto& hash = kWrappedHash;
     Corners<Row> corners;
 #pragma unroll
     for (size_t x = 0; x < 2; ++x) {
@@ -117,9 +111,8 @@ class ValueLattice {
         uint32_t corner = hash[line] ^ cell.low[2][lane];
 #pragma unroll
         for (size_t z = 0; z < 2; ++z, corner ^= cell.flip[2][lane]) {
-          corners[4 * x + 2 * y + z] = RowAt<Row>(
-              rows_ + (kComponents == 1 ? hash[corner] % ValueRows<T>::kCount
-                                        : row_start[corner]));
+          const size_t row = hash[corner] % ValueRows<T>::kCount;
+          corners[4 * x + 2 * y + z] = RowAt<Row>(rows_ + row * kStride);
         }
       }
     }
@@ -127,6 +120,8 @@ class ValueLattice {
   }
 
  private:
+  static constexpr size_t kStride = kComponents == 1 ? 1 : ValueRows<T>::kWidth;
+
   const T* rows_;
 };
 
