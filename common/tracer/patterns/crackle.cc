@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <limits>
 
 #include "common/math/lane_math.h"
+#include "common/math/lane_rows.h"
 #include "common/math/noise_tables.h"
 #include "common/math/scalar_math.h"
 #include "common/tracer/patterns/arithmetic.h"
@@ -18,7 +20,8 @@ constexpr T kFar = std::numeric_limits<T>::max();
 template <typename T>
 const T* Uniforms() {
   static const auto uniforms = [] {
-    std::array<T, kLatticePeriod + 2> values;
+    // One more, so that three can be read as a quad.
+    std::array<T, kLatticePeriod + 3> values = {};
     std::ranges::copy(CellUniforms(), values.begin());
     return values;
   }();
@@ -86,6 +89,56 @@ TILERAY_INLINE std::array<uint32_t, 5> Neighbors(uint32_t cell,
   return places;
 }
 
+// The random points of the cells round one cell, which some lanes share.
+template <typename T>
+struct SharedCell {
+  TILERAY_INLINE uint32_t Hash(uint32_t before, int axis, int i) const {
+    return kLatticeHash[before ^ near[axis][i]];
+  }
+  TILERAY_INLINE Vec3<T> Point(uint32_t line, int k) const {
+    const T* within = uniforms + Hash(line, 2, k);
+    return {within[0], within[1], within[2]};
+  }
+
+  const T* uniforms;
+  Vec3<std::array<uint32_t, 5>> near;
+};
+
+// The same round each lane's own cell, for a pattern that does not repeat.
+template <typename T>
+struct OwnCells {
+  TILERAY_INLINE UInt Place(const UInt& before, int axis, int i) const {
+    return before ^ ((cells[axis] + (i - 2)) & (kLatticePeriod - 1));
+  }
+  TILERAY_INLINE UInt Hash(const UInt& before, int axis, int i) const {
+    return UInt(Gather(kLatticeHash.data(), Place(before, axis, i)));
+  }
+  TILERAY_INLINE Vec3<Lanes<T>> Point(const UInt& line, int k) const {
+    const UInt place = Place(line, 2, k);
+    const auto within = ColumnsOfRows<T>([&](int lane) {
+      return LoadQuad<T>(uniforms + kLatticeHash[place[lane]]);
+    });
+    return {within[0], within[1], within[2]};
+  }
+
+  const T* uniforms;
+  const Vec3<UInt>& cells;
+};
+
+TILERAY_INLINE Mask InCellOfFirst(const Vec3<UInt>& cells, Mask lanes) {
+  const Vec3<uint32_t> cell = GetLane(cells, FirstLane(lanes));
+  return lanes & (cells.x == cell.x) & (cells.y == cell.y) &
+         (cells.z == cell.z);
+}
+
+// Whether one search of OwnCells costs less than one for each SharedCell.
+TILERAY_INLINE bool AreScattered(const Vec3<UInt>& cells, Mask lanes) {
+  for (int i = 0; i < kLanes / 4 && Any(lanes); ++i) {
+    lanes ^= InCellOfFirst(cells, lanes);
+  }
+  return Any(lanes);
+}
+
 // Shows `found` the points of the 27 cells around each lane's, and of the 54
 // beyond their faces unless `may_prune` and they are too far to matter.
 template <typename T, typename Term, typename Found>
@@ -105,25 +158,19 @@ TILERAY_INLINE void Search(const Vec3<Double>& point,
   }
 
   Found found = result;
-  while (Any(lanes)) {
-    const Vec3<uint32_t> cell = GetLane(cells, FirstLane(lanes));
-    const Mask same =
-        lanes & (cells.x == cell.x) & (cells.y == cell.y) & (cells.z == cell.z);
-    lanes ^= same;
-    const Vec3<std::array<uint32_t, 5>> near = {Neighbors(cell.x, repeat.x),
-                                                Neighbors(cell.y, repeat.y),
-                                                Neighbors(cell.z, repeat.z)};
+  const auto search = [&](const auto& around,
+                          Mask same) __attribute__((always_inline)) {
     const auto search_block = [&](const Vec3<int>& low, const Vec3<int>& high,
                                   Mask wanted) __attribute__((always_inline)) {
       for (int i = low.x; i <= high.x; ++i) {
-        const uint32_t plane = kLatticeHash[near.x[i]];
+        const auto plane = around.Hash(0, 0, i);
         for (int j = low.y; j <= high.y; ++j) {
-          const uint32_t line = kLatticeHash[plane ^ near.y[j]];
+          const auto line = around.Hash(plane, 1, j);
           for (int k = low.z; k <= high.z; ++k) {
-            const T* within = uniforms + kLatticeHash[line ^ near.z[k]];
-            const Vec3<Real> to = {to_cell.x[i] + within[0],
-                                   to_cell.y[j] + within[1],
-                                   to_cell.z[k] + within[2]};
+            const auto within = around.Point(line, k);
+            const Vec3<Real> to = {to_cell.x[i] + within.x,
+                                   to_cell.y[j] + within.y,
+                                   to_cell.z[k] + within.z};
             found.Add(
                 Select(wanted, term(to.x) + term(to.y) + term(to.z), kFar<T>),
                 to);
@@ -142,6 +189,20 @@ TILERAY_INLINE void Search(const Vec3<Double>& point,
       low[axis] = high[axis] = face % 2 * 4;
       search_block(low, high, wanted);
     }
+  };
+  if (repeat == Vec3<uint32_t>{0, 0, 0} && AreScattered(cells, lanes)) {
+    search(OwnCells<T>{uniforms, cells}, lanes);
+    lanes = Mask(false);
+  }
+  while (Any(lanes)) {
+    const Vec3<uint32_t> cell = GetLane(cells, FirstLane(lanes));
+    const Mask same = InCellOfFirst(cells, lanes);
+    search(
+        SharedCell<T>{uniforms,
+                      {Neighbors(cell.x, repeat.x), Neighbors(cell.y, repeat.y),
+                       Neighbors(cell.z, repeat.z)}},
+        same);
+    lanes ^= same;
   }
   result = found;
 }
