@@ -25,7 +25,7 @@ struct LightQuery {
   Mask takes_photons = Mask(false);
   UInt exempt = kNoIndex;  // A leaf that cannot cast a shadow on the point.
   const Candidates* blockers = nullptr;  // If they are known.
-  // Mixture::Particles' of the interiors at the points, if it is known.
+  // Of the interiors' media at the points, if Mixture::At has just found it.
   const Vec3<Float>* varying_extinction = nullptr;
 };
 

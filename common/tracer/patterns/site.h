@@ -21,7 +21,7 @@ struct WaveSource {
   double rate;
 };
 
-// What is worked out once for a Scene.
+// The Stage, with the tables that patterns work out once for a Scene.
 struct PatternStage {
   const Stage& stage;
   std::vector<WaveSource> wave_sources;

@@ -83,7 +83,8 @@ void Media::ChooseLamps(Mask lanes) {
     MediaIntervals::Lamp& lamp = lamps_.emplace_back(&light, reached);
     if (light.kind == Light::Kind::kPoint) continue;
     lamp.beam.emplace(light, segments_->packet.rays, segments_->length);
-    // As in POV-Ray, even where a `radius` beyond it lights surfaces.
+    // As in POV-Ray, media are lit only within the beam's `falloff`, even if a
+    // wider `radius` lights surfaces beyond it.
     lamp.lanes &= lamp.beam->Anywhere();
     if (None(lamp.lanes)) lamps_.pop_back();
   }
@@ -219,7 +220,7 @@ Vec3<Float> Media::LampLight(const Double& distance, const Vec3<Double>& points,
     if (beam) lit &= beam->At(distance);
     if (None(lit)) continue;
     Incidence way = Illuminate(*light, light->position, points);
-    // POV-Ray leaves the fading of such a light to surfaces.
+    // POV-Ray fades a light with area_illumination on surfaces, not in media.
     if (lighting_.IsSampled(*light) &&
         (light->flags & Light::kAreaIllumination) != 0) {
       way.color = light->color;

@@ -14,8 +14,9 @@
 
 namespace tileray {
 
-// Lays media over what rays saw. It samples where POV-Ray does, since that is
-// coarse enough to decide the picture. One thread's.
+// Adds the light of participating media to rays' colours, and dims what lies
+// behind. It samples at the places that POV-Ray does, since usual settings take
+// so few samples that other places would give another picture. Not thread-safe.
 class Media {
  public:
   // The rays of a packet, up to what they hit.
@@ -31,7 +32,8 @@ class Media {
   void AddAtmosphere(const Segments& segments, Mask lanes, Radiance& seen);
 
  private:
-  // What a stretch adds and takes: in all, or for each unit of its length.
+  // The light that a stretch of a ray adds, and its optical depth: in all, or
+  // for each unit of its length.
   struct Glow {
     Glow operator+(const Glow& other) const {
       return {light + other.light, depth + other.depth};
@@ -43,7 +45,7 @@ class Media {
     Vec3<Float> light;
     Vec3<Float> depth;
   };
-  // A sample.
+  // A sample of method 3, which cells on both sides of it share.
   struct Knot {
     float place;  // As a fraction of the interval.
     Glow glow;

@@ -43,7 +43,7 @@ class Mixture {
   bool scatters() const { return scatters_; }
   bool is_isotropic() const { return is_isotropic_; }
   bool collects_photons() const { return collects_photons_; }
-  // The medium whose way of sampling holds for all.
+  // The medium with the most intervals, whose sampling settings hold for all.
   const Medium& leader() const { return *leader_; }
   float aa_threshold() const { return aa_threshold_; }
   // Of method 3, in each interval.

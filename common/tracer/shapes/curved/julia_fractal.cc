@@ -210,7 +210,8 @@ class Fractal {
 
     Mask found(false);
     distance = 0;
-    // Only the rare formulas have points on the sphere, which is then a hit.
+    // Under the rarely used formulas, the fractal may reach its bounding
+    // sphere. Starting just outside it makes that a crossing.
     const double nudge = kFormula == Formula::kPower ? -1e-9 : 1e-12;
     Double near = Max(span.low / unit + nudge, kTolerance);
     Double step;
@@ -279,6 +280,9 @@ class Fractal {
     }
   }
 
+  // If q_k is the first of the orbit to escape, POV-Ray steps by
+  // ln |q_k| / (2^k |q_0| ... |q_k-1|): a distance estimate, whose divisor is
+  // the derivative of q_k under squaring. A cube has 3 in place of 2.
   TILERAY_INLINE Mask SampleByPotential(const Vec3<Double>& point, Mask lanes,
                                         Double& step) const {
     Orbit<kFormula, Double> orbit(fractal_, {record_, point});
