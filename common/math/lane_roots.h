@@ -1,8 +1,13 @@
 // Real roots of polynomials, one polynomial to a lane.
 //
-// The roots of the second derivative cut a polynomial into convex and concave
-// pieces. Each holds at most two roots, and Newton's method falls onto them
-// from the piece's ends without ever overshooting.
+// The roots of the second derivative, found in the same way, cut a polynomial
+// into convex and concave pieces. Take a convex one. It has one root if its
+// ends differ in sign, and none if both are negative. If both are positive it
+// has two or none, and since it lies above its tangents, two only if those at
+// its ends meet below zero. For the same reason Newton's method, from a
+// positive end, falls onto the nearest root without overshooting; if it turns
+// back or leaves the piece, there is none. That is slow from afar, so a guess
+// goes first, which mostly needs only one step more.
 
 #ifndef COMMON_MATH_LANE_ROOTS_H_
 #define COMMON_MATH_LANE_ROOTS_H_
