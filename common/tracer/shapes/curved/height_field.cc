@@ -1,12 +1,122 @@
+#include <bit>
 #include <vector>
 
+#include "common/math/lane_rows.h"
 #include "common/math/scalar_math.h"
+#include "common/tracer/accel/box_tests.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/height_tree.h"
 #include "common/tracer/shapes/curved/spans.h"
 
 namespace tileray {
 namespace {
+
+// Triangles overlap a little, so that no ray slips between them.
+constexpr double kOverlap = 1e-7;
+
+// Through a pointer, since indexing a vector copies all of it first.
+TILERAY_INLINE double LaneOf(const Double& values, int lane) {
+  return reinterpret_cast<const double*>(&values)[lane];
+}
+TILERAY_INLINE Vec3d LaneOf(const Vec3<Double>& v, int lane) {
+  return {LaneOf(v.x, lane), LaneOf(v.y, lane), LaneOf(v.z, lane)};
+}
+
+// Where lines, as plain numbers or lanes, meet the plane of a cell's triangle.
+template <typename Real>
+struct CellCrossing {
+  // `from` is measured from the cell's first corner at height 0. The heights of
+  // its corners are row by row.
+  TILERAY_INLINE CellCrossing(const Vec3<Real>& from, const Vec3<Real>& step,
+                              const double (&heights)[4], bool far) {
+    const auto [first, right, back, last] = heights;
+    const double level = far ? right + back - last : first;
+    const double u_slope = far ? last - back : right - first;
+    const double v_slope = far ? last - right : back - first;
+    distance = (level + u_slope * from.x + v_slope * from.z - from.y) /
+               (step.y - u_slope * step.x - v_slope * step.z);
+    const Real u = from.x + step.x * distance;
+    const Real v = from.z + step.z * distance;
+    inset = far ? Min(1 - Max(u, v), u + v - 1) : Min(Min(u, v), 1 - (u + v));
+  }
+
+  Real distance;
+  Real inset;  // Negative outside the triangle.
+};
+
+// A packet's rays within the terrain's box, in floats, to be sorted into beams.
+class Tracks {
+ public:
+  struct Beam {
+    // How much of its way lies before some lane's limit; negative for no lanes.
+    TILERAY_INLINE float ShareBefore(const Double& limits) const {
+      const float way = -Least(Float(start - limits), Mask::FromBits(bits));
+      return Min(way / static_cast<float>(length) + 1e-6F, 1.0F);
+    }
+
+    uint32_t bits;         // Of its lanes.
+    double start, length;  // Of its way, in the rays' distances.
+  };
+
+  TILERAY_INLINE Tracks(const Rays& rays, const Span& span, float relief)
+      : span_(span),
+        entry_(Convert<Float>(rays.At(span.low))),
+        step_(Convert<Float>(rays.direction)),
+        length_(span.high - span.low),
+        cells_per_height_(32 / relief),
+        entries_({entry_.x, entry_.y, entry_.z, length_}),
+        steps_({step_.x, step_.y, step_.z, 0}) {}
+
+  // The first of the lanes, and those that keep close to it.
+  TILERAY_INLINE Beam NextBeam(uint32_t bits, SweptBox& box) const {
+    using Corner = SweptBox::Corner;
+    const int leader = std::countr_zero(bits);
+    const double start = LaneOf(span_.low, leader);
+    const Corner first = entries_[leader];
+    const float length = first.w;
+    const Corner last = first + steps_[leader] * length;
+
+    const Float lag(span_.low - start);
+    const auto close = [&](const Float& way, const Corner& to, float cells) {
+      const Vec3<Float> apart =
+          Abs(entry_ + step_ * way - Vec3f{to.x, to.y, to.z});
+      return Max(Max(apart.x, apart.z), apart.y * cells_per_height_) <= cells;
+    };
+    bits &= (close(-lag, first, 3) & close(length - lag, last, 6)).Bits() |
+            1U << leader;
+    if (std::popcount(bits) <= kFewRays) {
+      box = {{first, first}, {last, last}};
+      return {1U << leader, start, length};
+    }
+
+    const Mask lanes = Mask::FromBits(bits);
+    const float from = Least(lag, lanes);
+    const float to = -Least(-(lag + length_), lanes);
+    const auto box_at = [&](float way) __attribute__((always_inline)) {
+      const Vec3<Float> points = entry_ + step_ * (way - lag);
+      const RowsOfColumns<float> rows(
+          {Select(lanes, points.x, points.x[leader]),
+           Select(lanes, points.y, points.y[leader]),
+           Select(lanes, points.z, points.z[leader]), 0});
+      SweptBox::Box hull = {rows[0], rows[0]};
+#pragma unroll
+      for (int lane = 1; lane < kLanes; ++lane) hull.Add(rows[lane]);
+      return hull;
+    };
+    box = {box_at(from), box_at(to)};
+    return {bits, start + from, to - from};
+  }
+
+ private:
+  // So few are quicker one by one.
+  static constexpr int kFewRays = 2;
+
+  const Span& span_;
+  Vec3<Float> entry_, step_;
+  Float length_;
+  float cells_per_height_;  // In deciding what is close.
+  RowsOfColumns<float> entries_, steps_;
+};
 
 // Works in the grid's frame: a cell is one unit square, and heights are in
 // their own units. A part is twice the index of a cell's first corner, plus one
@@ -37,11 +147,37 @@ class Terrain {
     const Span span =
         BoxSpan(rays, bounds_).Overlap({stretch.after, stretch.before});
     lanes &= span.low <= span.high;
+    if (None(lanes)) return lanes;
+    const Tracks tracks(rays, span,
+                        static_cast<float>(bounds_.high.y - bounds_.low.y));
+    Tracks::Beam beams[kLanes];
+    HeightTree::Walk walks[kLanes];
+    int count = 0;
+    for (uint32_t left = lanes.Bits(); left != 0; left ^= beams[count++].bits) {
+      SweptBox box;
+      beams[count] = tracks.NextBeam(left, box);
+      walks[count].Start(tree_, box);
+    }
+
     NearestHit nearest = {stretch, hits};
-    while (Any(lanes)) {
-      const Mask beam = Companions(rays, span, lanes);
-      SearchBeam(rays, span, beam, any_hit, nearest);
-      lanes ^= beam;
+    for (uint32_t going = (1U << count) - 1; going != 0;) {
+      for (const int i : SetBits(going)) walks[i].Look();
+      for (const int i : SetBits(going)) {
+        Tracks::Beam& beam = beams[i];
+        const auto visit = [&](uint32_t column, uint32_t row, float& wanted) {
+          if (std::has_single_bit(beam.bits) &&
+              !MayHitCell(rays, std::countr_zero(beam.bits), column, row,
+                          stretch)) {
+            return;
+          }
+          const Mask hit =
+              SearchCell(rays, column, row, Mask::FromBits(beam.bits), nearest);
+          if (None(hit)) return;
+          if (any_hit) beam.bits ^= hit.Bits();
+          wanted = beam.ShareBefore(Min(nearest.stretch.before, span.high));
+        };
+        if (!walks[i].MoveOn(tree_, visit)) going ^= 1U << i;
+      }
     }
     return nearest.found;
   }
@@ -77,126 +213,92 @@ class Terrain {
   }
 
  private:
-  TILERAY_INLINE Double HeightAt(const UInt& index) const {
-    return Double(
+  template <typename Real = Double>
+  TILERAY_INLINE Real HeightAt(const UInt& index) const {
+    return Real(
         Generate([&](int lane) { return int32_t{heights_[index[lane]]}; }));
   }
 
-  // The first of `lanes`, and those that keep close to it.
-  TILERAY_INLINE Mask Companions(const Rays& rays, const Span& span,
-                                 Mask lanes) const {
-    if (Count(lanes) == 1) return lanes;
-    const int leader = FirstLane(lanes);
-    const auto close_at = [&](double distance, double cells) {
-      const Vec3<Double> point = rays.At(distance);
-      const Vec3<Double> apart = Abs(point - GetLane(point, leader));
-      return (Max(apart.x, apart.z) <= cells) &
-             (apart.y <= cells * (bounds_.high.y - bounds_.low.y) / 32);
+  TILERAY_INLINE bool MayHitCell(const Rays& rays, int lane, uint32_t column,
+                                 uint32_t row, const Stretch& stretch) const {
+    const uint16_t* at = &heights_[size_t{row} * columns_ + column];
+    const double heights[] = {1.0 * at[0], 1.0 * at[1], 1.0 * at[columns_],
+                              1.0 * at[columns_ + 1]};
+    const Vec3d from =
+        LaneOf(rays.origin, lane) - Vec3d{1.0 * column, 0, 1.0 * row};
+    const Vec3d step = LaneOf(rays.direction, lane);
+    const auto depth = [&](bool far) {
+      const CellCrossing<double> crossing(from, step, heights, far);
+      return Min(crossing.inset + kOverlap,
+                 crossing.distance - LaneOf(stretch.after, lane));
     };
-    return lanes &
-           ((close_at(span.low[leader], 3) & close_at(span.high[leader], 6)) |
-            (Int::Index() == leader));
+    return !(depth(false) < 0 && depth(true) < 0);
   }
 
-  void SearchBeam(const Rays& rays, const Span& span, Mask lanes, bool any_hit,
-                  NearestHit& nearest) const {
-    double start = kInfinity;
-    double end = -kInfinity;
-    for (const int lane : EachLane(lanes)) {
-      start = Min(start, span.low[lane]);
-      end = Max(end, span.high[lane]);
-    }
-    Bounds first;
-    Bounds last;
-    for (const int lane : EachLane(lanes)) {
-      const Vec3d origin = GetLane(rays.origin, lane);
-      const Vec3d direction = GetLane(rays.direction, lane);
-      first.Add(origin + direction * start);
-      last.Add(origin + direction * end);
-    }
-    float wanted = 1;
-    tree_.Traverse(first, last, [&](uint32_t column, uint32_t row) {
-      const Mask hit = SearchCell(rays, column, row, lanes, nearest);
-      if (None(hit)) return wanted;
-      if (any_hit) lanes ^= hit;
-      const Double limits = Min(nearest.stretch.before, span.high);
-      double limit = -kInfinity;
-      for (const int lane : EachLane(lanes)) limit = Max(limit, limits[lane]);
-      wanted = Min(static_cast<float>((limit - start) / (end - start)) + 1e-6F,
-                   1.0F);
-      return wanted;
-    });
-  }
-
-  TILERAY_INLINE Mask SearchCell(const Rays& rays, uint32_t column,
-                                 uint32_t row, Mask lanes,
-                                 NearestHit& nearest) const {
-    // Triangles overlap a little, so that no ray slips between them.
-    constexpr double kOverlap = 1e-7;
+  [[gnu::noinline]] Mask SearchCell(const Rays& rays, uint32_t column,
+                                    uint32_t row, Mask lanes,
+                                    NearestHit& nearest) const {
     const uint32_t cell = row * columns_ + column;
-    const double right = heights_[cell + 1];
-    const double back = heights_[cell + columns_];
-    const Double u = rays.origin.x - column;
-    const Double v = rays.origin.z - row;
-    const Vec3<Double>& step = rays.direction;
-    const auto search = [&](bool far, double level, double u_slope,
-                            double v_slope) {
-      const Double distance =
-          (level + u_slope * u + v_slope * v - rays.origin.y) /
-          (step.y - u_slope * step.x - v_slope * step.z);
-      Double a = u + step.x * distance;
-      Double b = v + step.z * distance;
-      if (far) {
-        a = 1 - a;
-        b = 1 - b;
-      }
-      Mask hit = lanes & (Min(a, b) >= -kOverlap) & (a + b <= 1 + kOverlap);
+    const uint16_t* at = &heights_[cell];
+    const double heights[] = {1.0 * at[0], 1.0 * at[1], 1.0 * at[columns_],
+                              1.0 * at[columns_ + 1]};
+    const Vec3<Double> from = rays.origin - Vec3d{1.0 * column, 0, 1.0 * row};
+    const auto search = [&](bool far) __attribute__((always_inline)) {
+      const auto [distance, inset] =
+          CellCrossing<Double>(from, rays.direction, heights, far);
+      Mask hit = lanes & (inset >= -kOverlap) & nearest.stretch.Holds(distance);
       if (None(hit)) return hit;
-      hit &= rays.origin.y + step.y * distance >= water_ - 1e-4;
+      hit &= from.y + rays.direction.y * distance >= water_ - 1e-4;
       return nearest.Offer(distance, 2 * cell + (far ? 1 : 0), 0, hit);
     };
-    const double first = heights_[cell];
-    const double last = heights_[cell + columns_ + 1];
-    const Mask near_hit = search(false, first, right - first, back - first);
-    return near_hit |
-           search(true, right + back - last, last - back, last - right);
+    const Mask near_hit = search(false);
+    return near_hit | search(true);
   }
 
-  // POV-Ray's own blend: it averages in the grid's frame, and keeps 15 bits.
-  Vec3<Double> VertexNormal(const UInt& column, const UInt& row) const {
-    const UInt index = row * columns_ + column;
-    const Double here = HeightAt(index);
-    const Mask has_x[] = {column > 0, column < columns_ - 1};
-    const Mask has_z[] = {row > 0, row < rows_ - 1};
-    const Double x_drop[] = {
-        HeightAt(Select(has_x[0], index - 1, index)) - here,
-        here - HeightAt(Select(has_x[1], index + 1, index))};
-    const Double z_drop[] = {
-        HeightAt(Select(has_z[0], index - columns_, index)) - here,
-        here - HeightAt(Select(has_z[1], index + columns_, index))};
-    Vec3<Double> sum = {0, 0, 0};
-    for (const int x : {0, 1}) {
-      for (const int z : {0, 1}) {
-        const Vec3<Float> face = {Float(x_drop[x]), 1, Float(z_drop[z])};
-        const Float weight = Select(has_x[x] & has_z[z], 1 / Length(face), 0);
-        sum += Convert<Double>(face * weight);
-      }
-    }
-    // The nudge keeps an exact 32767 from rounding down.
-    sum *= 32767.000001 / Length(sum);
-    return {Trunc(sum.x), Trunc(sum.y), Trunc(sum.z)};
-  }
-
+  // POV-Ray's own blend: at each corner of the cell, it averages the faces'
+  // normals in the grid's frame, and keeps 15 bits.
   Vec3<Double> SmoothNormal(const ShapePoints& at, const UInt& cell) const {
     const UInt row(ToInt(Double(Int(cell)) / columns_));
     const UInt column = cell - row * columns_;
+    // The cell's corners and their neighbours, which the border may lack.
+    const Mask has_x[] = {column > 0, Mask(true), column < columns_ - 2};
+    const Mask has_z[] = {row > 0, Mask(true), row < rows_ - 2};
+    const UInt x_steps[] = {Select(has_x[0], UInt(~0U), 0), 0, 1,
+                            Select(has_x[2], UInt(2), 1)};
+    const UInt z_steps[] = {Select(has_z[0], UInt(-columns_), 0), 0, columns_,
+                            Select(has_z[2], UInt(2 * columns_), columns_)};
+    const auto height = [&](int x, int z) __attribute__((always_inline)) {
+      return HeightAt<Float>(cell + x_steps[x] + z_steps[z]);
+    };
+    const Float corners[2][2] = {{height(1, 1), height(1, 2)},
+                                 {height(2, 1), height(2, 2)}};
+
     const Double u = at.point.x * to_grid_.x - Double(Int(column));
     const Double v = at.point.z * to_grid_.z - Double(Int(row));
     Vec3<Double> blend = {0, 0, 0};
-    for (const uint32_t x : {0, 1}) {
-      for (const uint32_t z : {0, 1}) {
+    for (const int x : {0, 1}) {
+      for (const int z : {0, 1}) {
+        const Float& here = corners[x][z];
+        const float x_sign = x != 0 ? 1 : -1;
+        const float z_sign = z != 0 ? 1 : -1;
+        // Within the cell, and beyond it.
+        const Float x_drops[] = {corners[0][z] - corners[1][z],
+                                 (here - height(3 * x, z + 1)) * x_sign};
+        const Float z_drops[] = {corners[x][0] - corners[x][1],
+                                 (here - height(x + 1, 3 * z)) * z_sign};
+        Vec3<Float> sum = {0, 0, 0};
+#pragma unroll
+        for (int face = 0; face < 4; ++face) {
+          const Vec3<Float> normal = {x_drops[face % 2], 1, z_drops[face / 2]};
+          const Mask exists = has_x[face % 2 != 0 ? 2 * x : 1] &
+                              has_z[face / 2 != 0 ? 2 * z : 1];
+          sum += normal * Select(exists, 1 / Length(normal), 0);
+        }
+        sum *= 32767 / Length(sum);
         const Vec3<Double> normal =
-            VertexNormal(column + x, row + z) * to_grid_;
+            Convert<Double>(
+                Vec3<Float>{Trunc(sum.x), Trunc(sum.y), Trunc(sum.z)}) *
+            to_grid_;
         // Each counts as of unit length in the world.
         const Double length = Length(
             at.placement != nullptr ? at.placement->to_local.Transposed(normal)

@@ -7,6 +7,8 @@ namespace tileray {
 HeightTree::HeightTree(std::span<const uint16_t> heights, uint32_t columns) {
   const auto rows = static_cast<uint32_t>(heights.size() / columns);
   Level level = {columns - 1, rows - 1, 0};
+  last_cell_ = Quad<int32_t>{static_cast<int32_t>(columns - 2), 0,
+                             static_cast<int32_t>(rows - 2), 0};
   size_t count = 0;
   do {
     level = {(level.columns + kSide - 1) / kSide,
