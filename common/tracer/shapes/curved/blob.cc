@@ -1,41 +1,26 @@
-// Along a ray a blob's field is a chain of quartics, which change wherever the
-// ray enters or leaves a component.
-
 #include <algorithm>
 #include <vector>
 
-#include "common/math/lane_roots.h"
 #include "common/math/scalar_math.h"
 #include "common/tracer/accel/bvh.h"
+#include "common/tracer/shapes/curved/blob_passages.h"
+#include "common/tracer/shapes/curved/blob_tree.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/spans.h"
 
 namespace tileray {
 namespace {
 
-// The rays' way through a sphere, or through the side or an end of a cylinder.
-// The field there is strength * (peak - fall * (distance - middle)^2)^2.
-struct Passage {
-  Span span;  // Empty for a lane that does not pass.
-  Double middle, peak, fall;
-  double strength;
-};
+// So few components are searched in one window, each by its own box.
+constexpr size_t kFewComponents = 8;
 
-// Fields are summed in the order of `key`, whatever order the tree gave.
-struct Entry {
-  uint64_t key;
-  uint32_t value;
-  bool operator<(const Entry& other) const { return key < other.key; }
-};
-
-struct Scratch {
-  std::vector<Passage> passages;
-  std::vector<Entry> entries;
-};
-
-Scratch& ThreadScratch() {
-  thread_local Scratch scratch;
-  return scratch;
+// The map lengthens nothing by more: Gershgorin's bound, which is exact for a
+// scale followed by a rotation.
+double MostStretch(const Affine& map) {
+  const auto row = [&](const Vec3d& column) {
+    return Dot(Abs(map.Transposed(column)), Vec3d{1, 1, 1});
+  };
+  return Sqrt(Max(Max(row(map.x), row(map.y)), row(map.z)));
 }
 
 struct Component {
@@ -59,6 +44,13 @@ struct Component {
     Bounds box = Bounds::Around(map.Point(start), reach);
     box.Add(Bounds::Around(map.Point(start + axis * length), reach));
     return box;
+  }
+
+  BlobTree::Reach Reach() const {
+    const Affine map = frame != nullptr ? frame->to_world : Affine();
+    const double ball = radius + length / 2;
+    return {Box(1), map.Point(start + axis * (length / 2)),
+            ball * MostStretch(map), ball / radius, strength};
   }
 
   struct Sample {
@@ -87,41 +79,86 @@ struct Component {
 // first component in it, so a near hit does not pay for all that lie behind.
 class Sweep {
  public:
-  Sweep(const Rays& rays, const Stretch& stretch, double threshold)
+  TILERAY_INLINE Sweep(const Rays& rays, const Stretch& stretch,
+                       double threshold)
       : rays_(rays),
-        wanted_(stretch),
+        square_(Dot(rays.direction, rays.direction)),
+        inverse_square_(SafeInverse(square_)),
+        unit_(Sqrt(inverse_square_)),
         threshold_(threshold),
-        window_(stretch) {}
+        window_{Max(stretch.after, kLeastDistance * unit_), stretch.before} {}
 
-  Mask Run(const Bvh& tree, std::span<const Component> components,
-           const Double& first_depth, Mask lanes, Double& distance) {
+  Mask RunOnce(const Bvh& boxes, std::span<const Component> components,
+               Mask lanes, Double& distance) {
+    StartWindow();
+    boxes.Traverse</*kNearFirst=*/false>(
+        rays_, window_, lanes, [&](uint32_t index, Mask some) {
+          Collect(components[index], index, some);
+        });
+    return SearchWindow(lanes, distance);
+  }
+
+  // `first_depth` is in the blob's own units.
+  Mask Run(const BlobTree& tree, std::span<const Component> components,
+           double first_depth, Mask lanes, Double& distance) {
+    const Double end = window_.before;
+    BoxRays boxes(rays_, lanes);
     Mask found(false);
-    distance = 0;
-    for (depth_ = first_depth; Any(lanes); depth_ *= 2) {
-      scratch_.passages.clear();
-      scratch_.entries.clear();
-      most_ = 0;
-      tree.Traverse(rays_, window_, lanes, [&](uint32_t index, Mask some) {
-        Collect(components[index], index, some);
-      });
-      const Mask strong = lanes & (most_ * 1.000001 >= threshold_);
-      if (Any(strong)) found |= Walk(strong, distance);
-      lanes &= (!found) & (window_.before < wanted_.before) & (depth_ > 0);
-      window_ = {window_.before, wanted_.before};
+    for (Double depth = first_depth * unit_; Any(lanes); depth *= 2) {
+      StartWindow();
+      for (const auto [index, bits] : tree.AlongRays(
+               boxes, square_ * unit_, depth, threshold_, lanes, window_)) {
+        Collect(components[index], index, Mask::FromBits(bits));
+      }
+      found |= SearchWindow(lanes, distance);
+      lanes &= (!found) & (window_.before < end) & (depth > 0);
+      window_ = {window_.before, end};
     }
     return found;
   }
 
  private:
+  static constexpr double kLeastDistance = 1e-2;
+
+  static BlobPassages& ThreadPassages() {
+    thread_local BlobPassages passages;
+    return passages;
+  }
+
+  TILERAY_INLINE void StartWindow() {
+    passages_.Clear();
+    most_ = 0;
+    entered_ = Mask(false);
+  }
+  TILERAY_INLINE Mask SearchWindow(Mask lanes, Double& distance) {
+    lanes &= entered_ & (most_ * 1.000001 >= threshold_);
+    if (None(lanes)) return lanes;
+    return passages_.FirstCrossing(threshold_, window_, lanes, distance);
+  }
+
   void Collect(const Component& component, uint64_t index, Mask lanes) {
-    Rays local = rays_;
-    if (component.frame != nullptr) {
-      local = {component.frame->to_local.Point(rays_.origin),
-               component.frame->to_local.Direction(rays_.direction)};
+    if (component.frame != nullptr || component.length != 0) {
+      return CollectGeneral(component, index, lanes);
     }
+    Add(component,
+        {rays_.origin - component.start, rays_.direction, inverse_square_},
+        square_, {-kInfinity, kInfinity}, 3 * index, lanes);
+  }
+
+  [[gnu::noinline]] void CollectGeneral(const Component& component,
+                                        uint64_t index, Mask lanes) {
+    Rays local = component.frame != nullptr
+                     ? rays_.Mapped(component.frame->to_local)
+                     : rays_;
     local.origin -= component.start;
+    const auto add = [&](const Rays& line, const Span& limits, int part,
+                         Mask some) __attribute__((always_inline)) {
+      const Double square = Dot(line.direction, line.direction);
+      return Add(component, {line.origin, line.direction, SafeInverse(square)},
+                 square, limits, 3 * index + part, some);
+    };
     if (component.length == 0) {
-      Add(component, local, {-kInfinity, kInfinity}, 3 * index, lanes);
+      add(local, {-kInfinity, kInfinity}, 0, lanes);
       return;
     }
     const Double along = Dot(local.origin, component.axis);
@@ -129,30 +166,27 @@ class Sweep {
     const Double inverse = SafeInverse(rate);
     const Span side = SlabSpan(along, inverse, 0, component.length);
     // The ends lie within the endless cylinder.
-    const Span tube = Add(component,
-                          {local.origin - component.axis * along,
+    const Span tube = add({local.origin - component.axis * along,
                            local.direction - component.axis * rate},
-                          side, 3 * index, lanes);
+                          side, 0, lanes);
     lanes &= tube.Meets(window_);
     const Vec3<Double> at_end =
         local.origin - component.axis * component.length;
-    if (Any(lanes & (tube.low < side.low))) {
-      Add(component,
-          {Select(inverse > 0, local.origin, at_end), local.direction},
-          {-kInfinity, side.low}, 3 * index + 1, lanes & (tube.low < side.low));
+    if (const Mask early = lanes & (tube.low < side.low); Any(early)) {
+      add({Select(inverse > 0, local.origin, at_end), local.direction},
+          {-kInfinity, side.low}, 1, early);
     }
-    if (Any(lanes & (tube.high > side.high))) {
-      Add(component,
-          {Select(inverse > 0, at_end, local.origin), local.direction},
-          {side.high, kInfinity}, 3 * index + 2,
-          lanes & (tube.high > side.high));
+    if (const Mask late = lanes & (tube.high > side.high); Any(late)) {
+      add({Select(inverse > 0, at_end, local.origin), local.direction},
+          {side.high, kInfinity}, 2, late);
     }
   }
 
-  // Adds the passage of `line` by the origin, and returns it without `limits`.
-  TILERAY_INLINE Span Add(const Component& component, const Rays& line,
-                          const Span& limits, uint64_t key, Mask lanes) {
-    const Approach approach(line.origin, line.direction);
+  // Adds the passage of lines by the origin, and returns it without `limits`.
+  // `square` is that of the length of their direction.
+  TILERAY_INLINE Span Add(const Component& component, const Approach& approach,
+                          const Double& square, const Span& limits,
+                          uint64_t key, Mask lanes) {
     const Double peak = 1 - approach.gap_squared * component.inverse_area;
     if (None(lanes & (peak > 0))) return {0, 0};
     const Span whole = approach.SphereSpan(component.radius);
@@ -160,105 +194,44 @@ class Sweep {
     lanes &= span.Meets(window_);
     if (None(lanes)) return whole;
 
-    const Double fall =
-        Dot(line.direction, line.direction) * component.inverse_area;
-    const Double first = Max(span.low, window_.after);
-    window_.before =
-        Select(lanes, Min(first + depth_, window_.before), window_.before);
+    const Double fall = square * component.inverse_area;
     if (component.strength > 0) {
+      const Double first = Max(span.low, window_.after);
       const Double aside =
           Clamp(approach.distance, first, span.high) - approach.distance;
       const Double top = peak - fall * aside * aside;
       most_ += Select(lanes, component.strength * top * top, 0);
     }
-    scratch_.entries.push_back(
-        {key, static_cast<uint32_t>(scratch_.passages.size())});
-    scratch_.passages.push_back(
-        {{Select(lanes, span.low, kInfinity), span.high},
-         approach.distance,
-         peak,
-         fall,
-         component.strength});
+    entered_ |= lanes;
+    passages_.Add(
+        {span, approach.distance, peak, fall, lanes, component.strength, key});
     return whole;
   }
 
-  Mask Walk(Mask lanes, Double& distance) {
-    std::sort(scratch_.entries.begin(), scratch_.entries.end());
-    Mask found(false);
-    for (Double at = window_.after; Any(lanes);) {
-      // A root depends only on the passages that hold it, not on the window.
-      Span shared = {-kInfinity, kInfinity};
-      Double next = window_.before;
-      Double most = 0;
-      for (const Passage& passage : scratch_.passages) {
-        const Mask ahead = passage.span.low > at;
-        const Mask active = (!ahead) & (passage.span.high > at);
-        next = Min(next, Select(ahead, passage.span.low, kInfinity));
-        shared = shared.Overlap({Select(active, passage.span.low, -kInfinity),
-                                 Select(active, passage.span.high, kInfinity)});
-        most +=
-            Select(active,
-                   Max(passage.strength, 0.0) * passage.peak * passage.peak, 0);
-      }
-      next = Min(next, shared.high);
-      const Mask strong =
-          lanes & (most * 1.000001 >= threshold_) & (shared.high < kInfinity);
-      if (Any(strong)) found |= Solve(shared, {at, next}, strong, distance);
-      lanes &= (!found) & (next < window_.before) & (next > at);
-      at = next;
-    }
-    return found;
-  }
-
-  Mask Solve(const Span& shared, const Stretch& stretch, Mask lanes,
-             Double& distance) const {
-    const Double origin = (shared.low + shared.high) * 0.5;
-    Double quartic[] = {-threshold_, 0, 0, 0, 0};
-    for (const Entry& entry : scratch_.entries) {
-      const Passage& passage = scratch_.passages[entry.value];
-      const Mask active = lanes & (passage.span.low <= stretch.after) &
-                          (passage.span.high > stretch.after);
-      if (None(active)) continue;
-      const Double aside = Select(active, origin - passage.middle, 0);
-      const Double bend = Select(active, -passage.fall, 0);
-      const Double rate = 2 * bend * aside;
-      const Double level =
-          Select(active, passage.peak, 0) + bend * aside * aside;
-      const double strength = passage.strength;
-      quartic[0] += strength * level * level;
-      quartic[1] += 2 * strength * level * rate;
-      quartic[2] += strength * (2 * level * bend + rate * rate);
-      quartic[3] += 2 * strength * rate * bend;
-      quartic[4] += strength * bend * bend;
-    }
-    return FirstRoot(quartic,
-                     {origin, shared.low - origin, shared.high - origin,
-                      stretch.after, stretch.before},
-                     lanes, distance);
-  }
-
   const Rays& rays_;
-  Stretch wanted_;
+  Double square_, inverse_square_, unit_;  // Of the direction's length.
   double threshold_;
-  Scratch& scratch_ = ThreadScratch();
+  BlobPassages& passages_ = ThreadPassages();
   Stretch window_;
-  Double depth_;
-  Double most_;  // The field in the window is no greater.
+  Double most_;   // The field in the window is no greater.
+  Mask entered_;  // The lanes that have a passage in it.
 };
 
 struct Cluster {
   Cluster(const Blob& blob, const Stage& stage) : threshold(blob.threshold) {
     double strength = 0;
+    std::vector<BlobTree::Reach> reaches;
     for (const BlobComponent& record : stage.scene[blob.components]) {
       const Component& component = components.emplace_back(record, stage.scene);
-      const Bounds box = component.Box(1);
+      const Bounds& box = reaches.emplace_back(component.Reach()).box;
       mean_size += MinComponent(box.high - box.low) / blob.components.count;
       strength += Max(record.strength, 0.0);
     }
-    tree = Bvh(
-        blob.components.count,
-        [&](uint32_t index) { return components[index].Box(1); },
-        stage.threads);
+    if (is_small()) {
+      boxes = Bvh(reaches.size(), [&](uint32_t i) { return reaches[i].box; });
+    } else {
+      tree = BlobTree(reaches, stage.threads);
+    }
     // Even all together reach the threshold only so near to one of them.
     const double scale =
         threshold > 0 ? Sqrt(Max(1 - Sqrt(threshold / strength), 0.0)) : 1;
@@ -269,24 +242,34 @@ struct Cluster {
     }
   }
 
+  bool is_small() const { return components.size() <= kFewComponents; }
+
   // Calls visit(component, sample) in a fixed order for those near the points.
   template <typename Visit>
   void Sample(const Vec3<Double>& points, Mask lanes,
               const Visit& visit) const {
-    std::vector<Entry>& entries = ThreadScratch().entries;
-    entries.clear();
-    tree.VisitAround(points, lanes, [&](uint32_t index, Mask some) {
-      entries.push_back({index, some.Bits()});
-    });
-    std::sort(entries.begin(), entries.end());
-    for (const Entry& entry : entries) {
-      const Component& component = components[entry.key];
-      visit(component, component.At(points, Mask::FromBits(entry.value)));
+    if (is_small()) {
+      uint32_t bits[kFewComponents] = {};
+      boxes.VisitAround(points, lanes, [&](uint32_t index, Mask some) {
+        bits[index] = some.Bits();
+      });
+      for (size_t i = 0; i < components.size(); ++i) {
+        if (bits[i] == 0) continue;
+        visit(components[i], components[i].At(points, Mask::FromBits(bits[i])));
+      }
+      return;
+    }
+    const std::span near = tree.AroundPoints(points, lanes);
+    std::ranges::sort(near, {}, &BlobTree::Near::component);
+    for (const auto [index, bits] : near) {
+      const Component& it = components[index];
+      visit(it, it.At(points, Mask::FromBits(bits)));
     }
   }
 
   std::vector<Component> components;
-  Bvh tree;
+  Bvh boxes;      // If it is small,
+  BlobTree tree;  // and if not.
   Bounds bounds;
   double threshold;
   double mean_size = 0;
@@ -302,18 +285,13 @@ class Blobs final : public Shapes {
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    constexpr double kLeastDistance = 1e-2;
-    constexpr size_t kFewComponents = 8;
-    const Cluster& cluster = clusters_[shape];
-    const Double unit = 1 / Length(rays.direction);
-    const double depth = cluster.components.size() <= kFewComponents
-                             ? kInfinity
-                             : 1.5 * cluster.mean_size;
-    return Sweep(rays,
-                 {Max(stretch.after, kLeastDistance * unit), stretch.before},
-                 cluster.threshold)
-        .Run(cluster.tree, cluster.components, depth * unit, lanes,
-             hits.distance);
+    const Cluster& it = clusters_[shape];
+    Sweep sweep(rays, stretch, it.threshold);
+    hits.distance = 0;
+    return it.is_small()
+               ? sweep.RunOnce(it.boxes, it.components, lanes, hits.distance)
+               : sweep.Run(it.tree, it.components, 1.5 * it.mean_size, lanes,
+                           hits.distance);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

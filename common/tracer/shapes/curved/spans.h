@@ -47,7 +47,11 @@ TILERAY_INLINE Span BoxSpan(const Rays& rays, const Bounds& box) {
 struct Approach {
   TILERAY_INLINE Approach(const Vec3<Double>& origin,
                           const Vec3<Double>& direction)
-      : inverse_square(SafeInverse(Dot(direction, direction))),
+      : Approach(origin, direction, SafeInverse(Dot(direction, direction))) {}
+  TILERAY_INLINE Approach(const Vec3<Double>& origin,
+                          const Vec3<Double>& direction,
+                          const Double& known_inverse_square)
+      : inverse_square(known_inverse_square),
         distance(-Dot(origin, direction) * inverse_square),
         point(origin + direction * distance),
         gap_squared(Dot(point, point)) {}
