@@ -1,6 +1,9 @@
+#include <limits>
+
 #include "common/scene/basic_shapes.h"
 #include "common/system/parallel.h"
 #include "common/tracer/accel/bvh.h"
+#include "common/tracer/accel/largest_axis.h"
 #include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
@@ -10,6 +13,76 @@ namespace tileray {
 namespace {
 
 using Corners = Mesh::Corners;
+
+// Shears space so that a direction becomes +z.
+class ParallelView {
+ public:
+  TILERAY_INLINE explicit ParallelView(const Vec3d& direction)
+      : axis_(LargestAxis(Abs(direction))) {
+    const Vec3d turned = Turned(direction);
+    const double inverse = 1 / turned.z;
+    shear_ = {turned.x * inverse, turned.y * inverse, inverse};
+  }
+
+  template <typename T>
+  TILERAY_INLINE Vec3<T> Of(const Vec3<T>& point) const {
+    const auto [x, y, z] = Turned(point);
+    return {x - shear_.x * z, y - shear_.y * z, shear_.z * z};
+  }
+
+  // Whether a box may lie ahead of points that are already in view.
+  TILERAY_INLINE Mask MaySee(const Bounds& box,
+                             const Vec3<Double>& points) const {
+    const Vec3d center = (box.low + box.high) * 0.5;
+    const double rounding = 1e-9 * MaxComponent(Max(-box.low, box.high));
+    const Vec3d half = Turned(box.high - center) + rounding;
+    const Vec3<Double> gap = points - Of(center);
+    const Vec3d reach = Vec3d{half.x, half.y, 0} + Abs(shear_) * half.z;
+    return (Abs(gap.x) <= reach.x) & (Abs(gap.y) <= reach.y) &
+           (gap.z <= reach.z);
+  }
+
+ private:
+  template <typename T>
+  TILERAY_INLINE Vec3<T> Turned(const Vec3<T>& v) const {
+    if (axis_ == 0) return {v.y, v.z, v.x};
+    if (axis_ == 1) return {v.z, v.x, v.y};
+    return v;
+  }
+
+  int axis_;
+  Vec3d shear_;
+};
+
+// The points that have a triangle more than `least_depth` ahead, along +z.
+// Faces that share an edge get exactly opposite areas for it, and a point on it
+// counts as moved a little along x and far less along y. So a line crosses just
+// one of two neighbours, and both or neither where they fold back.
+TILERAY_INLINE Mask Covers(const Vec3d& a, const Vec3d& b, const Vec3d& c,
+                           const Vec3<Double>& points, double least_depth,
+                           Mask lanes) {
+  struct Side {
+    Double area;
+    Mask is_left;
+  };
+  const auto side = [&](const Vec3d& from,
+                        const Vec3d& to) __attribute__((always_inline)) {
+    const Double area = Cross(from - points, to - points).z;
+    const bool wins_tie = from.y > to.y || (from.y == to.y && to.x > from.x);
+    return Side{area,
+                area > (wins_tie ? -std::numeric_limits<double>::min() : 0)};
+  };
+  const Side facing_a = side(b, c);
+  const Side facing_b = side(c, a);
+  const Side facing_c = side(a, b);
+  lanes &= !((facing_a.is_left ^ facing_b.is_left) |
+             (facing_a.is_left ^ facing_c.is_left));
+  if (None(lanes)) return lanes;
+  const Double depth =
+      (facing_a.area * a.z + facing_b.area * b.z + facing_c.area * c.z) /
+      (facing_a.area + facing_b.area + facing_c.area);
+  return lanes & (depth - points.z > least_depth);
+}
 
 // A hit's part is its face, and its u and v are as in TriangleHits.
 class Meshes final : public TableOfShapes<Mesh> {
@@ -84,16 +157,28 @@ class Meshes final : public TableOfShapes<Mesh> {
     Vec3d direction = record(shape).inside_vector;
     if (placement != nullptr)
       direction = placement->to_local.Direction(direction);
-    const Rays rays = {points, Normalize(direction)};
-    // Stepping from hit to hit counts an edge once for its two faces.
-    Stretch ahead = {1e-6, kMissDistance};
-    Mask inside(false);
-    ShapeHits hits;
-    while (Any(lanes = Intersect(shape, rays, ahead, lanes, hits))) {
-      inside ^= lanes;
-      ahead.after = hits.distance * (1 + 1e-12) + 1e-9;
+    const ParallelView view(direction);
+    const Vec3<Double> seen = view.Of(points);
+    lanes &= view.MaySee(trees_[shape].bounds, seen);
+    if (None(lanes)) return lanes;
+
+    const std::span<const Corners> faces = scene_[record(shape).faces];
+    const std::span<const Vec3f> vertices = scene_[record(shape).vertices];
+    const double least_depth = 1e-6 / Length(direction);
+    Mask odd(false);
+    const auto count = [&](uint32_t face, Mask near) {
+      const auto [a, b, c] = CornerPoints(vertices, faces[face]);
+      odd ^=
+          Covers(view.Of(a), view.Of(b), view.Of(c), seen, least_depth, near);
+    };
+    constexpr size_t kFewFaces = 8;
+    if (faces.size() <= kFewFaces) {
+      for (uint32_t face = 0; face < faces.size(); ++face) count(face, lanes);
+    } else {
+      trees_[shape].faces.Traverse</*kNearFirst=*/false>(
+          {points, Normalize(direction)}, {0, kMissDistance}, lanes, count);
     }
-    return inside;
+    return odd;
   }
   // An open mesh casts its inside along the vector without end.
   bool InsideEscapesBounds(uint32_t shape) const override {
