@@ -34,6 +34,69 @@ struct Ring {
   double inner_squared, outer_squared;
 };
 
+// A ring in floats, widened by more than all their rounding. It is measured
+// from the lathe's middle, in units of the lathe's reach from there.
+struct RoughRing {
+  RoughRing() = default;
+  RoughRing(const Ring& ring, double middle, double per_reach) {
+    constexpr double kMargin = 4e-6;
+    const double per_area = per_reach * per_reach;
+    low = static_cast<float>((ring.low - middle) * per_reach - kMargin);
+    high = static_cast<float>((ring.high - middle) * per_reach + kMargin);
+    inner_squared = static_cast<float>(ring.inner_squared * per_area - kMargin);
+    outer_squared = static_cast<float>(ring.outer_squared * per_area + kMargin);
+  }
+
+  float low, high;
+  float inner_squared, outer_squared;
+};
+
+// Rays in those terms, from their nearest point to the middle.
+class RoughRays {
+ public:
+  TILERAY_INLINE RoughRays(const Approach& approach,
+                           const Vec3<Double>& direction, double per_reach)
+      : origin_(approach.distance) {
+    const Double unit = Sqrt(approach.inverse_square);
+    per_distance_ = Dot(direction, direction) * unit * per_reach;
+    const Vec3<Float> p = Convert<Float>(approach.point * per_reach);
+    const Vec3<Float> d = Convert<Float>(direction * unit);
+    y_ = p.y;
+    inverse_climb_ = 1 / Select(Abs(d.y) > 1e-18F, d.y, 1e-18F);
+    radial_ = p.x * p.x + p.z * p.z;
+    radial_rate_ = 2 * (p.x * d.x + p.z * d.z);
+    radial_bend_ = d.x * d.x + d.z * d.z;
+    nearest_ = -0.5F * radial_rate_ / Max(radial_bend_, 1e-30F);
+  }
+
+  TILERAY_INLINE void Confine(const Stretch& stretch) {
+    constexpr float kReach = 1.001F;
+    after_ = Max(Float((stretch.after - origin_) * per_distance_), -kReach);
+    before_ = Min(Float((stretch.before - origin_) * per_distance_), kReach);
+  }
+
+  TILERAY_INLINE Mask Meets(const RoughRing& ring) const {
+    const Float to_low = (ring.low - y_) * inverse_climb_;
+    const Float to_high = (ring.high - y_) * inverse_climb_;
+    const Float from = Max(Min(to_low, to_high), after_);
+    const Float to = Min(Max(to_low, to_high), before_);
+    return (from <= to) &
+           (RadialAt(Clamp(nearest_, from, to)) <= ring.outer_squared) &
+           (Max(RadialAt(from), RadialAt(to)) >= ring.inner_squared);
+  }
+
+ private:
+  TILERAY_INLINE Float RadialAt(const Float& along) const {
+    return radial_ + along * (radial_rate_ + along * radial_bend_);
+  }
+
+  Double origin_, per_distance_;
+  Float y_, inverse_climb_;
+  // The square of the distance from the axis, and where that is least.
+  Float radial_, radial_rate_, radial_bend_, nearest_;
+  Float after_, before_;
+};
+
 // The surface that a short piece of the profile sweeps, as s goes from 0 to 1.
 struct Band {
   Band(const Curve& curve, bool x_is_squared, double first_v, double last_v)
@@ -87,51 +150,15 @@ class Meridian {
     radial_ = p.x * p.x + p.z * p.z;
     radial_rate_ = 2 * (p.x * direction.x + p.z * direction.z);
     radial_bend_ = direction.x * direction.x + direction.z * direction.z;
-    nearest_ = -0.5 * radial_rate_ * SafeInverse(radial_bend_);
     steepness_ = climb_ * climb_ * approach.inverse_square;
-  }
-
-  TILERAY_INLINE Mask Meets(const Ring& ring, const Stretch& stretch) const {
-    const Span span =
-        SlabSpan(y_, inverse_climb_, ring.low, ring.high)
-            .Overlap({stretch.after - origin_, stretch.before - origin_});
-    return (span.low <= span.high) &
-           (RadialAt(Clamp(nearest_, span.low, span.high)) <=
-            ring.outer_squared) &
-           (Max(RadialAt(span.low), RadialAt(span.high)) >= ring.inner_squared);
   }
 
   void Intersect(const Band& band, uint32_t part, Mask lanes,
                  NearestHit& nearest) const {
-    const Double rise[] = {band.y.start - y_, band.y.Linear(), band.y.square,
-                           band.y.cube};
-    const Coefficients rise_terms(rise, band.y.Degree() + 1);
-    // The height of a level ray does not tell how far along it a point is.
-    const Mask level = lanes & (steepness_ < 1e-12);
-    if (Any(level)) IntersectLevel(band, rise_terms, part, level, nearest);
-    lanes ^= level;
-
-    // radius^2(s) = RadialAt(rise(s) / climb), times climb^2.
-    Double terms[7];
-    const Double climb_squared = climb_ * climb_;
-    for (int power = 0; power <= band.degree; ++power) {
-      terms[power] = climb_squared * band.radius_squared[power];
-    }
-    terms[0] -= climb_squared * radial_;
-    for (size_t i = 0; i < rise_terms.size(); ++i) {
-      Double factor = radial_bend_ * rise[i];
-      if (i == 0) factor += radial_rate_ * climb_;
-      for (size_t j = 0; j < rise_terms.size(); ++j) {
-        terms[i + j] -= factor * rise[j];
-      }
-    }
-    Double roots[6];
-    const int count = AllRoots(Coefficients(terms, band.degree + 1), -kReach,
-                               1 + kReach, lanes, roots);
-    for (const Double& s : std::span(roots, count)) {
-      Offer(band, s, (band.y.At(s) - y_) * inverse_climb_, part, lanes,
-            nearest);
-    }
+    // The common degrees have their loops unrolled.
+    if (band.degree == 2) return Solve(band, 2, 1, part, lanes, nearest);
+    if (band.degree == 6) return Solve(band, 6, 3, part, lanes, nearest);
+    Solve(band, band.degree, band.y.Degree(), part, lanes, nearest);
   }
 
  private:
@@ -139,19 +166,59 @@ class Meridian {
   static constexpr double kReach = 1e-4;
   static constexpr double kOverlap = 1e-9;
 
+  TILERAY_INLINE void Solve(const Band& band, int degree, int rise_degree,
+                            uint32_t part, Mask lanes,
+                            NearestHit& nearest) const {
+    const std::array<Double, 4> rise = Rise(band);
+    // The height of a level ray does not tell how far along it a point is.
+    const Mask level = lanes & (steepness_ < 1e-12);
+    if (Any(level)) IntersectLevel(band, part, level, nearest);
+    lanes ^= level;
+
+    // radius^2(s) = RadialAt(rise(s) / climb), times climb^2.
+    Double terms[7];
+    const Double climb_squared = climb_ * climb_;
+    for (int power = 0; power <= degree; ++power) {
+      terms[power] = climb_squared * band.radius_squared[power];
+    }
+    terms[0] -= climb_squared * radial_;
+    for (int i = 0; i <= rise_degree; ++i) {
+      Double factor = radial_bend_ * rise[i];
+      if (i == 0) factor += radial_rate_ * climb_;
+      for (int j = 0; j <= rise_degree; ++j) {
+        terms[i + j] -= factor * rise[j];
+      }
+    }
+    Double roots[6];
+    const int count = AllRoots(Coefficients(terms, degree + 1), -kReach,
+                               1 + kReach, lanes, roots);
+    for (const Double& s : std::span(roots, count)) {
+      Offer(band, s, (band.y.At(s) - y_) * inverse_climb_, part, lanes,
+            nearest);
+    }
+  }
+
+  TILERAY_INLINE std::array<Double, 4> Rise(const Band& band) const {
+    return {band.y.start - y_, band.y.Linear(), band.y.square, band.y.cube};
+  }
   TILERAY_INLINE Double RadialAt(const Double& along) const {
     return radial_ + along * (radial_rate_ + along * radial_bend_);
   }
 
-  void IntersectLevel(const Band& band, Coefficients rise, uint32_t part,
-                      Mask lanes, NearestHit& nearest) const {
+  void IntersectLevel(const Band& band, uint32_t part, Mask lanes,
+                      NearestHit& nearest) const {
+    const std::array<Double, 4> rise = Rise(band);
+    const Double nearest_to_axis =
+        -0.5 * radial_rate_ * SafeInverse(radial_bend_);
     Double roots[3];
-    const int count = AllRoots(rise, -kReach, 1 + kReach, lanes, roots);
+    const int count = AllRoots(Coefficients(rise).first(band.y.Degree() + 1),
+                               -kReach, 1 + kReach, lanes, roots);
     for (const Double& s : std::span(roots, count)) {
-      const Double half = Sqrt(
-          (band.RadiusSquared(s).value - RadialAt(nearest_)) / radial_bend_);
-      Offer(band, s, nearest_ - half, part, lanes, nearest);
-      Offer(band, s, nearest_ + half, part, lanes, nearest);
+      const Double half =
+          Sqrt((band.RadiusSquared(s).value - RadialAt(nearest_to_axis)) /
+               radial_bend_);
+      Offer(band, s, nearest_to_axis - half, part, lanes, nearest);
+      Offer(band, s, nearest_to_axis + half, part, lanes, nearest);
     }
   }
 
@@ -181,15 +248,15 @@ class Meridian {
 
   Double origin_;
   Double y_, climb_, inverse_climb_;
-  // The square of the distance from the axis, and where that is least.
-  Double radial_, radial_rate_, radial_bend_, nearest_;
+  // The terms of the square of the distance from the axis.
+  Double radial_, radial_rate_, radial_bend_;
   Double steepness_;  // The square of the sine of the rays' slope.
 };
 
 // A lathe's bands, under a tree of rings over neighbouring ones.
-class Turning {
+class RevolvedProfile {
  public:
-  Turning(std::span<const Curve> profile, const Lathe& lathe)
+  RevolvedProfile(std::span<const Curve> profile, const Lathe& lathe)
       : region_(profile), is_sor_(lathe.is_sor != 0) {
     const double count = static_cast<double>(profile.size());
     for (size_t index = 0; index < profile.size(); ++index) {
@@ -208,21 +275,30 @@ class Turning {
       AddCap({0, Sqrt(first.x.start)}, first.y.start, -1);
       AddCap({Sqrt(last.x.end), 0}, last.y.end, 1);
     }
+    all_ = bands_.front().ring;
+    for (const Band& band : bands_) all_.Add(band.ring);
+    middle_ = (all_.low + all_.high) / 2;
+    const double half_height = all_.high - middle_;
+    per_reach_ = 1 / Sqrt(Abs(all_.outer_squared) + half_height * half_height);
     AddNodes(0, static_cast<uint32_t>(bands_.size()));
   }
 
   Mask Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
                  bool any_hit, ShapeHits& hits) const {
-    const double middle = (nodes_[0].ring.low + nodes_[0].ring.high) / 2;
-    const Approach approach(rays.origin - Vec3d{0, middle, 0}, rays.direction);
-    const Meridian meridian(approach, middle, rays.direction);
+    const Approach approach(rays.origin - Vec3d{0, middle_, 0}, rays.direction);
     NearestHit nearest = {approach.Beyond(kMinHitDistance, stretch), hits};
-    for (uint32_t index = 0; index < nodes_.size();) {
+    RoughRays rough(approach, rays.direction, per_reach_);
+    rough.Confine(nearest.stretch);
+    if (None(lanes & rough.Meets(nodes_[0].ring))) return Mask(false);
+
+    const Meridian meridian(approach, middle_, rays.direction);
+    for (uint32_t index = nodes_.size() > 1 ? 1 : 0; index < nodes_.size();) {
       const Node& node = nodes_[index];
-      const Mask meets = lanes & meridian.Meets(node.ring, nearest.stretch);
+      const Mask meets = lanes & rough.Meets(node.ring);
       index = Any(meets) ? index + 1 : node.next;
       if (node.band == kNoIndex || None(meets)) continue;
       meridian.Intersect(bands_[node.band], node.band, meets, nearest);
+      rough.Confine(nearest.stretch);
       if (any_hit) lanes &= !nearest.found;
       if (None(lanes)) break;
     }
@@ -240,15 +316,14 @@ class Turning {
   const Band& band(uint32_t part) const { return bands_[part]; }
 
   Bounds Box() const {
-    const Ring& all = nodes_[0].ring;
-    const double radius = Sqrt(all.outer_squared);
-    return {{-radius, all.low, -radius}, {radius, all.high, radius}};
+    const double radius = Sqrt(all_.outer_squared);
+    return {{-radius, all_.low, -radius}, {radius, all_.high, radius}};
   }
 
  private:
   // In the order of a walk through the tree.
   struct Node {
-    Ring ring;
+    RoughRing ring;
     uint32_t band;  // kNoIndex if it has children.
     uint32_t next;  // The node after its descendants.
   };
@@ -269,13 +344,16 @@ class Turning {
       const uint32_t to = count * (child + 1) / children;
       ring.Add(AddNodes(first + from, to - from));
     }
-    nodes_[index] = {ring, count == 1 ? first : kNoIndex,
+    nodes_[index] = {RoughRing(ring, middle_, per_reach_),
+                     count == 1 ? first : kNoIndex,
                      static_cast<uint32_t>(nodes_.size())};
     return ring;
   }
 
   std::vector<Band> bands_;
   std::vector<Node> nodes_;
+  Ring all_;
+  double middle_, per_reach_;
   Region region_;
   bool is_sor_;
 };
@@ -284,26 +362,26 @@ class Lathes final : public Shapes {
  public:
   explicit Lathes(const Stage& stage) {
     for (const Lathe& lathe : stage.scene.All<Lathe>()) {
-      turnings_.emplace_back(stage.scene[lathe.profile], lathe);
+      profiles_.emplace_back(stage.scene[lathe.profile], lathe);
     }
   }
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    return turnings_[shape].Intersect(rays, stretch, lanes, /*any_hit=*/false,
+    return profiles_[shape].Intersect(rays, stretch, lanes, /*any_hit=*/false,
                                       hits);
   }
 
   Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
               Mask lanes) const override {
     ShapeHits hits;
-    return turnings_[shape].Intersect(rays, stretch, lanes, /*any_hit=*/true,
+    return profiles_[shape].Intersect(rays, stretch, lanes, /*any_hit=*/true,
                                       hits);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
-    return turnings_[shape].Inside(points, lanes);
+    return profiles_[shape].Inside(points, lanes);
   }
 
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
@@ -312,7 +390,7 @@ class Lathes final : public Shapes {
     Double outwards = 0;
     Double upwards = 0;
     ForEachDistinct(at.part, lanes, [&](uint32_t part, Mask same) {
-      const Band& band = turnings_[shape].band(part);
+      const Band& band = profiles_[shape].band(part);
       outwards = Select(same, band.y.Slope(s), outwards);
       // Where a profile has crossed the axis, POV-Ray tilts it the other way.
       const Double half = Select(band.x.At(s) < 0, Double(0.5), -0.5);
@@ -327,17 +405,17 @@ class Lathes final : public Shapes {
                                  Mask lanes) const override {
     Double v = 0;
     ForEachDistinct(at.part, lanes, [&](uint32_t part, Mask same) {
-      v = Select(same, turnings_[shape].band(part).v.At(Double(at.u)), v);
+      v = Select(same, profiles_[shape].band(part).v.At(Double(at.u)), v);
     });
     return Vec2<Double>{Longitude(at.point), v};
   }
 
   Bounds SurfaceBounds(uint32_t shape) const override {
-    return turnings_[shape].Box();
+    return profiles_[shape].Box();
   }
 
  private:
-  std::vector<Turning> turnings_;
+  std::vector<RevolvedProfile> profiles_;
 };
 
 }  // namespace
