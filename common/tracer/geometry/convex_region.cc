@@ -54,12 +54,8 @@ Mask ConvexRegion::Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
 
   size_t count = 0;
   for (const Face& face : faces_) {
-    // Adding zero makes a parallel ray's zero positive.
-    const Double approach = Dot(face.normal, rays.direction) + 0.0;
-    const Double t = (face.distance - Dot(face.normal, rays.origin)) / approach;
-    const Mask enters = approach < 0;
-    narrow({Select(enters, t, -kInfinity), Select(enters, kInfinity, t),
-            face.name, face.name});
+    common.Cut(face.distance - Dot(face.normal, rays.origin),
+               Dot(face.normal, rays.direction), face.name);
     ++count;
     if ((count % 4 == 0 || count == faces_.size()) && is_over()) return lanes;
   }

@@ -17,7 +17,7 @@ namespace tileray {
 class ConvexRegion {
  public:
   // In a Passage through a region, a part also names its object.
-  static constexpr uint32_t kPartBits = 3;
+  static constexpr uint32_t kPartBits = Passage::kPartBits;
 
   bool is_everything() const { return faces_.empty() && solids_.empty(); }
 

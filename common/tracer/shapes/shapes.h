@@ -12,6 +12,7 @@
 #include "absl/functional/function_ref.h"
 #include "common/math/bounds.h"
 #include "common/math/lanes.h"
+#include "common/math/scalar_math.h"
 #include "common/math/transform.h"
 #include "common/math/vec.h"
 #include "common/scene/record.h"
@@ -47,8 +48,25 @@ using HitFilter = absl::FunctionRef<Mask(const Double& distance, Mask lanes)>;
 
 // Where the lines of rays, endless both ways, are inside a convex solid.
 struct Passage {
+  static constexpr uint32_t kPartBits = 4;  // That a shape's parts may take.
+
   Double entry, exit;
-  UInt entry_part, exit_part;  // Below 8.
+  UInt entry_part, exit_part;
+
+  // Keeps what is behind a plane that lines start `gap` from and `approach` at
+  // that rate. Of equally far faces, the later is seen.
+  TILERAY_INLINE void Cut(const Double& gap, const Double& approach,
+                          uint32_t part) {
+    // Adding zero makes a parallel line's zero positive.
+    const Double t = gap / (approach + 0.0);
+    const Mask enters = approach < 0;
+    const Double in = Select(enters, t, -kInfinity);
+    const Double out = Select(enters, kInfinity, t);
+    entry_part = Select(in >= entry, part, entry_part);
+    exit_part = Select(out <= exit, part, exit_part);
+    entry = Max(in, entry);
+    exit = Min(out, exit);
+  }
 
   // Its first end in `stretch`.
   TILERAY_INLINE Mask FirstEnd(const Stretch& stretch, Mask lanes,

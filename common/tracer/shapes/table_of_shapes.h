@@ -4,10 +4,25 @@
 #include <cstdint>
 #include <span>
 
+#include "common/math/scalar_math.h"
 #include "common/tracer/core/stage.h"
 #include "common/tracer/shapes/shapes.h"
 
 namespace tileray {
+
+// The first end of a passage that lies in `stretch` and that `keep` accepts.
+TILERAY_INLINE Mask FirstKeptEnd(const Passage& passage, const Stretch& stretch,
+                                 Mask lanes, HitFilter keep, ShapeHits& hits) {
+  if (None(lanes)) return lanes;
+  const auto kept = [&](const Double& distance, Mask some) {
+    some &= stretch.Holds(distance) & (distance < kInfinity);
+    return None(some) ? some : keep(distance, some);
+  };
+  const Mask enters = kept(passage.entry, lanes);
+  hits.distance = Select(enters, passage.entry, passage.exit);
+  hits.part = Select(enters, passage.entry_part, passage.exit_part);
+  return enters | kept(passage.exit, lanes ^ enters);
+}
 
 // Shapes that are traced straight from their records.
 template <typename Record>
@@ -37,15 +52,7 @@ class ConvexShapes : public TableOfShapes<Record> {
                      Mask lanes, HitFilter keep, ShapeHits& hits) const final {
     Passage passage;
     lanes = static_cast<const Self*>(this)->Pass(shape, rays, lanes, passage);
-    if (None(lanes)) return lanes;
-    const auto kept = [&](const Double& distance, Mask some) {
-      some &= stretch.Holds(distance);
-      return None(some) ? some : keep(distance, some);
-    };
-    const Mask enters = kept(passage.entry, lanes);
-    hits.distance = Select(enters, passage.entry, passage.exit);
-    hits.part = Select(enters, passage.entry_part, passage.exit_part);
-    return enters | kept(passage.exit, lanes ^ enters);
+    return FirstKeptEnd(passage, stretch, lanes, keep, hits);
   }
   Mask Blocks(uint32_t shape, const Rays& rays, const Stretch& stretch,
               Mask lanes) const final {

@@ -1,5 +1,6 @@
 #include "common/math/scalar_math.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
+#include "common/tracer/shapes/table_of_shapes.h"
 
 namespace tileray {
 namespace {
@@ -56,6 +57,14 @@ class Quadrics final : public Shapes {
     if (None(lanes)) return lanes;
     lanes = roots.FirstEnd(stretch, lanes, hits);
     return lanes & (hits.distance < kInfinity);
+  }
+
+  Mask IntersectKept(uint32_t shape, const Rays& rays, Stretch stretch,
+                     Mask lanes, HitFilter keep,
+                     ShapeHits& hits) const override {
+    Passage roots;
+    lanes = Roots(quadrics_[shape], rays, -kInfinity, lanes, roots);
+    return FirstKeptEnd(roots, stretch, lanes, keep, hits);
   }
 
   // Its terms of second order are never negative.
