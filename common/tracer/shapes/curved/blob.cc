@@ -77,10 +77,10 @@ struct Component {
 
 // One packet's search, a window at a time. A window reaches a little past the
 // first component in it, so a near hit does not pay for all that lie behind.
-class Sweep {
+class WindowSearch {
  public:
-  TILERAY_INLINE Sweep(const Rays& rays, const Stretch& stretch,
-                       double threshold)
+  TILERAY_INLINE WindowSearch(const Rays& rays, const Stretch& stretch,
+                              double threshold)
       : rays_(rays),
         square_(Dot(rays.direction, rays.direction)),
         inverse_square_(SafeInverse(square_)),
@@ -217,8 +217,9 @@ class Sweep {
   Mask entered_;  // The lanes that have a passage in it.
 };
 
-struct Cluster {
-  Cluster(const Blob& blob, const Stage& stage) : threshold(blob.threshold) {
+struct PreparedBlob {
+  PreparedBlob(const Blob& blob, const Stage& stage)
+      : threshold(blob.threshold) {
     double strength = 0;
     std::vector<BlobTree::Reach> reaches;
     for (const BlobComponent& record : stage.scene[blob.components]) {
@@ -279,31 +280,31 @@ class Blobs final : public Shapes {
  public:
   explicit Blobs(const Stage& stage) {
     for (const Blob& blob : stage.scene.All<Blob>()) {
-      clusters_.emplace_back(blob, stage);
+      blobs_.emplace_back(blob, stage);
     }
   }
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
-    const Cluster& it = clusters_[shape];
-    Sweep sweep(rays, stretch, it.threshold);
+    const PreparedBlob& it = blobs_[shape];
+    WindowSearch search(rays, stretch, it.threshold);
     hits.distance = 0;
     return it.is_small()
-               ? sweep.RunOnce(it.boxes, it.components, lanes, hits.distance)
-               : sweep.Run(it.tree, it.components, 1.5 * it.mean_size, lanes,
-                           hits.distance);
+               ? search.RunOnce(it.boxes, it.components, lanes, hits.distance)
+               : search.Run(it.tree, it.components, 1.5 * it.mean_size, lanes,
+                            hits.distance);
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,
               const Transform* /*placement*/, Mask lanes) const override {
     return lanes & (Potential(shape, points, /*less_threshold=*/false, lanes) >
-                    clusters_[shape].threshold - kInsideMargin);
+                    blobs_[shape].threshold - kInsideMargin);
   }
 
   Double Potential(uint32_t shape, const Vec3<Double>& points,
                    bool less_threshold, Mask lanes) const override {
-    Double field = less_threshold ? -clusters_[shape].threshold : 0;
-    clusters_[shape].Sample(
+    Double field = less_threshold ? -blobs_[shape].threshold : 0;
+    blobs_[shape].Sample(
         points, lanes, [&](const Component&, const Component::Sample& sample) {
           field += sample.field;
         });
@@ -313,7 +314,7 @@ class Blobs final : public Shapes {
   Vec3<Double> Normal(uint32_t shape, const ShapePoints& at,
                       Mask lanes) const override {
     Vec3<Double> normal = {0, 0, 0};
-    clusters_[shape].Sample(
+    blobs_[shape].Sample(
         at.point, lanes,
         [&](const Component&, const Component::Sample& sample) {
           normal += sample.descent;
@@ -323,7 +324,7 @@ class Blobs final : public Shapes {
 
   std::vector<Id<Texture>> OwnTextures(uint32_t shape) const override {
     std::vector<Id<Texture>> textures;
-    for (const Component& component : clusters_[shape].components) {
+    for (const Component& component : blobs_[shape].components) {
       if (component.texture) textures.push_back(component.texture);
     }
     return textures;
@@ -333,7 +334,7 @@ class Blobs final : public Shapes {
                      std::vector<TextureShare>& shares) const override {
     const size_t first = shares.size();
     Float total = 0;
-    clusters_[shape].Sample(
+    blobs_[shape].Sample(
         at.point, lanes,
         [&](const Component& component, const Component::Sample& sample) {
           const Float weight(Abs(sample.field));
@@ -350,17 +351,17 @@ class Blobs final : public Shapes {
   }
 
   Bounds SurfaceBounds(uint32_t shape) const override {
-    return clusters_[shape].bounds;
+    return blobs_[shape].bounds;
   }
 
   bool InsideEscapesBounds(uint32_t shape) const override {
-    return clusters_[shape].threshold < kInsideMargin;
+    return blobs_[shape].threshold < kInsideMargin;
   }
 
  private:
   static constexpr double kInsideMargin = 1e-6;
 
-  std::vector<Cluster> clusters_;
+  std::vector<PreparedBlob> blobs_;
 };
 
 }  // namespace

@@ -112,7 +112,16 @@ class Link {
     }
     TILERAY_INLINE Double Entry() const { return depth - Sqrt(width); }
 
-    // To where the line enters the cone that fits the link here.
+    // The step ds to the sphere by which the line enters the cone that fits the
+    // link here. The point z beyond `depth` is on that sphere if
+    //   (z - depth_rate ds - depth_bend ds^2 / 2)^2
+    //       = width + 2 width_rate ds + width_bend ds^2.
+    // To second order, and with z = -half where it multiplies depth_bend,
+    //   taper ds^2 - 2 (z depth_rate + width_rate) ds + z^2 - width = 0.
+    // On the spheres' envelope that has a double root, which is the step, and
+    // so
+    //   bend z^2 + 2 rates z + width_rate^2 + taper width = 0.
+    // The entry is the lesser z, in whichever form loses no digits.
     TILERAY_INLINE Double StepToEntry() const {
       const Double half = Sqrt(width);
       const Double bend = width_bend - half * depth_bend;
