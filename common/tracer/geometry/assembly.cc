@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/geometry/cut_bounds.h"
 
 namespace tileray {
 namespace {
@@ -13,6 +14,9 @@ namespace {
 // How many members a group takes over from groups of its own kind inside it.
 // With no limit, a deep chain of them would take quadratic time.
 constexpr int kMaxAdoptedMembers = 256;
+
+// So few are quicker tested one by one than through a tree.
+constexpr size_t kMembersOfASmallGroup = 4;
 
 Capsule CapsuleOf(const Scene& scene, const Object& object,
                   const Vec3d& center) {
@@ -69,8 +73,10 @@ std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
       Enlist(member.object, *assembly, budget);
     }
   }
-  if (assembly->intersects())
+  if (assembly->intersects()) {
     whole.surface = whole.surface.Overlap(whole.inside);
+    assembly->held = CutBounds(scene_, *this, group);
+  }
   if (group.later_wins == 0) assembly->core.PreferEarlier();
   PlantTree(*assembly);
   return assembly;
@@ -115,8 +121,13 @@ void Geometry::PlantTree(Assembly& group) const {
       group.capsules.resize(group.members.size());
       group.capsules[member] = capsule;
     }
-    const Extent extent = ExtentOf(id);
+    Extent extent = ExtentOf(id);
     if (group.operation == Group::Operation::kUnion) group.Include(extent);
+    if (scene_[id].shape_table == Group::kTable) {
+      const Bounds& held = groups_[scene_[id].shape]->held;
+      extent.surface = extent.surface.Overlap(held);
+      extent.inside = extent.inside.Overlap(held);
+    }
     Bounds both = extent.surface;
     both.Add(group.intersects() ? extent.outside : extent.inside);
     if (both.IsFinite()) {
@@ -129,7 +140,20 @@ void Geometry::PlantTree(Assembly& group) const {
     (GateOf(id).IsFinite() ? gated : group.unboxed).push_back(member);
     return {};
   };
-  group.tree = Bvh(group.members.size(), box_of, stage_.threads);
+  group.is_small = group.members.size() <= kMembersOfASmallGroup;
+  group.tree = Bvh(
+      group.members.size(),
+      [&](uint32_t member) {
+        const Bounds bounds = box_of(member);
+        if (group.is_small && !bounds.IsEmpty()) {
+          const auto [low, high] = PartBox(bounds, 0);
+          group.boxed.push_back(
+              {{low.x, low.y, low.z, high.x, high.y, high.z}, member});
+        }
+        return bounds;
+      },
+      stage_.threads);
+  group.is_small &= gated.empty();
   if (gated.empty()) return;
   Bvh gates(gated.size(), [&](uint32_t gate) {
     return From(center_, GateOf(group.members[gated[gate]]));

@@ -25,6 +25,16 @@ struct Geometry::Assembly {
     Bvh gates;
   };
 
+  struct Boxed {
+    TILERAY_INLINE Mask Holds(const Vec3<Float>& points) const {
+      return (points.x >= box[0]) & (points.x <= box[3]) &
+             (points.y >= box[1]) & (points.y <= box[4]) &
+             (points.z >= box[2]) & (points.z <= box[5]);
+    }
+    float box[6];
+    uint32_t member;
+  };
+
   // Calls visit(member, lanes) as Bvh::Traverse does, with a place in
   // `members`.
   template <bool kNearFirst = true, typename Visit>
@@ -36,7 +46,23 @@ struct Geometry::Assembly {
     }
     AlongRaysInTree<kNearFirst>(rays, stretch, lanes, visit);
   }
-  // The same, without the unboxed members.
+  // The same for a small group, whose members are not worth sorting.
+  template <typename Visit>
+  TILERAY_INLINE void AlongRaysInOrder(BoxRays& rays, const Stretch& stretch,
+                                       const Mask& lanes,
+                                       const Visit& visit) const {
+    for (const uint32_t member : unboxed) {
+      if (None(lanes)) return;
+      visit(member, Mask(lanes));
+    }
+    for (const Boxed& it : boxed) {
+      Float near(stretch.after);
+      Float far(stretch.before);
+      const Mask meets = lanes & rays.Meet(it.box, near, far);
+      if (Any(meets)) visit(it.member, meets);
+    }
+  }
+  // As AlongRays, without the unboxed members.
   template <bool kNearFirst = true, typename Visit>
   TILERAY_INLINE void AlongRaysInTree(BoxRays& rays, const Stretch& stretch,
                                       const Mask& lanes,
@@ -88,6 +114,17 @@ struct Geometry::Assembly {
       visit(member, Mask(lanes));
     }
     if (always_asked.size() == members.size()) return;
+    if (!is_small) return AroundPointsInTree(points, lanes, visit);
+    const Vec3<Float> rounded = Convert<Float>(points);
+    for (const Boxed& it : boxed) {
+      const Mask near = lanes & it.Holds(rounded);
+      if (Any(near) && asked_by_box[it.member] != 0) visit(it.member, near);
+    }
+  }
+  template <typename Visit>
+  [[gnu::noinline]] void AroundPointsInTree(const Vec3<Double>& points,
+                                            const Mask& lanes,
+                                            const Visit& visit) const {
     tree.VisitAround(points, lanes, [&](uint32_t member, Mask near) {
       if (asked_by_box[member] != 0) visit(member, near);
     });
@@ -113,7 +150,12 @@ struct Geometry::Assembly {
   // The other members, with those of small groups of the same operation.
   std::vector<Id<Object>> members;
 
+  // For trees: of an intersection, a box that may be tighter than `extent`.
+  Bounds held = Bounds::Everything();
+
   Bvh tree;
+  bool is_small = false;
+  std::vector<Boxed> boxed;  // If it is small, the tree's boxes again.
   std::vector<Capsule> capsules;
   std::vector<uint32_t> unboxed;
   std::unique_ptr<Gated> gated;  // Null in nearly all, which stay small.

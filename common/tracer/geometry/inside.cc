@@ -15,7 +15,10 @@ Mask Geometry::Inside(Id<Object> id, const Vec3<Double>& points,
   if (object.shape_table == Group::kTable) {
     const Assembly& group = *groups_[object.shape];
     inside =
-        KeptByMembers(group, points, group.core.Holds(points, lanes), kNoIndex);
+        group.core.is_everything() ? lanes : group.core.Holds(points, lanes);
+    if (!group.members.empty() && Any(inside)) {
+      inside = KeptByMembers(group, points, inside, kNoIndex);
+    }
     if (!group.intersects()) inside ^= lanes;
   } else if ((traits_[id.index] & kSheet) != 0) {
     return Mask(false);
@@ -62,7 +65,9 @@ Mask Geometry::KeptByMembers(const Assembly& group, const Vec3<Double>& points,
     if (member == except ||
         (objects_[group.members[member].index].flags & hidden) != 0)
       return false;
-    const Mask inside = Inside(group.members[member], points, near);
+    Mask inside;
+    [[clang::always_inline]] inside =
+        Inside(group.members[member], points, near);
     const Mask refused = group.intersects() ? near ^ inside : inside;
     lanes ^= refused;
     return Any(refused);

@@ -70,30 +70,28 @@ struct Geometry::Search {
                             Min(exit * (1 + 1e-13) + kEpsilon, stretch.before)};
     Hits hits;
     Search inner = {
-        narrow, lanes,   rays, boxes, best == nullptr ? nullptr : &hits,
-        hidden, geometry};
+        narrow, lanes,    rays,  boxes, best == nullptr ? nullptr : &hits,
+        hidden, geometry, filter};
     look(inner, lanes);
     lanes = best == nullptr ? lanes ^ inner.live : inner.Finish();
     if (Any(lanes)) Offer(hits, hits.object, lanes);
     return lanes;
   }
 
-  // Offers the first hits of `look` whose points `keep` accepts.
+  // Has `look` offer only the hits whose points `keep` accepts. The leaves ask
+  // as they go, so nothing is searched again after a refusal.
   template <typename Look, typename Keep>
-  TILERAY_INLINE void Filter(Mask lanes, const Look& look, const Keep& keep) {
-    Hits hits;
-    Search next = {stretch, lanes, rays, boxes, &hits, hidden, geometry};
-    while (true) {
-      look(next, lanes);
-      lanes = next.Finish();
-      if (None(lanes)) return;
-      const Mask kept = keep(rays.At(hits.distance), lanes);
-      if (Any(kept)) Offer(hits, hits.object, kept);
-      lanes ^= kept;
-      if (None(lanes)) return;
-      next.stretch = {hits.distance, stretch.before};
-      hits.object = kNoIndex;
-    }
+  TILERAY_INLINE void Filter(const Look& look, const Keep& keep) {
+    const HitFilter* outer = filter;
+    const auto accepts = [&](const Double& distance, Mask lanes) {
+      lanes = keep(rays.At(distance), lanes);
+      return outer == nullptr || None(lanes) ? lanes
+                                             : (*outer)(distance, lanes);
+    };
+    const HitFilter both = accepts;
+    filter = &both;
+    look();
+    filter = outer;
   }
 
   Stretch stretch;
@@ -103,7 +101,8 @@ struct Geometry::Search {
   Hits* best;  // Null if any hit will do.
   HiddenFlags hidden;
   const Geometry& geometry;
-  Mask contested = Mask(false);  // The best hit may touch another.
+  const HitFilter* filter = nullptr;  // Of the solids that are being searched.
+  Mask contested = Mask(false);       // The best hit may touch another.
 };
 
 TILERAY_INLINE bool Geometry::IsHidden(Id<Object> id,
@@ -121,25 +120,15 @@ void Geometry::SearchLeaf(Id<Object> id, Search& search, Mask lanes) const {
     rays = &local;
   }
   const Shapes& kind = shapes(object);
-  if (search.best == nullptr) {
+  if (search.best == nullptr && search.filter == nullptr) {
     search.live &= !kind.Blocks(object.shape, *rays, search.stretch, lanes);
     return;
   }
   ShapeHits hits;
-  lanes = kind.Intersect(object.shape, *rays, search.stretch, lanes, hits);
-  if (Any(lanes)) search.Offer(hits, id.index, lanes);
-}
-
-void Geometry::SearchLeafWhere(Id<Object> id, Search& search, Mask lanes,
-                               HitFilter keep) const {
-  CountLanes(LaneStage::kShapeTest, lanes);
-  const Object& object = objects_[id.index];
-  ShapeHits hits;
-  lanes = shapes(object).IntersectKept(
-      object.shape,
-      object.transform ? search.rays.Mapped(scene_[object.transform].to_local)
-                       : search.rays,
-      search.stretch, lanes, keep, hits);
+  lanes = search.filter == nullptr
+              ? kind.Intersect(object.shape, *rays, search.stretch, lanes, hits)
+              : kind.IntersectKept(object.shape, *rays, search.stretch, lanes,
+                                   *search.filter, hits);
   if (Any(lanes)) search.Offer(hits, id.index, lanes);
 }
 
@@ -168,33 +157,31 @@ void Geometry::SearchMembers(const Assembly& group, Search& search,
       group.operation == Group::Operation::kUnion || group.members.size() == 1;
   const bool is_crowded = group.members.size() > kFewMembers;
   Refusers recent = {kNoIndex, kNoIndex, kNoIndex, kNoIndex};
-  group.AlongRays(
-      search.boxes, search.stretch, lanes, [&](uint32_t member, Mask near) {
-        const Id<Object> id = group.members[member];
-        if (!group.intersects() && IsHidden(id, search.hidden)) return;
-        const auto keep = [&](const Vec3<Double>& points, Mask hit) {
-          return KeptByMembers(group, points, hit, member,
-                               group.intersects() ? 0 : search.hidden,
-                               is_crowded ? &recent : nullptr);
-        };
-        const Object& object = objects_[id.index];
-        if (keeps_all) {
-          SearchObject(id, search, near);
-        } else if (Cancelled()) {
-          lanes = Mask(false);
-        } else if (object.shape_table == Group::kTable || object.limits) {
-          search.Filter(
-              near,
-              [&](Search& next, Mask left) { SearchObject(id, next, left); },
-              keep);
-        } else {
-          SearchLeafWhere(id, search, near,
-                          [&](const Double& distance, Mask hit) {
-                            return keep(search.rays.At(distance), hit);
-                          });
-        }
-        if (search.best == nullptr) lanes &= search.live;
-      });
+  const auto visit = [&](uint32_t member, Mask near) {
+    const Id<Object> id = group.members[member];
+    if (!group.intersects() && IsHidden(id, search.hidden)) return;
+    if (keeps_all) {
+      SearchObject(id, search, near);
+    } else if (Cancelled()) {
+      lanes = Mask(false);
+    } else {
+      search.Filter([&] { SearchObject(id, search, near); },
+                    [&](const Vec3<Double>& points, Mask hit) {
+                      return KeptByMembers(
+                          group, points, hit, member,
+                          group.intersects() ? 0 : search.hidden,
+                          is_crowded ? &recent : nullptr);
+                    });
+    }
+    if (search.best == nullptr) lanes &= search.live;
+  };
+  if (group.is_small && group.operation != Group::Operation::kUnion) {
+    group.AlongRaysInOrder(search.boxes, search.stretch, lanes, visit);
+  } else {
+    [&]() __attribute__((noinline)) {
+      group.AlongRays(search.boxes, search.stretch, lanes, visit);
+    }();
+  }
 }
 
 void Geometry::SearchGroup(const Assembly& group, Search& search,
@@ -212,6 +199,10 @@ void Geometry::SearchGroup(const Assembly& group, Search& search,
     if (!group.members.empty()) {
       kept = KeptByMembers(group, search.rays.At(distance), kept, kNoIndex);
     }
+    if (search.filter != nullptr && Any(kept)) {
+      kept = (*search.filter)(distance, kept);
+    }
+    if (None(kept)) return;
     search.OfferEnd(distance, name, kept);
     lanes ^= kept;
   };
@@ -261,16 +252,14 @@ void Geometry::SearchLimited(Id<Object> id, Search& search, Mask lanes) const {
     if (None(lanes)) return;
   }
 
-  const auto look = [&](Search& next, Mask left) {
-    SearchUnlimited(id, next, left);
-  };
-  search.Within(
-      within.entry, within.exit, lanes, [&](Search& inner, Mask left) {
-        if (prepared.other_clips.empty()) return look(inner, left);
-        inner.Filter(left, look, [&](const Vec3<Double>& points, Mask hit) {
-          return InsideAll(prepared.other_clips, points, hit);
-        });
-      });
+  search.Within(within.entry, within.exit, lanes,
+                [&](Search& inner, Mask left) {
+                  const auto look = [&] { SearchUnlimited(id, inner, left); };
+                  if (prepared.other_clips.empty()) return look();
+                  inner.Filter(look, [&](const Vec3<Double>& points, Mask hit) {
+                    return InsideAll(prepared.other_clips, points, hit);
+                  });
+                });
 }
 
 Mask Geometry::Intersect(const Rays& rays, const Stretch& stretch, Mask lanes,
