@@ -4,6 +4,7 @@
 
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 
 namespace tileray {
 
@@ -86,6 +87,22 @@ Mask ConvexRegion::Holds(const Vec3<Double>& points, Mask lanes) const {
                                    ? points
                                    : solid.placement->to_local.Point(points),
                                solid.placement, lanes);
+  }
+  return lanes;
+}
+
+Mask ConvexRegion::MayMeet(const Shaft& shaft, Mask lanes) const {
+  for (const Face& face : faces_) {
+    lanes &= shaft.Reaches(face.normal, face.distance + kEpsilon);
+  }
+  // A convex shape's MayBlock holds for a shaft within it, too.
+  for (const Solid& solid : solids_) {
+    if (None(lanes)) break;
+    lanes =
+        solid.placement == nullptr
+            ? solid.kind->MayBlock(solid.shape, shaft, lanes)
+            : solid.kind->MayBlock(
+                  solid.shape, shaft.Mapped(solid.placement->to_local), lanes);
   }
   return lanes;
 }

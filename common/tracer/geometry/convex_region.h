@@ -32,6 +32,8 @@ class ConvexRegion {
   Mask Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
             Passage& passage) const;
   Mask Holds(const Vec3<Double>& points, Mask lanes) const;
+  // The lanes for which some line of the shaft may be in the region.
+  Mask MayMeet(const Shaft& shaft, Mask lanes) const;
 
  private:
   struct Face {

@@ -137,7 +137,7 @@ Mask Geometry::MayBlock(Id<Object> id, const Shaft& shaft,
 
 Mask Geometry::MayBlock(const Assembly& group, const Shaft& shaft,
                         const Shaft& centered, Mask lanes) const {
-  if (!group.core.is_everything()) return lanes;
+  if (!group.core.is_everything()) return group.core.MayMeet(shaft, lanes);
   Mask clear = lanes;
   const auto visit = [&](uint32_t member, Mask near) {
     const Id<Object> id = group.members[member];

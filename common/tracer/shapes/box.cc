@@ -1,5 +1,6 @@
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
 
@@ -36,6 +37,10 @@ class Boxes final : public ConvexShapes<Boxes, Box> {
     }
     passage = {entry, exit, entry_face, exit_face};
     return lanes & (entry <= exit);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes & shaft.Touches(SurfaceBounds(shape));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

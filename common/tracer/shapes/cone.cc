@@ -1,5 +1,6 @@
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
 
@@ -172,6 +173,21 @@ class Cones final : public TableOfShapes<Cone> {
   Mask Pass(uint32_t shape, const Rays& rays, Mask lanes,
             Passage& passage) const override {
     return PassSolid(record(shape), rays, lanes, passage);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    const Cone& cone = record(shape);
+    const Vec3d cap = cone.base + cone.axis * cone.length;
+    lanes &= shaft.Reaches(cone.axis, Dot(cone.axis, cap)) &
+             shaft.Reaches(-cone.axis, -Dot(cone.axis, cone.base));
+    if (None(lanes)) return lanes;
+    const Vec3<Double> normal = shaft.PartingNormal(cone.base, cap - cone.base);
+    const Double across = Length(Cross(normal, cone.axis));
+    return lanes &
+           shaft.Reaches(
+               normal,
+               Max(Dot(normal, cone.base) + across * Abs(cone.base_radius),
+                   Dot(normal, cap) + across * Abs(cone.cap_radius)));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

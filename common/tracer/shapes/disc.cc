@@ -1,4 +1,5 @@
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
 
@@ -19,6 +20,11 @@ class Discs final : public TableOfShapes<Disc> {
     return lanes & stretch.Holds(hits.distance) &
            (reach_sq <= disc.radius * disc.radius) &
            (reach_sq >= disc.hole_radius * disc.hole_radius);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    const Disc& disc = record(shape);
+    return lanes & shaft.Crosses(disc.normal, Dot(disc.normal, disc.center));
   }
 
   // The whole half-space behind it.

@@ -1,6 +1,7 @@
 #include "common/math/lane_math.h"
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/basic_shapes.h"
 #include "common/tracer/shapes/table_of_shapes.h"
 
@@ -28,6 +29,14 @@ class Spheres final : public ConvexShapes<Spheres, Sphere> {
     const Double scale = 1 / speed_sq;
     passage = {(closest - chord) * scale, (closest + chord) * scale, 0, 0};
     return lanes;
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    const Sphere& sphere = record(shape);
+    const Vec3<Double> normal = shaft.PartingNormal(sphere.center, {0, 0, 0});
+    return lanes &
+           shaft.Reaches(normal, Dot(normal, sphere.center) +
+                                     Length(normal) * Abs(sphere.radius));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

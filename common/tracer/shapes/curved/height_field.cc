@@ -4,6 +4,7 @@
 #include "common/math/lane_rows.h"
 #include "common/math/scalar_math.h"
 #include "common/tracer/accel/box_tests.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/height_tree.h"
 #include "common/tracer/shapes/curved/spans.h"
@@ -338,6 +339,10 @@ class HeightFields final : public Shapes {
     ShapeHits hits;
     return terrains_[shape].Intersect(rays, stretch, lanes, /*any_hit=*/true,
                                       hits);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes & shaft.Touches(SurfaceBounds(shape));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "common/math/lane_roots.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/longitude.h"
 #include "common/tracer/shapes/curved/region.h"
@@ -377,6 +378,10 @@ class Lathes final : public Shapes {
     ShapeHits hits;
     return profiles_[shape].Intersect(rays, stretch, lanes, /*any_hit=*/true,
                                       hits);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes & shaft.Touches(SurfaceBounds(shape));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

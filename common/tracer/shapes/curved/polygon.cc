@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/region.h"
 
@@ -28,6 +29,11 @@ class Polygons final : public Shapes {
       return rays.origin[axis] + rays.direction[axis] * hits.distance;
     };
     return regions_[shape].Holds(along(1), along(2), lanes);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes &
+           shaft.Crosses(polygons_[shape].normal, polygons_[shape].distance);
   }
 
   bool IsSolid(uint32_t /*shape*/) const override { return false; }

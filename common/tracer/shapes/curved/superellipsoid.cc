@@ -5,6 +5,7 @@
 
 #include "common/math/lane_math.h"
 #include "common/math/scalar_math.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/curved/convex.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/spans.h"
@@ -188,6 +189,10 @@ class Superellipsoids final : public Shapes {
     return Max(record.east_west, record.north_south) <= 2
                ? search.Convex(wanted, lanes, hits.distance)
                : search.Pinched(wanted, lanes, hits.distance);
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes & shaft.Touches(SurfaceBounds(shape));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

@@ -1,5 +1,6 @@
 #include "common/math/lane_math.h"
 #include "common/math/lane_roots.h"
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/shapes/curved/curved_shapes.h"
 #include "common/tracer/shapes/curved/longitude.h"
 #include "common/tracer/shapes/curved/spans.h"
@@ -94,6 +95,10 @@ class Tori final : public Shapes {
                            : FirstRoot(quartic, search, hidden, hits.distance);
     }
     return found;
+  }
+
+  Mask MayBlock(uint32_t shape, const Shaft& shaft, Mask lanes) const override {
+    return lanes & shaft.Touches(SurfaceBounds(shape));
   }
 
   Mask Inside(uint32_t shape, const Vec3<Double>& points,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "common/tracer/accel/shaft.h"
 #include "common/tracer/built_stage.h"
 #include "gtest/gtest.h"
 #include "tests/support/scenes.h"
@@ -35,6 +36,11 @@ const Specimen kSpecimens[] = {
     {"Box", "box { -1, <0.5, 1, 0.8> }"},
     {"Cylinder", "cylinder { -1, 1, 0.6 }"},
     {"Cone", "cone { -y, 1, y, 0.2 }"},
+    {"PointedCone", "cone { -y, 0, y, 1.2 }"},
+    {"DoubleCone", "cone { -y, 1, y, -0.7 }"},
+    {.name = "OpenCone",
+     .statement = "cone { -y, 1, y, 0.2 open }",
+     .leaks = true},
     {.name = "Disc",
      .statement = "disc { 0, <1, 2, 3>, 1, 0.3 }",
      .leaks = true},
@@ -42,6 +48,11 @@ const Specimen kSpecimens[] = {
     {"Mesh",
      "mesh2 { vertex_vectors { 4, -1, x, y, z } face_indices { 4, "
      "<0,1,2>, <0,1,3>, <0,2,3>, <1,2,3> } inside_vector <1,2,3> }"},
+    {"BipyramidMesh",
+     "mesh { #for (I, 0, 8) #for (Top, -1, 1, 2) triangle { Top * y, "
+     "vrotate(x, 40 * I * y), vrotate(x, mod(40 * I + 40, 360) * y) } #end "
+     "#end "
+     "inside_vector <1, -3, 2> }"},
     {"Torus", "torus { 1, 0.4 }"},
     {"Quadric", "quadric { <1, -2, 3>, <0.3, 0, 0.2>, <0, 0.1, 0>, -0.5 }"},
     {"Polygon",
@@ -73,6 +84,15 @@ const Specimen kSpecimens[] = {
     {"LinearPrism",
      "prism { -1, 1, 9, <-1,-1>, <1,-1>, <1,1>, <-1,1>, <-1,-1>,"
      "<0,0>, <0.5,0>, <0,0.5>, <0,0> }"},
+    {"ConvexPrism",
+     "prism { -1, 0.5, 7, <-1,-1>, <0,-1>, <1,-1>, <1.2,0.5>, <0,1>, <-1,0.4>, "
+     "<-1,-1> }"},
+    {"Pyramid",
+     "prism { conic_sweep 0, 1.5, 4, <-1,-0.5>, <0,1>, <1,-0.6>, <-1,-0.5> "
+     "translate -y }"},
+    {"Pentagram",
+     "prism { -1, 1, 6, <0,1>, <0.6,-0.8>, <-1,0.3>, <1,0.3>, <-0.6,-0.8>, "
+     "<0,1> }"},
     {"CubicPrism",
      "prism { cubic_spline -0.5, 0.5, 8, <0,0.2>, <-1,-1>, "
      "<1,-1>, <1,1>, <-1,1>, <0,0.2>, <-1,-1>, <1,-1> }"},
@@ -97,6 +117,13 @@ const Specimen kSpecimens[] = {
     {"CrowdedBlob",
      "blob { threshold 0.6 #declare R = seed(3); #for (I, 1, 150) "
      "sphere { <rand(R), rand(R), rand(R)> * 2 - 1, 0.3, 1 } #end }",
+     1e-4},
+    {"MixedBlob",
+     "blob { threshold 0.4 #declare R = seed(5); #for (I, 1, 12) "
+     "#declare P = <rand(R), rand(R), rand(R)> * 2 - 1; "
+     "cylinder { P, P * (1 - I / 12) + 0.1, 0.3, 1 } sphere { P / 2, 0.3, -1 } "
+     "sphere { 0, 0.5, 1.2 scale <1, 0.7, 1.4> rotate 30 * I translate -P } "
+     "#end }",
      1e-4},
     {.name = "HeightField",
      .statement = "height_field { function 70, 45 { 0.5 + 0.4 * sin(9 * x) * "
@@ -332,6 +359,29 @@ TEST_P(EveryShapeTest, ShadowRaysAgreeWithOthers) {
                              occlusion);
     EXPECT_EQ(Any(occlusion.blocked),
               Trace(ray, kMinHitDistance, kLight).has_value());
+  }
+}
+
+TEST_P(EveryShapeTest, ShaftThatIsCalledClearHoldsNoHit) {
+  const std::vector<Ray> rays = RandomRays();
+  for (size_t i = 1; i < rays.size(); ++i) {
+    const Answer hit = Trace(rays[i]);
+    const Vec3d point = hit ? rays[i].At(hit->distance) : rays[i].origin;
+    const Bounds light =
+        Bounds::Around(rays[i - 1].At(-2), Abs(rays[i].direction) * 0.5);
+    constexpr double kStart = 1e-4;
+    if (Any(stage_.geometry->MayBlock(object_, Shaft(point, light, kStart),
+                                      Mask::First(1)))) {
+      continue;
+    }
+    for (int corner = 0; corner < 27; ++corner) {
+      const Vec3d share =
+          Convert<double>(Vec3<int>{corner % 3, corner / 3 % 3, corner / 9}) /
+          2;
+      const Vec3d way = light.low + (light.high - light.low) * share - point;
+      const double length = Length(way);
+      ASSERT_FALSE(Trace({point, way / length}, kStart * length, length)) << i;
+    }
   }
 }
 
