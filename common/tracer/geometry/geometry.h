@@ -204,8 +204,6 @@ class Geometry final : public InsideTest {
   void SearchGroup(const Assembly& group, Search& search, Mask lanes) const;
   void SearchMembers(const Assembly& group, Search& search, Mask lanes) const;
   void SearchLeaf(Id<Object> id, Search& search, Mask lanes) const;
-  void SearchLeafWhere(Id<Object> id, Search& search, Mask lanes,
-                       HitFilter keep) const;
   bool IsHidden(Id<Object> id, HiddenFlags hidden) const;
   // Looks for other objects that touch the one that was hit, at the hit.
   void FindTwins(const Rays& rays, Mask lanes, HiddenFlags hidden,
