@@ -4,9 +4,17 @@
 
 #include "common/math/scalar_math.h"
 #include "common/scene/basic_shapes.h"
+#include "common/tracer/accel/largest_axis.h"
 #include "common/tracer/accel/shaft.h"
 
 namespace tileray {
+namespace {
+
+TILERAY_INLINE Mask Overlaps(const Passage& passage, const Stretch& stretch) {
+  return Max(passage.entry, stretch.after) <= Min(passage.exit, stretch.before);
+}
+
+}  // namespace
 
 bool ConvexRegion::Add(const Scene& scene, Id<Object> leaf, const Shapes& kind,
                        bool outside) {
@@ -23,7 +31,11 @@ bool ConvexRegion::Add(const Scene& scene, Id<Object> leaf, const Shapes& kind,
       normal = placement->to_local.Transposed(normal);
     }
     const double scale = (inverted ? -1 : 1) / Length(normal);
-    faces_.push_back({normal * scale, distance * scale, name});
+    const int axis = LargestAxis(Abs(normal));
+    const bool is_square =
+        normal[(axis + 1) % 3] == 0 && normal[(axis + 2) % 3] == 0;
+    faces_.push_back(
+        {normal * scale, distance * scale, name, is_square ? axis : -1});
     return true;
   }
   if (inverted || !kind.IsConvex(object.shape)) return false;
@@ -36,8 +48,24 @@ void ConvexRegion::PreferEarlier() {
   std::ranges::reverse(solids_);
 }
 
+TILERAY_INLINE Mask ConvexRegion::Solid::Pass(const Rays& rays, Mask lanes,
+                                              Passage& passage) const {
+  lanes =
+      placement == nullptr
+          ? kind->Pass(shape, rays, lanes, passage)
+          : kind->Pass(shape, rays.Mapped(placement->to_local), lanes, passage);
+  if (None(lanes)) return lanes;
+  passage.entry_part |= name;
+  passage.exit_part |= name;
+  return lanes;
+}
+
 Mask ConvexRegion::Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
                         Passage& passage) const {
+  if (faces_.empty() && solids_.size() == 1) {
+    lanes = solids_.front().Pass(rays, lanes, passage);
+    return None(lanes) ? lanes : lanes & Overlaps(passage, stretch);
+  }
   Passage common = {-kInfinity, kInfinity, 0, 0};
   const auto narrow = [&](const Passage& other) {
     common.entry_part = Select(other.entry >= common.entry, other.entry_part,
@@ -48,28 +76,28 @@ Mask ConvexRegion::Pass(const Rays& rays, const Stretch& stretch, Mask lanes,
     common.exit = Min(other.exit, common.exit);
   };
   const auto is_over = [&] {
-    lanes &=
-        (Max(common.entry, stretch.after) <= Min(common.exit, stretch.before));
+    lanes &= Overlaps(common, stretch);
     return None(lanes);
   };
 
   size_t count = 0;
   for (const Face& face : faces_) {
-    common.Cut(face.distance - Dot(face.normal, rays.origin),
-               Dot(face.normal, rays.direction), face.name);
+    if (face.axis >= 0) {
+      const double sign = face.normal[face.axis];
+      common.Cut(face.distance - sign * rays.origin[face.axis],
+                 sign * rays.direction[face.axis], face.name);
+    } else {
+      common.Cut(face.distance - Dot(face.normal, rays.origin),
+                 Dot(face.normal, rays.direction), face.name);
+    }
     ++count;
     if ((count % 4 == 0 || count == faces_.size()) && is_over()) return lanes;
   }
   for (const Solid& solid : solids_) {
     Passage own;
-    lanes = solid.placement == nullptr
-                ? solid.kind->Pass(solid.shape, rays, lanes, own)
-                : solid.kind->Pass(solid.shape,
-                                   rays.Mapped(solid.placement->to_local),
-                                   lanes, own);
+    lanes = solid.Pass(rays, lanes, own);
     if (None(lanes)) return lanes;
-    narrow({own.entry, own.exit, own.entry_part | solid.name,
-            own.exit_part | solid.name});
+    narrow(own);
     if (is_over()) return lanes;
   }
   passage = common;

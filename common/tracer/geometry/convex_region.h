@@ -40,8 +40,11 @@ class ConvexRegion {
     Vec3d normal;
     double distance;
     uint32_t name;
+    int axis;  // That it is square to, or -1.
   };
   struct Solid {
+    Mask Pass(const Rays& rays, Mask lanes, Passage& passage) const;
+
     const Shapes* kind;
     const Transform* placement;
     uint32_t shape;

@@ -1,7 +1,6 @@
 #include <bit>
 #include <vector>
 
-#include "common/math/lane_rows.h"
 #include "common/math/scalar_math.h"
 #include "common/tracer/accel/box_tests.h"
 #include "common/tracer/accel/shaft.h"
@@ -16,10 +15,12 @@ namespace {
 constexpr double kOverlap = 1e-7;
 
 // Through a pointer, since indexing a vector copies all of it first.
-TILERAY_INLINE double LaneOf(const Double& values, int lane) {
-  return reinterpret_cast<const double*>(&values)[lane];
+template <typename T>
+TILERAY_INLINE T LaneOf(const Lanes<T>& values, int lane) {
+  return reinterpret_cast<const T*>(&values)[lane];
 }
-TILERAY_INLINE Vec3d LaneOf(const Vec3<Double>& v, int lane) {
+template <typename T>
+TILERAY_INLINE Vec3<T> LaneOf(const Vec3<Lanes<T>>& v, int lane) {
   return {LaneOf(v.x, lane), LaneOf(v.y, lane), LaneOf(v.z, lane)};
 }
 
@@ -64,18 +65,20 @@ class Tracks {
         entry_(Convert<Float>(rays.At(span.low))),
         step_(Convert<Float>(rays.direction)),
         length_(span.high - span.low),
-        cells_per_height_(32 / relief),
-        entries_({entry_.x, entry_.y, entry_.z, length_}),
-        steps_({step_.x, step_.y, step_.z, 0}) {}
+        cells_per_height_(32 / relief) {}
 
   // The first of the lanes, and those that keep close to it.
   TILERAY_INLINE Beam NextBeam(uint32_t bits, SweptBox& box) const {
     using Corner = SweptBox::Corner;
     const int leader = std::countr_zero(bits);
     const double start = LaneOf(span_.low, leader);
-    const Corner first = entries_[leader];
-    const float length = first.w;
-    const Corner last = first + steps_[leader] * length;
+    const auto leaders = [&](const Vec3<Float>& v) {
+      const auto [x, y, z] = LaneOf(v, leader);
+      return Corner{x, y, z, 0};
+    };
+    const float length = LaneOf(length_, leader);
+    const Corner first = leaders(entry_);
+    const Corner last = first + leaders(step_) * length;
 
     const Float lag(span_.low - start);
     const auto close = [&](const Float& way, const Corner& to, float cells) {
@@ -94,15 +97,12 @@ class Tracks {
     const float from = Least(lag, lanes);
     const float to = -Least(-(lag + length_), lanes);
     const auto box_at = [&](float way) __attribute__((always_inline)) {
+      const auto least = [&](const Vec3<Float>& v) {
+        return Corner{Least(v.x, lanes), Least(v.y, lanes), Least(v.z, lanes),
+                      0};
+      };
       const Vec3<Float> points = entry_ + step_ * (way - lag);
-      const RowsOfColumns<float> rows(
-          {Select(lanes, points.x, points.x[leader]),
-           Select(lanes, points.y, points.y[leader]),
-           Select(lanes, points.z, points.z[leader]), 0});
-      SweptBox::Box hull = {rows[0], rows[0]};
-#pragma unroll
-      for (int lane = 1; lane < kLanes; ++lane) hull.Add(rows[lane]);
-      return hull;
+      return SweptBox::Box{least(points), -least(-points)};
     };
     box = {box_at(from), box_at(to)};
     return {bits, start + from, to - from};
@@ -116,7 +116,6 @@ class Tracks {
   Vec3<Float> entry_, step_;
   Float length_;
   float cells_per_height_;  // In deciding what is close.
-  RowsOfColumns<float> entries_, steps_;
 };
 
 // Works in the grid's frame: a cell is one unit square, and heights are in

@@ -31,10 +31,6 @@ TILERAY_INLINE Vector Greater(const Vector& a, const Vector& b) {
 struct SweptBox {
   using Corner = Quad<float>;  // The fourth number is not used.
   struct Box {
-    TILERAY_INLINE void Add(const Corner& point) {
-      low = Lesser(low, point);
-      high = Greater(high, point);
-    }
     Corner low, high;
   };
   Box first, last;

@@ -5,8 +5,16 @@
 namespace tileray {
 namespace {
 
+bool IsUpright(const Quadric& quadric) {
+  return quadric.mixed == Vec3d{0, 0, 0};
+}
+
 // The terms of second order.
 TILERAY_INLINE Double Form(const Quadric& quadric, const Vec3<Double>& p) {
+  if (IsUpright(quadric)) {
+    return p.x * (quadric.squares.x * p.x) + p.y * (quadric.squares.y * p.y) +
+           p.z * p.z * quadric.squares.z;
+  }
   return p.x * (quadric.squares.x * p.x + quadric.mixed.x * p.y +
                 quadric.mixed.y * p.z) +
          p.y * (quadric.squares.y * p.y + quadric.mixed.z * p.z) +
@@ -20,10 +28,11 @@ TILERAY_INLINE Double ValueAt(const Quadric& quadric, const Vec3<Double>& p) {
 TILERAY_INLINE Vec3<Double> GradientAt(const Quadric& quadric,
                                        const Vec3<Double>& p) {
   const Vec3d& mixed = quadric.mixed;
-  return quadric.squares * 2 * p + quadric.linear +
-         Vec3<Double>{mixed.x * p.y + mixed.y * p.z,
-                      mixed.x * p.x + mixed.z * p.z,
-                      mixed.y * p.x + mixed.z * p.y};
+  const Vec3<Double> upright = quadric.squares * 2 * p + quadric.linear;
+  if (IsUpright(quadric)) return upright;
+  return upright + Vec3<Double>{mixed.x * p.y + mixed.y * p.z,
+                                mixed.x * p.x + mixed.z * p.z,
+                                mixed.y * p.x + mixed.z * p.y};
 }
 
 // The roots along each line, in order. `least_square` bounds the first of its
