@@ -156,7 +156,7 @@ class PlyReader {
   absl::StatusOr<Model> ReadAll(const std::vector<Element>& elements) && {
     for (const Element& element : elements) {
       if (element.count == 0 || element.properties.empty()) continue;
-      const absl::Status status =
+      absl::Status status =
           element.name == "vertex" ? ReadVertices(element) : ReadFaces(element);
       if (!status.ok()) return status;
     }

@@ -111,7 +111,7 @@ absl::StatusOr<Model> ReadTextStl(std::string_view contents) {
     if (!Is(word, "solid")) return words.Expected("'solid'");
     words.RestOfLine();
     while (Is(word = words.Next(), "facet")) {
-      const absl::Status facet = ReadFacet(words, corners, builder);
+      absl::Status facet = ReadFacet(words, corners, builder);
       if (!facet.ok()) return facet;
     }
     if (!Is(word, "endsolid") && !Is(word, "end")) {
@@ -136,7 +136,7 @@ absl::StatusOr<Model> ReadBinaryStl(std::FILE& file, uint64_t size) {
   uint64_t count = Load<uint32_t>(bytes, kTitleBytes);
   // Some writers never go back to fill in the count.
   if (count == 0 && size == kHeaderBytes + held * kFacetBytes) count = held;
-  const absl::Status miscounted = absl::InvalidArgumentError(absl::StrCat(
+  absl::Status miscounted = absl::InvalidArgumentError(absl::StrCat(
       "its header promises ", count, " triangles, but it holds ", held));
   if (count > held) return miscounted;
   if (count > kMaxMeshEntries) return TooManyTriangles();

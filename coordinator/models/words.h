@@ -4,6 +4,7 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,10 +22,10 @@ template <typename T>
 std::optional<T> ToNumber(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   T number = 0;
-  const char* const end = word.data() + word.size();
+  const char* const start = std::to_address(word.begin());
+  const char* const end = start + word.size();
   const bool is_whole =
-      !word.empty() &&
-      fast_float::from_chars(word.data(), end, number).ptr == end;
+      !word.empty() && fast_float::from_chars(start, end, number).ptr == end;
   return is_whole ? std::optional(number) : std::nullopt;
 }
 

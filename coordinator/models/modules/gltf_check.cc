@@ -17,7 +17,8 @@ absl::Status Unsupported(const std::string& what) {
       "it uses ", what, ", which cannot be read; export it without"));
 }
 
-// Those of materials and lights leave the shape and the base colour as they are.
+// Those of materials and lights leave the shape and the base colour as they
+// are.
 bool IsUnderstood(const std::string& extension) {
   return extension == "KHR_draco_mesh_compression" ||
          extension == "KHR_texture_transform" ||
@@ -36,10 +37,12 @@ absl::Status CheckFeatures(json& root) {
   constexpr int kFloat = 5126;
   for (json& mesh : root["meshes"]) {
     for (json& primitive : mesh["primitives"]) {
-      for (const char* name : {"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1"}) {
+      for (const char* name :
+           {"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1"}) {
         const json& index = primitive["attributes"][name];
         if (index.is_number() &&
-            root["accessors"].at(index.get<size_t>())["componentType"] != kFloat) {
+            root["accessors"].at(index.get<size_t>())["componentType"] !=
+                kFloat) {
           return Unsupported(absl::StrCat("integers for ", name));
         }
       }
@@ -56,7 +59,8 @@ absl::Status CheckGltf(std::string_view contents) try {
     struct Header {
       uint32_t magic, version, length, text_length, text_type;
     } header = {};
-    std::memcpy(&header, contents.data(), std::min(sizeof header, contents.size()));
+    std::memcpy(&header, contents.data(),
+                std::min(sizeof header, contents.size()));
     if (contents.size() < std::max<size_t>(sizeof header, header.length)) {
       return absl::InvalidArgumentError("it is shorter than its header says");
     }
@@ -71,7 +75,8 @@ absl::Status CheckGltf(std::string_view contents) try {
   return absl::InvalidArgumentError(
       absl::StrCat("its JSON is cut off or broken at byte ", error.byte));
 } catch (const json::exception& error) {
-  return absl::InvalidArgumentError(absl::StrCat("it is not glTF: ", error.what()));
+  return absl::InvalidArgumentError(
+      absl::StrCat("it is not glTF: ", error.what()));
 }
 
 }  // namespace tileray

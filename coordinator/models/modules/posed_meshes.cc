@@ -13,13 +13,17 @@ aiMatrix3x3 ForNormals(const aiMatrix4x4& map) {
 // Assimp's targets hold whole vertices, not differences.
 void Morph(PosedMeshes::Posed& posed) {
   const aiMesh& mesh = posed.mesh;
-  for (const aiAnimMesh* target : std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
-    if (target->mWeight == 0 || target->mNumVertices != mesh.mNumVertices) continue;
+  for (const aiAnimMesh* target :
+       std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
+    if (target->mWeight == 0 || target->mNumVertices != mesh.mNumVertices)
+      continue;
     for (size_t i = 0; target->HasPositions() && i < posed.points.size(); ++i) {
-      posed.points[i] += target->mWeight * (target->mVertices[i] - mesh.mVertices[i]);
+      posed.points[i] +=
+          target->mWeight * (target->mVertices[i] - mesh.mVertices[i]);
     }
     for (size_t i = 0; target->HasNormals() && i < posed.normals.size(); ++i) {
-      posed.normals[i] += target->mWeight * (target->mNormals[i] - mesh.mNormals[i]);
+      posed.normals[i] +=
+          target->mWeight * (target->mNormals[i] - mesh.mNormals[i]);
     }
   }
 }
@@ -72,15 +76,18 @@ void PosedMeshes::Skin(Posed& posed) const {
   std::vector<aiVector3D> points(posed.points.size());
   std::vector<aiVector3D> normals(posed.normals.size());
   std::vector<float> totals(points.size());
-  for (const aiBone* bone : std::span(posed.mesh.mBones, posed.mesh.mNumBones)) {
+  for (const aiBone* bone :
+       std::span(posed.mesh.mBones, posed.mesh.mNumBones)) {
     const auto joint = placements_.find(bone->mName.C_Str());
     if (joint == placements_.end()) continue;
     const aiMatrix4x4 map = joint->second * bone->mOffsetMatrix;
     const aiMatrix3x3 of_normals = ForNormals(map);
-    for (const auto& [i, weight] : std::span(bone->mWeights, bone->mNumWeights)) {
+    for (const auto& [i, weight] :
+         std::span(bone->mWeights, bone->mNumWeights)) {
       totals[i] += weight;
       points[i] += weight * (map * posed.points[i]);
-      if (!normals.empty()) normals[i] += weight * (of_normals * posed.normals[i]);
+      if (!normals.empty())
+        normals[i] += weight * (of_normals * posed.normals[i]);
     }
   }
   for (size_t i = 0; i < points.size(); ++i) {

@@ -97,8 +97,8 @@ class ShapeTest(ModelTest):
 
     def test_a_concave_face_keeps_its_notch(self) -> None:
         outline: list[Point] = [(1, 0.5, 0), (0.5, 0.5, 0), (0.5, 1, 0), (0, 1, 0), (0, 0, 0), (1, 0, 0)]
-        for name, write in (("a.obj", obj), ("a.ply", ply)):
-            self.put(name, write(outline, [range(6)]))
+        for name, data in (("a.obj", obj(outline, [range(6)])), ("a.ply", ply(outline, [range(6)]))):
+            self.put(name, data)
             self.assertEqual(self.quarters(name), [MAGENTA, CYAN, MAGENTA, MAGENTA])
 
     def test_normals_come_along(self) -> None:
