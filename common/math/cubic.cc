@@ -18,8 +18,8 @@ Cubic Cubic::Bezier(double a, double b, double c, double d) {
 
 Cubic Cubic::Part(double from, double to) const {
   const double width = to - from;
-  return {At(from), to == 1 ? end : At(to), Bend(from) / 2 * width * width,
-          cube * width * width * width};
+  return {from == 1 ? end : At(from), to == 1 ? end : At(to),
+          Bend(from) / 2 * width * width, cube * width * width * width};
 }
 
 void Cubic::AddTurns(std::vector<double>& turns) const {

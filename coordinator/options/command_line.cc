@@ -115,6 +115,7 @@ absl::StatusOr<RenderOptions> OptionsOfFile(const std::string& name,
                                             const IniListener& on_ini_file) {
   RenderOptions options = {.on_ini_file = on_ini_file};
   options.parse.default_max_trace_level = 6;
+  options.has_file_gamma = true;  // sRGB, whatever the version and the format.
   if (absl::EndsWithIgnoreCase(name, ".ini") || absl::EndsWith(name, "]")) {
     if (absl::Status status = ApplyIniFileInItsFolder(name, options);
         !status.ok()) {

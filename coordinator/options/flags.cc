@@ -24,16 +24,19 @@ ABSL_FLAG(std::string, format, "", "png, ppm, tga, bmp, jpg, exr or hdr");
 ABSL_FLAG(int, bits, 8, "5 to 16 for each channel, in PNG and PPM");
 ABSL_FLAG(bool, alpha, false, "let the background be transparent");
 ABSL_FLAG(bool, grey, false, "one channel, in PNG and PPM");
-ABSL_FLAG(std::string, dither, "", "fs, d1, d2, b2, b3 or b4");
-ABSL_FLAG(std::string, gamma, "srgb", "the file's: srgb, or such as 2.2");
+ABSL_FLAG(std::string, dither, "", "such as bn (blue noise), fs or b4");
+ABSL_FLAG(std::string, gamma, "srgb",
+          "the file's: srgb, bt709, bt2020, or such as 2.2");
 ABSL_FLAG(int, jpeg_quality, 85, "2 to 100");
 ABSL_FLAG(std::string, depth, "",
           "also write each pixel's distance, to an .exr or a .png file");
 ABSL_FLAG(std::string, depth_range, "",
           "NEAR..FAR, for the levels of that .png (its own depths)");
 ABSL_FLAG(bool, antialias, false, "smooth edges; =0.1 gives a threshold");
-ABSL_FLAG(int, antialias_method, 1, "1, a grid; or 2, adaptive");
+ABSL_FLAG(int, antialias_method, 1, "1, a grid; 2, adaptive; 3, random");
 ABSL_FLAG(int, antialias_depth, 3, "1 to 9");
+ABSL_FLAG(double, antialias_confidence, 0.9, "0 to 1, for method 3");
+ABSL_FLAG(int, stochastic_seed, 0, "picks method 3's random places");
 ABSL_FLAG(int, quality, 9, "0 to 9; lower leaves out effects");
 ABSL_FLAG(std::string, region, "", "render only LEFT,TOP,WIDTH,HEIGHT");
 ABSL_FLAG(std::string, library_path, "", "a folder of includes; repeatable");
@@ -86,7 +89,7 @@ constexpr FlagMeaning kFlags[] = {
     {"grey", "Grayscale_Output"},
     {.name = "dither",
      .ini_option = "Dither_Method",
-     .choices = "fs d1 d2 b2 b3 b4"},
+     .choices = "b2 b3 b4 bn bnx at bk d1 d2 fs jn s2 s3 st"},
     {"gamma", "File_Gamma"},
     {"jpeg_quality", "Compression"},
     {.name = "depth", .value = Value::kFile},
@@ -94,6 +97,8 @@ constexpr FlagMeaning kFlags[] = {
     {"antialias", "Antialias"},
     {"antialias_method", "Sampling_Method"},
     {"antialias_depth", "Antialias_Depth"},
+    {"antialias_confidence", "Antialias_Confidence"},
+    {"stochastic_seed", "Stochastic_Seed"},
     {"quality", "Quality"},
     {"region"},
     {"library_path", "Library_Path", false, Value::kFolder},

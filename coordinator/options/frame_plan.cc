@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "common/scene/world.h"
 #include "coordinator/options/file_rights.h"
 
 namespace tileray {
@@ -56,6 +57,10 @@ RenderSettings SettingsOf(const RenderOptions& options) {
                 .height = settings.height,
                 .quality = settings.quality,
                 .file_gamma = settings.file_gamma};
+  }
+  if (settings.antialiasing != Antialiasing::kMethod3) {
+    settings.antialias_confidence = RenderSettings().antialias_confidence;
+    settings.stochastic_seed = 0;
   }
   settings.sample_type = options.format.TileSamples();
   settings.alpha = options.format.alpha ? 1 : 0;
@@ -308,6 +313,24 @@ FramePlan FramePlan::ForDepth() const {
 std::string FramePlan::Name() const {
   const std::string& scene = options->parse.scene_path;
   return animated ? absl::StrCat(scene, ", frame ", clock.frame_number) : scene;
+}
+
+FramePlan FramePlan::ForScene(const Scene& scene) const {
+  FramePlan plan = *this;
+  if (scene.All<World>().front().for_povray_38 == 0 || settings.IsDepth())
+    return plan;
+  PictureFormat wanted = options->format;
+  wanted.for_povray_38 = true;
+  if (!options->has_dither_method) wanted.dither = Dither::kBlueNoise;
+  wanted.as_text = options->compression == 0;
+  if (wanted.type == FileType::kTga && options->compression > 0)
+    wanted.type = FileType::kPackedTga;
+  plan.format = wanted.Attainable();
+  plan.settings.sample_type = wanted.TileSamples();
+  if (wanted.type == FileType::kPpm && !options->has_file_gamma) {
+    plan.settings.file_gamma = {GammaCurve::Kind::kBt709};
+  }
+  return plan;
 }
 
 ParseOptions FramePlan::ForParser() const {

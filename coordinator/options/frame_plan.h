@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/scene/scene.h"
 #include "coordinator/options/render_options.h"
 
 namespace tileray {
@@ -30,6 +31,8 @@ struct FramePlan {
   std::string Name() const;
   // Less the files that it sees, and where its messages go.
   ParseOptions ForParser() const;
+  // With the rules for files that the parsed scene's version brings.
+  FramePlan ForScene(const Scene& scene) const;
 };
 
 // In order. The plans point into `run`.

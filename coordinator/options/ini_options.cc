@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 namespace tileray {
@@ -65,8 +66,11 @@ class Value {
   }
   GammaCurve Gamma() {
     if (IsOneOf(text_, "srgb")) return GammaCurve::Srgb();
+    if (IsOneOf(text_, "bt709")) return {GammaCurve::Kind::kBt709};
+    if (IsOneOf(text_, "bt2020")) return {GammaCurve::Kind::kBt2020};
     const double exponent = Number();
-    if (exponent < 0.01 || exponent > 100) Expected("sRGB or a gamma like 2.2");
+    if (exponent < 0.01 || exponent > 100)
+      Expected("sRGB, BT709, BT2020 or a gamma like 2.2");
     return GammaCurve::Power(exponent);
   }
   // A name, or else on for `usual_name` and off for none.
@@ -126,17 +130,27 @@ void SetOutputName(Value& value, RenderOptions& options) {
 }
 
 void SetDitherMethod(Value& value, RenderOptions& options) {
-  constexpr std::array kNames = {"b2", "b3", "b4", "d1", "d2", "fs"};
+  // In the order of Dither.
+  constexpr std::array kNames = {"B2",  "B3", "B4", "D1", "D2", "FS", "BN",
+                                 "BNX", "AT", "BK", "JN", "S2", "S3", "ST"};
   const auto found = std::ranges::find_if(
       kNames, [&](Text name) { return IsOneOf(value.text(), name); });
-  if (found == kNames.end()) return value.Expected("one of B2 B3 B4 D1 D2 FS");
+  if (found == kNames.end())
+    return value.Expected(absl::StrCat("one of ", absl::StrJoin(kNames, " ")));
+  options.has_dither_method = true;
   options.format.dither = static_cast<Dither>(found - kNames.begin());
 }
 
 void SetCompression(Value& value, RenderOptions& options) {
   const int quality = static_cast<int>(value.Clamped(0, 100));
+  options.compression = quality;
   options.format.jpeg_quality =
       quality < 2 ? PictureFormat().jpeg_quality : quality;
+}
+
+void SetFileGamma(Value& value, RenderOptions& options) {
+  options.settings.file_gamma = value.Gamma();
+  options.has_file_gamma = true;
 }
 
 void SetCreateIni(Value& value, RenderOptions& options) {
@@ -223,13 +237,17 @@ constexpr IniOption kIniOptions[] = {
     {"Antialias", TILERAY_SET(antialias, value.IsOn())},
     {"Sampling_Method",
      TILERAY_SET(settings.antialiasing,
-                 static_cast<Antialiasing>(value.Clamped(1, 2)))},
+                 static_cast<Antialiasing>(value.Clamped(1, 3)))},
     {"Antialias_Threshold",
      TILERAY_SET(settings.antialias_threshold, value.Clamped(0, 1))},
     {"Antialias_Depth", TILERAY_SET(settings.antialias_depth,
                                     value.Clamped(1, kMaxAntialiasDepth))},
     {"Antialias_Gamma",
      TILERAY_SET(settings.antialias_gamma, value.Clamped(0.01, 100))},
+    {"Antialias_Confidence",
+     TILERAY_SET(settings.antialias_confidence, value.Clamped(0, 1))},
+    {"Stochastic_Seed", TILERAY_SET(settings.stochastic_seed,
+                                    value.Integer(INT32_MIN, INT32_MAX))},
     {"Jitter", TILERAY_SET(jitter, value.IsOn())},
     {"Jitter_Amount", TILERAY_SET(settings.jitter, value.Clamped(0, 1))},
 
@@ -256,7 +274,7 @@ constexpr IniOption kIniOptions[] = {
     {"Dither", TILERAY_SET(format.dithered, value.IsOn())},
     {"Dither_Method", SetDitherMethod},
     {"Compression", SetCompression},
-    {"File_Gamma", TILERAY_SET(settings.file_gamma, value.Gamma())},
+    {"File_Gamma", SetFileGamma},
     {"Display_Gamma", TILERAY_SET(format.display_gamma, value.Gamma())},
     {"Create_Ini", SetCreateIni, kPath},
 
@@ -297,7 +315,8 @@ constexpr IniOption kIniOptions[] = {
      "Render_Block_Size Render_Block_Step Render_Pattern Test_Abort_Count",
      IgnoreNumber},
     {"Bounding Buffer_Output Continue_Trace Create_Histogram Display "
-     "Draw_Vistas Field_Render High_Reproducibility Histogram_Grid_Size "
+     "Create_Continue_Trace_Log Draw_Vistas Field_Render High_Reproducibility "
+     "Histogram_Grid_Size "
      "Histogram_Name Histogram_Type Light_Buffer Odd_Field Palette "
      "Pause_When_Done Radiosity_Vain_Pretrace Remove_Bounds Split_Unions "
      "Test_Abort Video_Mode Vista_Buffer Pre_Scene_Return Pre_Frame_Return "

@@ -48,10 +48,13 @@ PictureFormat PictureFormat::Attainable() const {
   const bool flexible = type == FileType::kPng || type == FileType::kPpm;
   format.alpha = alpha && FactsOf(type).has_alpha;
   format.grey = grey && flexible;
-  format.bits = flexible ? std::clamp(bits, 5, 16) : 8;
+  format.bits = flexible ? std::clamp(bits, for_povray_38 ? 1 : 5, 16) : 8;
   // Grey PNG files are made for height fields.
-  if (format.grey && type == FileType::kPng) format.bits = 16;
-  format.dithered = dithered && type != FileType::kJpeg && !HoldsLight();
+  if (format.grey && type == FileType::kPng && !for_povray_38) format.bits = 16;
+  format.dithered =
+      dithered && type != FileType::kJpeg &&
+      (!HoldsLight() || (type == FileType::kHdr && for_povray_38));
+  format.as_text = as_text && type == FileType::kPpm;
   return format;
 }
 

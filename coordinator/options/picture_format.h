@@ -21,6 +21,15 @@ enum class Dither {
   kDiffusion1D,
   kDiffusion2D,
   kFloydSteinberg,
+  // Those of POV-Ray 3.8.
+  kBlueNoise,
+  kCrossedBlueNoise,  // Red and blue take the opposite thresholds to green.
+  kAtkinson,
+  kBurkes,
+  kJarvisJudiceNinke,
+  kTwoRowSierra,
+  kSierra,
+  kStucki,
 };
 
 // The distances that the lowest and the highest level of a PNG file stand for.
@@ -41,6 +50,10 @@ struct PictureFormat {
   bool dithered = false;
   Dither dither = Dither::kFloydSteinberg;
   int jpeg_quality = 85;
+  bool as_text = false;  // For PPM.
+  // Allows fewer bits and grey PNG of any depth, and picks levels by their
+  // light.
+  bool for_povray_38 = false;
   // What the colours of a scene with no gamma of its own are taken to mean.
   GammaCurve display_gamma = GammaCurve::Srgb();
   // For a file of depths. If there is none, its own depths give it.

@@ -114,6 +114,10 @@ struct RenderOptions {
   PictureFormat format;
   std::string depth_output;  // Empty for none. Numbered as `output` is.
   PictureFormat depth_format;
+  // What was given of the options whose defaults follow the scene's version.
+  bool has_file_gamma = false;
+  bool has_dither_method = false;
+  std::optional<int> compression;
 
   // If set, hears of each INI file just before it is read.
   IniListener on_ini_file;

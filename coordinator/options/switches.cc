@@ -16,12 +16,14 @@ struct Switch {
 
 constexpr Switch kSwitches[] = {
     {"A", "Antialias", "Antialias_Threshold"},
+    {"AC", "", "Antialias_Confidence"},
     {"AG", "", "Antialias_Gamma"},
     {"AM", "", "Sampling_Method"},
     {"B", "Buffer_Output", "Buffer_Size"},
     {"BM", "", "Bounding_Method"},
     {"BS", "", "Render_Block_Size"},
     {"C", "Continue_Trace", ""},
+    {"CC", "Create_Continue_Trace_Log", ""},
     {"D", "Display", "Video_Mode"},
     {"EC", "", "End_Column"},
     {"EF", "", "Subset_End_Frame"},
@@ -70,6 +72,7 @@ constexpr Switch kSwitches[] = {
     {"SF", "", "Subset_Start_Frame"},
     {"SP", "", "Preview_Start_Size"},
     {"SR", "", "Start_Row"},
+    {"SS", "", "Stochastic_Seed"},
     {"STP", "", "Frame_Step"},
     {"SU", "Split_Unions", ""},
     {"TH", "Dither", "Dither_Method"},
@@ -122,10 +125,13 @@ absl::Status ApplySwitch(Text text, RenderOptions& options, Source source) {
   }
   status.Update(SetIniOption(found->takes, value, options, source));
   if (found->letters == "F" && value.size() > 1) {
-    const Text depth = value.substr(1);
-    status.Update(absl::EqualsIgnoreCase(depth, "g")
-                      ? SetIniOption("Grayscale_Output", "On", options)
-                      : SetIniOption("Bits_Per_Color", depth, options));
+    Text depth = value.substr(1);
+    if (absl::StartsWithIgnoreCase(depth, "g")) {
+      status.Update(SetIniOption("Grayscale_Output", "On", options));
+      depth.remove_prefix(1);
+    }
+    if (!depth.empty())
+      status.Update(SetIniOption("Bits_Per_Color", depth, options));
   }
   return status;
 }

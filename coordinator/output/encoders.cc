@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/module/on_demand.h"
+#include "coordinator/output/blue_noise.h"
 #include "coordinator/output_modules/exr_writer.h"
 
 namespace tileray {
@@ -42,7 +43,29 @@ void SwapRedAndBlue(std::string& row, size_t channels) {
     std::swap(row[i], row[i + 2]);
 }
 
+// A pixel to a line.
+absl::Status EncodeTextPpm(PictureRows& rows, const File& file) {
+  const size_t channels = rows.channels();
+  const size_t sample_bytes = rows.PixelBytes() / channels;
+  std::string header = PpmHeader(rows.width(), rows.height(), rows.channels(),
+                                 rows.format().bits);
+  header[1] = channels == 1 ? '2' : '3';
+  return WriteRows(
+      rows, RowOrder::kTopDown, header, file,
+      [&](std::string& row, std::string& out) {
+        for (size_t sample = 0; sample * sample_bytes < row.size(); ++sample) {
+          unsigned level = 0;
+          for (size_t i = 0; i < sample_bytes; ++i)
+            level = level << 8 |
+                    static_cast<uint8_t>(row[sample * sample_bytes + i]);
+          absl::StrAppend(&out, level,
+                          (sample + 1) % channels == 0 ? "\n" : " ");
+        }
+      });
+}
+
 absl::Status EncodePpm(PictureRows& rows, const File& file) {
+  if (rows.format().as_text) return EncodeTextPpm(rows, file);
   return WriteRows(rows, RowOrder::kTopDown,
                    PpmHeader(rows.width(), rows.height(), rows.channels(),
                              rows.format().bits),
@@ -110,10 +133,13 @@ absl::Status EncodeBmp(PictureRows& rows, const File& file) {
                    });
 }
 
-// Three mantissas that share the exponent of the largest.
-void AppendRgbe(const std::string& row, size_t pixel_bytes, std::string& out) {
+// Three mantissas that share the exponent of the largest. `roundings`, which
+// repeats along the row, is added to them before they are cut.
+void AppendRgbe(const std::string& row, size_t pixel_bytes,
+                std::span<const float> roundings, std::string& out) {
   std::array<float, 3> light;
   for (size_t i = 0; i < row.size(); i += pixel_bytes) {
+    const float rounding = roundings[i / pixel_bytes % roundings.size()];
     std::memcpy(light.data(), &row[i], sizeof light);
     for (float& value : light)
       value = value > 1e-32F ? std::min(value, 1e38F) : 0;
@@ -122,19 +148,27 @@ void AppendRgbe(const std::string& row, size_t pixel_bytes, std::string& out) {
     std::frexp(largest, &exponent);
     const float scale = std::ldexp(256.0F, -exponent);
     for (const float value : light) {
-      PutLittleEndian(std::min(value * scale + 0.5F, 255.0F), 1, out);
+      PutLittleEndian(std::min(value * scale + rounding, 255.0F), 1, out);
     }
     PutLittleEndian(largest > 0 ? exponent + 128 : 0, 1, out);
   }
 }
 
 absl::Status EncodeHdr(PictureRows& rows, const File& file) {
+  static constexpr float kHalf = 0.5F;
+  uint32_t y = 0;
   return WriteRows(
       rows, RowOrder::kTopDown,
       absl::StrFormat("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
                       rows.height(), rows.width()),
       file, [&](std::string& row, std::string& out) {
-        AppendRgbe(row, rows.PixelBytes(), out);
+        AppendRgbe(
+            row, rows.PixelBytes(),
+            rows.format().dithered
+                ? BlueNoise().subspan(y++ % kBlueNoiseSide * kBlueNoiseSide,
+                                      kBlueNoiseSide)
+                : std::span(&kHalf, 1),
+            out);
       });
 }
 
@@ -177,6 +211,7 @@ uint64_t MostEncodedBytes(const PictureDescription& picture) {
   if (format.type == FileType::kJpeg && format.jpeg_quality <= 90) {
     pixel_bytes = 1;
   }
+  if (format.as_text) pixel_bytes *= is_wide ? 3 : 4;
   // Padding, filter bytes and the heads of packets.
   const uint64_t row_bytes = picture.settings.width * pixel_bytes;
   return (row_bytes + row_bytes / 128 + 4) * picture.settings.height;

@@ -37,6 +37,7 @@ std::string SealOf(const std::string& output, const std::string& identity,
                  static_cast<int>(format.display_gamma.kind),
                  format.display_gamma.exponent),
       " ");
+  if (format.as_text) all += " as text";
   if (const std::optional<DepthRange>& range = format.depth_range) {
     all += AsText(std::as_bytes(std::span(&*range, 1)));
   }

@@ -51,8 +51,12 @@ std::string ColourFilters(GammaCurve gamma, const char* pixel_format) {
   const char* transfer = gamma.IsLinear()                  ? "linear"
                          : gamma == GammaCurve::Power(2.2) ? "bt470m"
                          : gamma == GammaCurve::Power(2.8) ? "bt470bg"
-                         : gamma == GammaCurve::Power(2.4) ? "bt709"
-                                                           : "iec61966-2-1";
+                         : gamma == GammaCurve::Power(2.4) ||
+                                 gamma.kind == GammaCurve::Kind::kBt709
+                             ? "bt709"
+                         : gamma.kind == GammaCurve::Kind::kBt2020
+                             ? "bt2020-10"
+                             : "iec61966-2-1";
   // Colour at half the resolution needs even sides.
   return absl::StrCat(
       "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=black@0,"

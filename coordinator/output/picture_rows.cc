@@ -27,7 +27,7 @@ GammaCurve PictureDescription::StoredGamma() const {
 }
 
 bool PictureDescription::SpoolIsPicture() const {
-  return format.type == FileType::kPpm &&
+  return format.type == FileType::kPpm && !format.as_text &&
          settings.sample_type != SampleType::kFloat;
 }
 
@@ -46,10 +46,14 @@ PictureRows::PictureRows(const Spool& spool, const PictureDescription& picture)
   }
   const std::optional<Dither> dither =
       format().dithered ? std::optional(format().dither) : std::nullopt;
+  const bool by_light = format().for_povray_38;
   quantisers_.assign(format().grey ? 1 : 3,
-                     Quantiser(curve, format().bits, dither));
+                     Quantiser(curve, format().bits, dither, by_light));
+  if (dither == Dither::kCrossedBlueNoise && !format().grey) {
+    quantisers_[1] = Quantiser(curve, format().bits, Dither::kBlueNoise);
+  }
   if (format().alpha) {
-    quantisers_.emplace_back(GammaCurve(), format().bits, dither);
+    quantisers_.emplace_back(GammaCurve(), format().bits, dither, by_light);
   }
   light_.resize(width() * picture.settings.BytesPerPixel() / sizeof(float));
   channel_.resize(width());
@@ -154,7 +158,9 @@ void PictureRows::QuantiseRow(uint32_t y, std::span<char> row) {
     }
     quantisers_[channel].QuantiseRow(y, channel_, levels_);
     for (size_t x = 0; x < width(); ++x) {
-      const unsigned level = levels_[x] << spare | levels_[x] >> (bits - spare);
+      unsigned level = levels_[x] << spare;
+      for (int filled = bits; filled < bits + spare; filled *= 2)
+        level |= level >> filled;
       char* sample = &row[x * pixel_bytes + channel * (bits > 8 ? 2 : 1)];
       if (bits > 8) *sample++ = static_cast<char>(level >> 8);
       *sample = static_cast<char>(level);

@@ -61,7 +61,9 @@ std::string Header(const PictureRows& rows) {
   const GammaCurve curve = rows.picture().StoredGamma();
   const bool srgb = curve.kind == GammaCurve::Kind::kSrgb;
   std::string gamma;
-  PutBigEndian(std::lround(1e5 / (srgb ? 2.2 : curve.exponent)), 4, gamma);
+  // A standard's curve is given by the power that is nearest to it.
+  const double exponent = srgb ? 2.2 : curve.standard() ? 1.9 : curve.exponent;
+  PutBigEndian(std::lround(1e5 / exponent), 4, gamma);
   return "\x89PNG\r\n\x1A\n" + Chunk("IHDR", shape) + Chunk("gAMA", gamma) +
          (srgb ? Chunk("sRGB", std::string(1, '\0')) : "") +
          Chunk("sBIT", std::string(rows.channels(), format.bits)) +

@@ -43,7 +43,7 @@ FrameMaker::FrameMaker(const RunParts& parts, RunFiles& files, size_t index,
     : parts_(parts),
       files_(files),
       index_(index),
-      plan_(plan),
+      plan_(plan.ForScene(*parsed.scene)),
       is_last_(index + 1 == parts.plans.size()),
       identity_(
           CheckpointIdentity(*parsed.scene, plan_.settings, plan_.region)),

@@ -97,7 +97,7 @@ class FrameMaker {
   const RunParts& parts_;
   RunFiles& files_;
   const size_t index_;
-  const FramePlan& plan_;
+  const FramePlan plan_;
   const bool is_last_;
   const std::string identity_;
   const SourceFacts sources_;

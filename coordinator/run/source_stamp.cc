@@ -42,6 +42,9 @@ std::string StampedOptions(const FramePlan& plan) {
             settings.antialias_depth, settings.antialias_gamma, settings.jitter,
             settings.sample_type, settings.alpha, settings.file_gamma.kind,
             settings.file_gamma.exponent);
+  if (settings.antialiasing == Antialiasing::kMethod3) {
+    add_words(settings.antialias_confidence, settings.stochastic_seed);
+  }
   add_words(plan.region.left, plan.region.top, plan.region.width,
             plan.region.height);
   const FrameClock& frame = plan.clock;

@@ -53,6 +53,7 @@ Inversion Combine(Inversion a, Inversion b) {
 ObjectDraft ObjectDraft::OfShape(ParsedShape parsed) {
   if (parsed.shape == nullptr) return OfGroup(Kind::kUnion, {});
   ObjectDraft object = {.body = std::move(parsed.shape), .kind = Kind::kShape};
+  if (parsed.is_inverted) object.inversion = Inversion::kOddly;
   if (parsed.placement) {
     Placement& placement = object.placement.Edit();
     placement.move = {*parsed.placement, /*is_general=*/true};

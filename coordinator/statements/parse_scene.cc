@@ -48,7 +48,7 @@ class SceneReader {
       if (parser_.failed()) return;
       EmitWorldObject(builder_, *object, DefaultTexture(context_), objects_);
     } else if (parser_.Accept(Keyword::kCamera)) {
-      const CameraDraft& initial = hooks_.default_camera();
+      const CameraDraft initial = hooks_.InitialCamera();
       camera_ = ParseCamera(context_, initial, camera_.value_or(initial));
     } else if (parser_.Accept(Keyword::kGlobalSettings)) {
       ParseGlobalSettings(context_);

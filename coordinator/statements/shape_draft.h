@@ -101,6 +101,8 @@ class ShapeDraft {
   // True only if the shape is convex and holds `point`, in its own frame.
   virtual bool ConvexAndHolds(const Vec3d& /*point*/) const { return false; }
 
+  // Whether a `potential` pattern can be made of it.
+  virtual bool HasPotential() const { return false; }
   // False for a sheet, which `inside` refuses.
   virtual bool IsSolid() const { return true; }
   // Whether `bounded_by` counts even at the top level, as for polynomials.
@@ -163,6 +165,7 @@ struct ParsedShape {
   std::shared_ptr<const ShapeDraft> shape;
   // Applied before any modifier.
   std::optional<Transform> placement;
+  bool is_inverted = false;
 };
 
 // Reads from after the `{` up to the first ordinary modifier. The caller deals

@@ -17,6 +17,8 @@ struct ObjectDraft;
 // Reads an object's statement or name, and any transforms after it. Null after
 // an error.
 std::shared_ptr<const ObjectDraft> ParseSolid(Context& context);
+// The same between braces, for a `potential` pattern.
+std::shared_ptr<const ObjectDraft> ParseSolidWithPotential(Context& context);
 
 // The object without its textures, once for each Scene. It is not among the
 // World's objects.

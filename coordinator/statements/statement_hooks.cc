@@ -39,7 +39,7 @@ Value StatementHooks::ParseValue() {
     case Keyword::kCamera:
       parser.Skip();
       return Hold(Keyword::kCameraId,
-                  ParseCamera(context_, default_camera_, default_camera_));
+                  ParseCamera(context_, InitialCamera(), InitialCamera()));
     case Keyword::kFog:
       parser.Skip();
       return Hold(Keyword::kFogId, ParseFog(context_));
@@ -68,13 +68,23 @@ Value StatementHooks::ImportFile(const std::string& path, Place place) {
   return {Keyword::kObjectId, std::make_shared<ObjectDraft>(*std::move(model))};
 }
 
+CameraDraft StatementHooks::InitialCamera() {
+  CameraDraft camera = default_camera();
+  if (!default_camera_ && CurrentDefaults(context_).are_of_38) {
+    camera.record.right.x =
+        static_cast<double>(context_.options.width) / context_.options.height;
+  }
+  return camera;
+}
+
 void StatementHooks::ParseDefault() {
+  CurrentDefaults(context_).are_locked = true;
   Parser& parser = *parser_;
   const Parser::Nesting nesting(parser);
   parser.ExpectOpen();
   while (true) {
     if (parser.Accept(Keyword::kCamera)) {
-      default_camera_ = ParseCamera(context_, default_camera_, default_camera_);
+      default_camera_ = ParseCamera(context_, InitialCamera(), InitialCamera());
     } else if (parser.Accept(Keyword::kRadiosity)) {
       ParseDefaultRadiosity(context_);
     } else if (!AcceptDefaultItem(context_)) {

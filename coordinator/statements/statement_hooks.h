@@ -31,7 +31,12 @@ class StatementHooks final : public ParserHooks {
 
   Context& context() { return context_; }
   const ModelIncludes& models() const { return models_; }
-  const CameraDraft& default_camera() const { return default_camera_; }
+  // That of a scene with no camera statement, whatever its version.
+  CameraDraft default_camera() const {
+    return default_camera_.value_or(CameraDraft());
+  }
+  // What a camera statement starts from.
+  CameraDraft InitialCamera();
 
   Value ParseValue() override;
   void ParseDefault() override;
@@ -54,7 +59,7 @@ class StatementHooks final : public ParserHooks {
   AssetCache assets_;
   ModelIncludes models_;
   Context context_;
-  CameraDraft default_camera_;
+  std::optional<CameraDraft> default_camera_;  // Of #default.
   ObjectProbes probes_;
 };
 

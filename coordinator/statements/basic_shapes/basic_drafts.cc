@@ -237,8 +237,8 @@ Vec3d FlatNormal(const CornerVectors& corners) {
   return Cross(corners[2] - corners[0], corners[1] - corners[0]);
 }
 
-// Whether POV-Ray exchanges the first two corners of a lone triangle, so that
-// the next transform flips its normal.
+// Whether POV-Ray 3.7 exchanges the first two corners of a lone triangle, so
+// that the next transform flips its normal.
 bool TurnsOver(const CornerVectors& corners) {
   const Vec3d normal = FlatNormal(corners);
   const Vec3d size = Abs(normal);
@@ -261,7 +261,8 @@ void ExchangeFirstTwo(CornerVectors& corners,
 
 class TriangleDraft : public ShapeDraft {
  public:
-  explicit TriangleDraft(const CornerVectors& corners) : corners_(corners) {}
+  TriangleDraft(const CornerVectors& corners, bool turns_over)
+      : corners_(corners), turns_over_(turns_over) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
     return EmitTriangle(builder, corners_, Normals());
@@ -271,7 +272,7 @@ class TriangleDraft : public ShapeDraft {
     if (placement.IsIdentity()) return Emit(builder);
     CornerVectors corners = corners_;
     std::optional<CornerVectors> normals = Normals();
-    if (TurnsOver(corners)) ExchangeFirstTwo(corners, normals);
+    if (turns_over_) ExchangeFirstTwo(corners, normals);
     for (Vec3d& corner : corners) corner = placement.to_world.Point(corner);
     if (normals) {
       for (Vec3d& normal : *normals) normal = PlaceNormal(normal, placement);
@@ -290,13 +291,14 @@ class TriangleDraft : public ShapeDraft {
   virtual std::optional<CornerVectors> Normals() const { return std::nullopt; }
 
   CornerVectors corners_;
+  bool turns_over_;
 };
 
 class SmoothTriangleDraft final : public TriangleDraft {
  public:
   SmoothTriangleDraft(const CornerVectors& corners,
-                      const CornerVectors& normals)
-      : TriangleDraft(corners), normals_(normals) {}
+                      const CornerVectors& normals, bool turns_over)
+      : TriangleDraft(corners, turns_over), normals_(normals) {}
 
  private:
   std::optional<CornerVectors> Normals() const override { return normals_; }
@@ -335,10 +337,12 @@ std::shared_ptr<const ShapeDraft> NewDraft(const Disc& disc) {
 }
 
 std::shared_ptr<const ShapeDraft> NewTriangleDraft(
-    const CornerVectors& corners, const std::optional<CornerVectors>& normals) {
+    const CornerVectors& corners, const std::optional<CornerVectors>& normals,
+    bool for_povray_38) {
+  const bool turns_over = !for_povray_38 && TurnsOver(corners);
   const Vec3d flat = FlatNormal(corners);
   if (!(Dot(flat, flat) > 0)) return EmptyDraft::Sheet(corners);
-  if (!normals) return std::make_shared<TriangleDraft>(corners);
+  if (!normals) return std::make_shared<TriangleDraft>(corners, turns_over);
   const double side = Dot(flat, (*normals)[0]);
   const auto on_that_side = [&](const Vec3d& normal) {
     return Dot(flat, normal) * side > 0;
@@ -346,7 +350,7 @@ std::shared_ptr<const ShapeDraft> NewTriangleDraft(
   if (!std::ranges::all_of(*normals, on_that_side)) {
     return EmptyDraft::Sheet(corners);
   }
-  return std::make_shared<SmoothTriangleDraft>(corners, *normals);
+  return std::make_shared<SmoothTriangleDraft>(corners, *normals, turns_over);
 }
 
 }  // namespace tileray

@@ -38,7 +38,8 @@ std::shared_ptr<const ShapeDraft> NewDraft(const ConeEnds& cone);
 std::shared_ptr<const ShapeDraft> NewDraft(const Disc& disc);
 // `normals` are of unit length. Null for a degenerate triangle.
 std::shared_ptr<const ShapeDraft> NewTriangleDraft(
-    const CornerVectors& corners, const std::optional<CornerVectors>& normals);
+    const CornerVectors& corners, const std::optional<CornerVectors>& normals,
+    bool for_povray_38);
 
 }  // namespace tileray
 

@@ -81,7 +81,8 @@ ParsedShape ParseDisc(Context& context) {
 ParsedShape ParseTriangle(Context& context) {
   CornerVectors corners;
   for (Vec3d& corner : corners) corner = ParseListedVector(context.parser);
-  return {NewTriangleDraft(corners, std::nullopt)};
+  return {
+      NewTriangleDraft(corners, std::nullopt, context.parser.ForPovray38())};
 }
 
 ParsedShape ParseSmoothTriangle(Context& context) {
@@ -91,7 +92,7 @@ ParsedShape ParseSmoothTriangle(Context& context) {
     corners[i] = ParseListedVector(context.parser);
     normals[i] = Normalize(ParseListedVector(context.parser));
   }
-  return {NewTriangleDraft(corners, normals)};
+  return {NewTriangleDraft(corners, normals, context.parser.ForPovray38())};
 }
 
 }  // namespace

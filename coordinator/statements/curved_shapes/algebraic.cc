@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/scene/basic_shapes.h"
 #include "common/scene/curved_shapes.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/curved_shapes/linked_draft.h"
@@ -16,11 +15,6 @@ namespace tileray {
 namespace {
 
 using enum Keyword;
-
-template <typename Record>
-ParsedShape Plainly(const Record& record) {
-  return {std::make_shared<RecordDraft<Record>>(record, record.Box())};
-}
 
 // The same surface in the frame from which `to_local` leads to the quadric's.
 Quadric Substituted(const Quadric& quadric, const Affine& to_local) {
@@ -47,7 +41,8 @@ Quadric Substituted(const Quadric& quadric, const Affine& to_local) {
 
 class QuadricDraft final : public ShapeDraft {
  public:
-  explicit QuadricDraft(const Quadric& quadric) : quadric_(quadric) {}
+  QuadricDraft(const Quadric& quadric, bool turns_when_inverted)
+      : quadric_(quadric), turns_when_inverted_(turns_when_inverted) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
     return builder.Intern(quadric_);
@@ -58,7 +53,7 @@ class QuadricDraft final : public ShapeDraft {
   }
   bool GrowsAtEveryTransform() const override { return true; }
   bool IsNarrowedByClips() const override { return true; }
-  bool TurnsWhenInverted() const override { return false; }
+  bool TurnsWhenInverted() const override { return turns_when_inverted_; }
   Bounds Narrow(const Bounds& box, const Bounds& extent,
                 const Transform& placement, bool inverted) const override {
     if (inverted) return box;
@@ -74,6 +69,7 @@ class QuadricDraft final : public ShapeDraft {
 
  private:
   Quadric quadric_;
+  bool turns_when_inverted_;
 };
 
 class PolynomialDraft final : public LinkedDraft {
@@ -103,23 +99,7 @@ ParsedShape ParseCoefficients(Parser& parser, uint32_t order) {
   return {std::make_shared<PolynomialDraft>(order, std::move(coefficients))};
 }
 
-Vec2d ParseTwoFloats(Parser& parser) {
-  const double first = parser.ParseFloat();
-  parser.AcceptComma();
-  return {first, parser.ParseFloat()};
-}
-
 }  // namespace
-
-ParsedShape ParseTorus(Context& context) {
-  const auto [major_radius, minor_radius] = ParseTwoFloats(context.parser);
-  const double reach = Abs(major_radius + minor_radius);
-  return {std::make_shared<RecordDraft<Torus>>(
-      Torus{major_radius, minor_radius},
-      Bounds::Around({}, {reach, Abs(minor_radius), reach}),
-      Min(major_radius, minor_radius) < 0 ? BoxOverflow::kPoints
-                                          : BoxOverflow::kNothing)};
-}
 
 ParsedShape ParseSuperellipsoid(Context& context) {
   Parser& parser = context.parser;
@@ -136,23 +116,10 @@ ParsedShape ParseSuperellipsoid(Context& context) {
   }
   // Zero is the limit of a sharp edge.
   constexpr double kSharpest = 1e-6;
-  return Plainly(Superellipsoid{Max(Abs(east_west), kSharpest),
-                                Max(north_south, kSharpest)});
-}
-
-ParsedShape ParseOvus(Context& context) {
-  Parser& parser = context.parser;
-  const Place place = parser.place();
-  const auto [bottom, top] = ParseTwoFloats(parser);
-  if (bottom < 0 || top < 0) {
-    parser.FailAt(place, "the radii of an ovus must not be negative");
-  }
-  if (top < 2 * bottom)
-    return Plainly(Ovus{bottom, top, bottom, 2 * Max(bottom, top)});
-  parser.WarnAt(place, "this ovus is only its upper sphere");
-  const Sphere sphere = {{0, bottom, 0}, top};
-  return {std::make_shared<RecordDraft<Sphere>>(
-      sphere, Bounds::Around(sphere.center, {top, top, top}))};
+  return {std::make_shared<RecordDraft<Superellipsoid>>(
+      Superellipsoid{Max(Abs(east_west), kSharpest),
+                     Max(north_south, kSharpest)},
+      Superellipsoid::Box())};
 }
 
 ParsedShape ParseQuadric(Context& context) {
@@ -163,7 +130,7 @@ ParsedShape ParseQuadric(Context& context) {
     parser.AcceptComma();
   }
   quadric.constant = parser.ParseFloat();
-  return {std::make_shared<QuadricDraft>(quadric)};
+  return {std::make_shared<QuadricDraft>(quadric, parser.ForPovray38())};
 }
 
 ParsedShape ParseCubic(Context& context) {

@@ -115,6 +115,7 @@ ShapeRef EmitBlob(SceneBuilder& builder,
 class BlobDraft final : public LinkedDraft {
  public:
   using LinkedDraft::LinkedDraft;
+  bool HasPotential() const override { return true; }
   bool IsBoxedOnlyByTree() const override { return true; }
 };
 

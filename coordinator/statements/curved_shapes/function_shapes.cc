@@ -8,6 +8,7 @@
 
 #include "common/module/loader.h"
 #include "common/scene/curved_shapes.h"
+#include "common/scene/functions.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/curved_shapes/linked_draft.h"
 #include "coordinator/statements/curved_shapes/parametric_mesh.h"
@@ -68,6 +69,22 @@ FunctionPtr ExpectFunction(Parser& parser) {
   return parser.ParseFunction();
 }
 
+Id<Function> Negated(SceneBuilder& builder, Id<Function> id) {
+  Function function = builder.scene()[id];
+  const auto original = builder.scene()[function.code];
+  std::vector<Instruction> code(original.begin(), original.end());
+  const uint16_t result = function.results[0];
+  code.push_back({.op = FunctionOp::kNegate, .result = result, .a = result});
+  function.code = builder.AddAll<Instruction>(code);
+  return builder.Add(function);
+}
+
+class IsosurfaceDraft final : public LinkedDraft {
+ public:
+  using LinkedDraft::LinkedDraft;
+  bool HasPotential() const override { return true; }
+};
+
 class ParametricDraft final : public LinkedDraft {
  public:
   using LinkedDraft::LinkedDraft;
@@ -121,6 +138,8 @@ ParsedShape ParseIsosurface(Context& context) {
   for (;;) {
     if (parser.Accept(kOpen)) {
       surface.open = 1;
+    } else if (parser.Accept(kPolarity)) {
+      surface.is_negated = parser.ParseFloatOr(1) > 0 ? 1 : 0;
     } else if (parser.Accept(kMaxTrace)) {
       surface.later_crossings =
           std::clamp(parser.ParseInt(), 1, Isosurface::kMaxCrossings) - 1;
@@ -139,11 +158,15 @@ ParsedShape ParseIsosurface(Context& context) {
     }
   }
   surface.max_gradient = Max(least_gradient, surface.max_gradient);
-  return {std::make_shared<LinkedDraft>(
+  return {std::make_shared<IsosurfaceDraft>(
       surface.container,
       [surface, function](SceneBuilder& builder) -> ShapeRef {
         Isosurface record = surface;
         record.function = EmitFunction(builder, function);
+        if (record.is_negated != 0) {
+          record.function = Negated(builder, record.function);
+          record.threshold = -record.threshold;
+        }
         return builder.Intern(record);
       })};
 }

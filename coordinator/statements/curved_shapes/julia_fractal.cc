@@ -51,6 +51,7 @@ void ParseSlice(Parser& parser, JuliaFractal& fractal) {
   fractal.slice_offset = distance * length / w;
 }
 
+// As in POV-Ray 3.7.
 class FractalDraft final : public RecordDraft<JuliaFractal> {
  public:
   using RecordDraft::RecordDraft;
@@ -98,6 +99,10 @@ ParsedShape ParseJuliaFractal(Context& context) {
     }
   } else if (fractal.formula == Formula::kCube) {
     fractal.formula = Formula::kSquare;  // As POV-Ray draws it.
+  }
+  if (parser.ForPovray38()) {
+    return {
+        std::make_shared<RecordDraft<JuliaFractal>>(fractal, fractal.Box())};
   }
   return {std::make_shared<FractalDraft>(fractal, fractal.Box())};
 }

@@ -340,10 +340,13 @@ ParsedShape ParsePrism(Context& context) {
                        : basis.kind == kLinearSpline ? 3
                                                      : basis.size + 2;
   std::vector<Vec2d> points = ParsePoints(parser, least, basis.stride);
-  // The walls of POV-Ray's Bezier prisms face the other way.
-  if (basis.kind == kBezierSpline) std::ranges::reverse(points);
-  // POV-Ray's caps both face up.
-  if (!ParseOpen(parser)) prism.bottom_facing = prism.top_facing = 1;
+  // In POV-Ray 3.7, Bezier walls face the other way, and both caps face up.
+  if (basis.kind == kBezierSpline && !parser.ForPovray38())
+    std::ranges::reverse(points);
+  if (!ParseOpen(parser)) {
+    prism.top_facing = 1;
+    prism.bottom_facing = parser.ForPovray38() ? -1 : 1;
+  }
 
   std::vector<Curve> curves;
   const bool is_closed = AddLoops(basis, points, curves);

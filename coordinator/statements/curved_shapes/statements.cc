@@ -12,6 +12,7 @@ void AddCurvedShapeStatements(ShapeStatements& statements) {
   statements.Add(Keyword::kIsosurface, ParseIsosurface);
   statements.Add(Keyword::kJuliaFractal, ParseJuliaFractal);
   statements.Add(Keyword::kLathe, ParseLathe);
+  statements.Add(Keyword::kLemon, ParseLemon);
   statements.Add(Keyword::kOvus, ParseOvus);
   statements.Add(Keyword::kParametric, ParseParametric);
   statements.Add(Keyword::kPoly, ParsePoly);

@@ -15,6 +15,7 @@ ParsedShape ParseHeightField(Context& context);
 ParsedShape ParseIsosurface(Context& context);
 ParsedShape ParseJuliaFractal(Context& context);
 ParsedShape ParseLathe(Context& context);
+ParsedShape ParseLemon(Context& context);
 ParsedShape ParseOvus(Context& context);
 ParsedShape ParseParametric(Context& context);
 ParsedShape ParsePoly(Context& context);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,8 +25,9 @@ struct Letter {
 // Text is a prism, and so lies in x and z until it is placed.
 class TextDraft final : public ShapeDraft {
  public:
-  TextDraft(std::vector<Letter> letters, double depth)
+  TextDraft(std::vector<Letter> letters, double depth, bool walls_face_out)
       : letters_(std::move(letters)),
+        walls_face_out_(walls_face_out),
         prism_{.bottom = Min(depth, 0.0),
                .top = Max(depth, 0.0),
                .bottom_facing = static_cast<int16_t>(depth < 0 ? 1 : -1),
@@ -37,8 +39,7 @@ class TextDraft final : public ShapeDraft {
     for (const Letter& letter : letters_) {
       if (letter.glyph->curves.empty()) continue;
       figures.push_back({letter.pen, builder.Once(letter.glyph, [&] {
-                           return builder.Add(Outline{
-                               builder.AddAll<Curve>(letter.glyph->curves)});
+                           return AddOutline(builder, *letter.glyph);
                          })});
     }
     if (figures.empty()) return {};
@@ -60,7 +61,17 @@ class TextDraft final : public ShapeDraft {
   bool ObeysBounds() const override { return true; }
 
  private:
+  Id<Outline> AddOutline(SceneBuilder& builder, const Glyph& glyph) const {
+    std::vector<Curve> curves = glyph.curves;
+    if (walls_face_out_) {
+      std::ranges::reverse(curves);
+      for (Curve& curve : curves) curve = curve.Part(1, 0);
+    }
+    return builder.Add(Outline{builder.AddAll<Curve>(curves)});
+  }
+
   std::vector<Letter> letters_;
+  bool walls_face_out_;
   Prism prism_;
 };
 
@@ -135,7 +146,8 @@ ParsedShape ParseTextShape(Context& context) {
 
   constexpr Affine kUpright = {.y = {0, 0, 1}, .z = {0, 1, 0}};
   // POV-Ray tilts all text by this much.
-  return {std::make_shared<TextDraft>(*std::move(letters), depth),
+  return {std::make_shared<TextDraft>(*std::move(letters), depth,
+                                      parser.ForPovray38()),
           Transform{kUpright, kUpright}.Then(
               Transform::Rotation({0.001, 0.001, 0.001}))};
 }

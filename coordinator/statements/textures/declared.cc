@@ -55,7 +55,7 @@ ValueParser ParserFor(Keyword keyword) {
     case kFinish:
       return [](Context& c) {
         return Value(kFinishId,
-                     ParseFinishBlock(c, c.texture_defaults.layer.finish));
+                     ParseFinishBlock(c, CurrentDefaults(c).layer.finish));
       };
     case kInterior:
       return [](Context& c) {

@@ -104,10 +104,13 @@ Id<Pigment> AddPigment(SceneBuilder& builder, const PigmentDraft& pigment) {
                     .quick_color = node.quick_color.value_or(Rgbft<float>{})};
   if (kind == Kind::kNone) {
     record.color = pigment.color;
-  } else if (kind != Kind::kImageMap) {
+  } else if (kind != Kind::kImageMap && kind != Kind::kUserDefined) {
     const MapPtr<PigmentDraft>& map =
         node.map != nullptr ? node.map : DefaultColors(node.pattern);
-    if (kind != Kind::kAverage && kind != Kind::kUvMapping) {
+    const bool is_ramp = kind != Kind::kAverage && kind != Kind::kUvMapping;
+    if (is_ramp && map->blend.mode != ColorBlend::Mode::kAsWritten) {
+      record.blend = map->blend;
+    } else if (is_ramp) {
       // Under a key of its own, since the map's may stand for its entries.
       const auto emit = [&] { return EmitColorSpans(builder, *map); };
       record.colors =

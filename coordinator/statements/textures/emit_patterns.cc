@@ -100,7 +100,11 @@ Id<Formula> EmitFormula(SceneBuilder& builder, const PatternDraft& pattern) {
       formula.image = builder.Once(
           pattern.image, [&] { return AddImageMap(builder, *pattern.image); });
       break;
+    case Kind::kUserDefined:
+      formula.channels = EmitFunctions(builder, *pattern.channels);
+      break;
     case Kind::kObject:
+    case Kind::kPotential:
       formula.object = EmitSolid(builder, pattern.solid);
       break;
     case Kind::kPigment:
@@ -123,8 +127,9 @@ Pattern EmitPattern(SceneBuilder& builder, const PatternDraft& pattern) {
     warps.back().then = builder.InternTransform(pattern.steps[i].before);
   }
   // Bare turbulence acts last, wherever it was written.
-  if (formula.turbulence != Vec3d{0, 0, 0} && formula.kind != Kind::kMarble &&
-      formula.kind != Kind::kWood) {
+  if (formula.turbulence != Vec3d{0, 0, 0} &&
+      (pattern.always_displaces ||
+       (formula.kind != Kind::kMarble && formula.kind != Kind::kWood))) {
     warps.push_back(
         {.turbulence = formula.turbulence, .octaves = formula.octaves});
   }

@@ -48,6 +48,11 @@ class FinishEditor {
       finish_.reflection_power = ParseReciprocal(kEndlessPower);
     } else if (parser_.Accept(kConserveEnergy)) {
       finish_.conserve_energy = parser_.ParseSwitch() ? 1 : 0;
+    } else if (parser_.Accept(kFresnel)) {
+      finish_.surface_fresnel = parser_.ParseFloatOr(1);
+      finish_.fresnel = finish_.surface_fresnel != 0 ? 1 : 0;
+    } else if (parser_.Accept(kUseAlpha)) {
+      finish_.use_alpha = parser_.ParseSwitch() ? 1 : 0;
     } else if (parser_.Accept(kIrid)) {
       ParseIridescence();
     } else if (parser_.Accept(kSubsurface)) {
@@ -70,6 +75,10 @@ class FinishEditor {
   void ParseCrand() { finish_.crand = parser_.ParseFloat(); }
 
   FinishDraft Done() && {
+    if (HasRulesOf38() && finish_.fresnel != 0 &&
+        finish_.reflection_min == finish_.reflection_max) {
+      finish_.reflection_min = {};
+    }
     if (diffuse_albedo_) {
       finish_.diffuse *= (finish_.brilliance + 1) / 2;
       finish_.diffuse_back *= (finish_.brilliance + 1) / 2;
@@ -83,6 +92,12 @@ class FinishEditor {
   }
 
  private:
+  // In 3.8, a Fresnel reflection of one colour starts from black however its
+  // items were ordered; in 3.7, only if `fresnel` follows that colour.
+  bool HasRulesOf38() const {
+    return parser_.ForPovray38() || finish_.surface_fresnel != 0;
+  }
+
   double ParseReciprocal(double of_zero) {
     const double number = parser_.ParseFloat();
     return number == 0 ? of_zero : 1 / number;
@@ -94,7 +109,7 @@ class FinishEditor {
     finish_.reflection_min = finish_.reflection_max = parser_.ParseColor().rgb;
     if (!has_braces) {
       finish_.reflection_falloff = 1;
-      finish_.fresnel = 0;
+      finish_.fresnel = finish_.surface_fresnel != 0 ? 1 : 0;
       return;
     }
     parser_.AcceptComma();
@@ -103,7 +118,8 @@ class FinishEditor {
     for (;;) {
       if (parser_.Accept(kFresnel)) {
         finish_.fresnel = parser_.ParseSwitch() ? 1 : 0;
-        if (finish_.fresnel != 0 && !has_range) finish_.reflection_min = {};
+        if (finish_.fresnel != 0 && !has_range && !HasRulesOf38())
+          finish_.reflection_min = {};
       } else if (parser_.Accept(kExponent)) {
         finish_.reflection_power = ParseReciprocal(kEndlessPower);
       } else if (parser_.Accept(kMetallic)) {

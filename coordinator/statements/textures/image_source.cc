@@ -14,8 +14,8 @@
 #include "coordinator/assets/read_raster.h"
 #include "coordinator/language/files/scene_files.h"
 #include "coordinator/language/parser.h"
-#include "coordinator/statements/asset_cache.h"
 #include "coordinator/settings/parse_options.h"
+#include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/textures/emit_function.h"
 #include "coordinator/statements/textures/images.h"
 #include "coordinator/statements/textures/numbers.h"
@@ -60,7 +60,7 @@ std::optional<std::string> FindImage(Parser& parser) {
     case kExr: return find({".exr"});
     case kGif: return find({".gif"});
     case kHdr: return find({".hdr"});
-    case kIff: return find({".iff"});
+    case kIff: return find({".iff", ".lbm"});
     case kJpeg: return find({".jpg", ".jpeg"});
     case kPgm: return find({".pgm"});
     case kPot: return find({".pot"});
@@ -169,14 +169,6 @@ std::shared_ptr<const Raster> ParseFunctionImage(Context& context) {
   return raster;
 }
 
-GammaCurve ParseGamma(Parser& parser) {
-  if (parser.Accept(kSrgb)) return GammaCurve::Srgb();
-  const Place place = parser.place();
-  const double exponent = parser.ParseFloat();
-  if (!(exponent > 0)) parser.FailAt(place, "gamma must be above 0");
-  return GammaCurve::Power(exponent);
-}
-
 }  // namespace
 
 ImageSource ParseImageSource(Context& context) {
@@ -196,7 +188,7 @@ ImageSource ParseImageSource(Context& context) {
       // POV-Ray reads a gamma that is left out before `filter` as 1.
       source.gamma = parser.Peek() == kFilter || parser.Peek() == kTransmit
                          ? GammaCurve()
-                         : ParseGamma(parser);
+                         : ParseGamma(parser, "gamma");
     } else if (parser.Accept(kPremultiplied)) {
       source.premultiplied = parser.ParseSwitch();
     } else {

@@ -84,8 +84,9 @@ void ParseTransparency(Parser& parser, float Rgbft<float>::* channel,
 ImageMap::Projection ParseProjection(Parser& parser) {
   const int type = parser.ParseInt();
   if (type == 5) return ImageMap::Projection::kTorus;
+  if (type == 7) return ImageMap::Projection::kAngular;
   if (type >= 0 && type <= 2) return static_cast<ImageMap::Projection>(type);
-  parser.Warn("map_type should be 0, 1, 2 or 5; 0 is used");
+  parser.Warn("map_type should be 0, 1, 2, 5 or 7; 0 is used");
   return {};
 }
 
@@ -133,6 +134,21 @@ bool AcceptOption(Parser& parser, ImageDraft& image) {
     return false;
   }
   return true;
+}
+
+// From version 3.8, `filter all` and `transmit all` are parts of what the alpha
+// channel leaves. POV-Ray takes an image that has none to leave nothing.
+void AddWithinAlpha(Parser& parser, const Raster& raster, ImageMap& record) {
+  if (record.added_filter == 0 && record.added_transmit == 0) return;
+  if (raster.HasAlpha() ||
+      std::holds_alternative<std::vector<float>>(raster.samples)) {
+    record.flags |= ImageMap::kAddsWithinAlpha;
+    return;
+  }
+  parser.Warn(
+      "under version 3.8, `filter all` and `transmit all` do nothing to an "
+      "image with no alpha channel or palette; put `#version 3.7;` before it");
+  record.added_filter = record.added_transmit = 0;
 }
 
 bool MayPassLight(const ImageDraft& image) {
@@ -186,6 +202,7 @@ std::shared_ptr<const ImageDraft> ParseImage(Context& context, ImageUse use,
   }
   if (!filter && use != ImageUse::kColor) return BlackImage();
   record.filter = filter.value_or(record.filter);
+  if (parser.IsVersion38()) AddWithinAlpha(parser, raster, record);
   image->may_pass_light = MayPassLight(*image);
   return image;
 }

@@ -2,6 +2,9 @@
 
 #include <initializer_list>
 
+#include "absl/strings/str_cat.h"
+#include "coordinator/statements/textures/numbers.h"
+
 namespace tileray {
 namespace {
 
@@ -9,23 +12,41 @@ using enum Keyword;
 
 constexpr size_t kUsualEntries = 4;
 
+ColorBlend ParseBlend(Parser& parser) {
+  ColorBlend blend;
+  while (true) {
+    if (parser.Accept(kBlendMode)) {
+      blend.mode = static_cast<ColorBlend::Mode>(
+          ParseIntWithin(parser, 0, 3, "blend_mode"));
+    } else if (parser.Accept(kBlendGamma)) {
+      blend.curve = ParseGamma(parser, "blend_gamma");
+    } else {
+      return blend;
+    }
+  }
+}
+
 // parse_entry(map, key) reads what follows the first key of a bracket.
 template <typename T, typename ParseEntry>
 MapPtr<T> ParseMap(Parser& parser, Keyword name_kind,
                    const ParseEntry& parse_entry) {
   const Parser::Nesting nesting(parser);
   parser.ExpectOpen();
+  const bool blends = name_kind == kColorMapId || name_kind == kPigmentMapId;
+  const ColorBlend blend = blends ? ParseBlend(parser) : ColorBlend();
   MapPtr<T> named = parser.AcceptDeclared<MapDraft<T>>(name_kind);
   if (named != nullptr && parser.Accept(kRightBrace)) return named;
   auto map = named != nullptr ? std::make_shared<MapDraft<T>>(*named)
                               : std::make_shared<MapDraft<T>>();
+  if (named == nullptr) map->blend = blend;
   map->entries.reserve(kUsualEntries);
   while (parser.Accept(kLeftBracket)) {
     const double key = parser.ParseFloatOr(1);
     parser.AcceptComma();
     parse_entry(*map, key);
     if (map->entries.size() > kMaxMapEntries) {
-      parser.Fail("a map may have at most 256 entries");
+      parser.Fail(
+          absl::StrCat("a map may have at most ", kMaxMapEntries, " entries"));
     }
     parser.Expect(kRightBracket);
     parser.AcceptComma();
@@ -82,7 +103,7 @@ MapPtr<PigmentDraft> ParseColorMap(Context& context) {
 
 MapPtr<PigmentDraft> ParsePigmentMap(Context& context) {
   return ParseMapOf(context.parser, kPigmentMapId, [&] {
-    return ParsePigmentBody(context, context.texture_defaults.layer.pigment);
+    return ParsePigmentBody(context, CurrentDefaults(context).layer.pigment);
   });
 }
 
@@ -93,7 +114,7 @@ MapPtr<PigmentDraft> ParseDensityMap(Context& context) {
 
 MapPtr<NormalDraft> ParseNormalMap(Context& context) {
   return ParseMapOf(context.parser, kNormalMapId, [&] {
-    return ParseNormalBody(context, context.texture_defaults.layer.normal);
+    return ParseNormalBody(context, CurrentDefaults(context).layer.normal);
   });
 }
 

@@ -82,7 +82,7 @@ void Complete(Context& context, Patterned<T>& target) {
                           kind == Kind::kAngleOfIncidence;
   target.summary = summary;
   CheckHeight(context, summary);
-  CheckPattern(context, target.pattern);
+  CompletePattern(context, target.pattern);
 }
 
 }  // namespace tileray

@@ -4,6 +4,7 @@
 #define COORDINATOR_STATEMENTS_TEXTURES_NODES_H_
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -81,6 +82,10 @@ struct PatternDraft {
   std::vector<Step> steps;                 // In the order written.
   Transform transform;                     // After the last step.
   FunctionPtr function;
+  std::shared_ptr<const std::array<FunctionPtr, 5>>
+      channels;  // If user-defined.
+  // Whether bare `turbulence` also moves the point of marble and wood.
+  bool always_displaces = false;
   std::shared_ptr<const ObjectDraft> solid;
   PigmentDraft pigment;
   std::shared_ptr<const ImageDraft> image;
@@ -95,6 +100,7 @@ struct MapDraft {
     T value;
   };
   std::vector<Entry> entries;  // Never empty.
+  ColorBlend blend;            // For colours and pigments.
   Summary summary;
 };
 template <typename T>
@@ -147,14 +153,19 @@ inline Summary Summarize(const TextureDraft& texture) {
 }
 inline Summary Summarize(const Vec2f& /*slope*/) { return {}; }
 
-// What #default has set.
+// What #default has set, or else what the version gives.
 struct TextureDefaults {
-  TextureDefaults();
+  explicit TextureDefaults(bool of_version_38 = false);
 
+  bool are_of_38;
+  bool are_locked = false;  // From the first #default on, #version leaves them.
   TextureDraft texture;
   // Its top layer, with its transform folded in.
   TextureNode layer;
 };
+
+// Those in force where the parser is.
+TextureDefaults& CurrentDefaults(Context& context);
 
 // The same texture, with no transform outside its top node.
 TextureNode Folded(const TextureDraft& texture);

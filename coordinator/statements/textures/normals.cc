@@ -23,13 +23,14 @@ std::shared_ptr<NormalNode> CopyOf(const NormalDraft& normal) {
 
 bool AcceptType(Context& context, NormalNode& node) {
   Parser& parser = context.parser;
-  const NormalDraft& usual = context.texture_defaults.layer.normal;
+  const NormalDraft& usual = CurrentDefaults(context).layer.normal;
   if (parser.Accept(kUvMapping)) {
     MapByUv(node, ParseNormalBody(context, usual));
     return true;
   }
   if (parser.Accept(kBumpMap)) {
     parser.ExpectOpen();
+    StartPattern(parser, node.pattern);
     node.pattern.formula.kind = Formula::Kind::kImageMap;
     node.pattern.formula.frequency = 0;  // Which a later pattern keeps.
     node.pattern.image =
@@ -78,6 +79,10 @@ bool AcceptItem(Context& context, NormalNode& node) {
 
 NormalDraft Completed(Context& context, std::shared_ptr<NormalNode> node) {
   Complete(context, *node);
+  if (node->pattern.formula.kind == Formula::Kind::kUserDefined) {
+    context.parser.Fail(
+        "user_defined is a pattern for pigments and densities only");
+  }
   return node;
 }
 
@@ -114,7 +119,7 @@ bool AcceptLooseNormalItem(Context& context, NormalDraft& normal) {
 }
 
 NormalDraft ParseNormal(Context& context) {
-  return ParseNormalBlock(context, context.texture_defaults.layer.normal);
+  return ParseNormalBlock(context, CurrentDefaults(context).layer.normal);
 }
 
 NormalDraft Transformed(const NormalDraft& normal, const Transform& next) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "common/math/gamma.h"
 #include "common/math/octaves.h"
 #include "common/math/vec.h"
 #include "coordinator/language/parser.h"
@@ -53,6 +54,18 @@ inline bool AcceptOctaveOption(Parser& parser, Octaves& octaves) {
   }
   octaves.count = std::clamp<int>(parser.ParseInt(), 1, Octaves::kMaxCount);
   return true;
+}
+
+// An exponent, or the name of a standard's curve.
+inline GammaCurve ParseGamma(Parser& parser, std::string_view what) {
+  if (parser.Accept(Keyword::kSrgb)) return GammaCurve::Srgb();
+  if (parser.Accept(Keyword::kBt709)) return {GammaCurve::Kind::kBt709};
+  if (parser.Accept(Keyword::kBt2020)) return {GammaCurve::Kind::kBt2020};
+  const Place place = parser.place();
+  const double exponent = parser.ParseFloat();
+  if (!(exponent > 0))
+    parser.FailAt(place, std::string(what) + " must be above 0");
+  return GammaCurve::Power(exponent);
 }
 
 inline Vec3d UnitOrZero(const Vec3d& vector) {

@@ -1,6 +1,8 @@
 #include "coordinator/statements/textures/patterns.h"
 
 #include <algorithm>
+#include <array>
+#include <memory>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -50,6 +52,7 @@ std::optional<Kind> KindNamed(Keyword keyword) {
     case kPavement: return Kind::kPavement;
     case kPigmentPattern: return Kind::kPigment;
     case kPlanar: return Kind::kPlanar;
+    case kPotential: return Kind::kPotential;
     case kQuilted: return Kind::kQuilted;
     case kRadial: return Kind::kRadial;
     case kRipples: return Kind::kRipples;
@@ -60,6 +63,7 @@ std::optional<Kind> KindNamed(Keyword keyword) {
     case kSquare: return Kind::kSquare;
     case kTiling: return Kind::kTiling;
     case kTriangular: return Kind::kTriangular;
+    case kUserDefined: return Kind::kUserDefined;
     case kWaves: return Kind::kWaves;
     case kWood: return Kind::kWood;
     case kWrinkles: return Kind::kWrinkles;
@@ -139,6 +143,17 @@ void ParseSlope(Parser& parser, Formula& formula) {
   CloseBlock(parser, "altitude or '}'");
 }
 
+std::array<FunctionPtr, 5> ParseChannels(Parser& parser) {
+  std::array<FunctionPtr, 5> channels;
+  parser.ExpectOpen();
+  for (FunctionPtr& channel : channels) {
+    if (parser.Accept(kFunction)) channel = parser.ParseFunction();
+    parser.AcceptComma();
+  }
+  CloseBlock(parser, "a function or '}'");
+  return channels;
+}
+
 void ParseArguments(Context& context, PatternDraft& pattern) {
   Parser& parser = context.parser;
   Formula& formula = pattern.formula;
@@ -183,6 +198,15 @@ void ParseArguments(Context& context, PatternDraft& pattern) {
     case Kind::kPigment:
       pattern.pigment = ParsePigmentBlock(context, {});
       break;
+    case Kind::kPotential:
+      formula.wave = Wave::kRaw;
+      formula.number = 0;
+      pattern.solid = ParseSolidWithPotential(context);
+      break;
+    case Kind::kUserDefined:
+      pattern.channels =
+          std::make_shared<std::array<FunctionPtr, 5>>(ParseChannels(parser));
+      break;
     case Kind::kQuilted:
       formula.control0 = formula.control1 = 1;
       break;
@@ -212,6 +236,13 @@ bool AcceptCrackleOption(Parser& parser, Formula& formula) {
   } else if (formula.kind == Kind::kFacets) {
     return AcceptFloat(parser, kSize, options.facet_size) ||
            AcceptFloat(parser, kCoords, options.facet_coords);
+  } else if (parser.Accept(kRepeat)) {
+    const Vec3d repeat = parser.ParseVector3();
+    if (!(MinComponent(repeat) >= 0 && MaxComponent(repeat) <= INT32_MAX)) {
+      parser.Fail("a crackle repeats after 0 to 2147483647 cells");
+      return false;
+    }
+    options.repeat = Convert<uint32_t>(repeat + 0.5);
   } else if (parser.Accept(kSolid)) {
     formula.kind = Kind::kSolidCrackle;
   } else {
@@ -279,6 +310,10 @@ bool AcceptOwnOption(Parser& parser, Formula& formula) {
       return AcceptFractalOption(parser, formula.fractal);
     case Kind::kPavement:
       return AcceptPavementOption(parser, formula.pavement);
+    case Kind::kPotential:
+      if (!parser.Accept(kThreshold)) return false;
+      formula.number = parser.ParseSwitch() ? 1 : 0;
+      return true;
     case Kind::kQuilted:
       return AcceptFloat(parser, kControl0, formula.control0) ||
              AcceptFloat(parser, kControl1, formula.control1);
@@ -307,9 +342,14 @@ int ListLength(Kind kind) {
   }
 }
 
+void StartPattern(const Parser& parser, PatternDraft& pattern) {
+  if (parser.ForPovray38()) pattern = {.always_displaces = true};
+}
+
 bool AcceptPatternType(Context& context, PatternDraft& pattern) {
   const std::optional<Kind> kind = KindNamed(context.parser.Peek());
   if (!kind) return false;
+  StartPattern(context.parser, pattern);
   pattern.keyword = context.parser.Next();
   Formula& formula = pattern.formula;
   // A second `brick` keeps the sizes of the first.
@@ -324,6 +364,7 @@ bool AcceptPatternType(Context& context, PatternDraft& pattern) {
       kind == Kind::kSpiral2) {
     formula.wave = Wave::kTriangle;
   }
+  if (formula.wave == Wave::kRaw) formula.wave = Wave::kRamp;
   ParseArguments(context, pattern);
   return true;
 }
@@ -356,7 +397,12 @@ bool AcceptPatternModifier(Context& context, PatternDraft& pattern) {
   return true;
 }
 
-void CheckPattern(Context& context, const PatternDraft& pattern) {
+void CompletePattern(Context& context, PatternDraft& pattern) {
+  // In 3.8, waves and frequencies leave a list's blocks alone.
+  if (context.parser.ForPovray38() && ListLength(pattern.formula.kind) != 0) {
+    pattern.formula.wave = Wave::kRamp;
+    pattern.formula.frequency = 0;
+  }
   const PavementOptions& pavement = pattern.formula.pavement;
   if (pattern.formula.kind == Kind::kPavement && !pavement.IsValid()) {
     context.parser.Fail(absl::StrCat("there is no pattern ", pavement.number,

@@ -12,14 +12,17 @@ namespace tileray {
 // object pattern, and the brace after it, are left to the caller.
 bool AcceptPatternType(Context& context, PatternDraft& pattern);
 
+// POV-Ray 3.8 begins a pattern afresh where its type is named; 3.7 keeps the
+// modifiers of the one before.
+void StartPattern(const Parser& parser, PatternDraft& pattern);
 // Transforms and warps count.
 bool AcceptPatternModifier(Context& context, PatternDraft& pattern);
 
 // How many items the pattern's list has; 0 if it takes a map.
 int ListLength(Formula::Kind kind);
 
-// Fails the parse if the pattern's options contradict each other.
-void CheckPattern(Context& context, const PatternDraft& pattern);
+// Once all is read. Fails the parse if the options contradict each other.
+void CompletePattern(Context& context, PatternDraft& pattern);
 
 }  // namespace tileray
 

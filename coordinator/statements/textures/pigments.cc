@@ -50,13 +50,14 @@ class PigmentEditor {
       node_->quick_color = parser_.ParseColor();
     } else if (parser_.Accept(kImageMap)) {
       parser_.ExpectOpen();
+      StartPattern(parser_, pattern);
       pattern.formula.kind = Kind::kImageMap;
       pattern.formula.frequency = 0;  // Which a later pattern keeps.
       pattern.image = ParseImage(context_, ImageUse::kColor);
       CloseBlock(parser_, "an image's option or '}'");
     } else if (parser_.Accept(kUvMapping)) {
       MapByUv(*node_, ParsePigmentBody(
-                          context_, context_.texture_defaults.layer.pigment));
+                          context_, CurrentDefaults(context_).layer.pigment));
     } else if (parser_.AtColor()) {
       SetColor(parser_.ParseColor());
     } else {
@@ -97,6 +98,9 @@ class PigmentEditor {
     } else if (pattern.formula.kind == Kind::kImageMap) {
       may_pass_light =
           pattern.image == nullptr || pattern.image->may_pass_light;
+    } else if (pattern.formula.kind == Kind::kUserDefined) {
+      may_pass_light = (*pattern.channels)[3] != nullptr ||
+                       (*pattern.channels)[4] != nullptr;
     }
     return {color_, std::move(node_)};
   }
@@ -117,7 +121,7 @@ class PigmentEditor {
           return PigmentDraft{parser_.ParseColor()};
         },
         [&](int i) {
-          return has_pigments ? context_.texture_defaults.layer.pigment
+          return has_pigments ? CurrentDefaults(context_).layer.pigment
                               : DefaultColors(node_->pattern)->entries[i].value;
         });
   }
@@ -176,7 +180,7 @@ bool AcceptLoosePigmentItem(Context& context, PigmentDraft& pigment) {
 }
 
 PigmentDraft ParsePigment(Context& context) {
-  return ParsePigmentBlock(context, context.texture_defaults.layer.pigment);
+  return ParsePigmentBlock(context, CurrentDefaults(context).layer.pigment);
 }
 
 PigmentDraft ParseDensity(Context& context) {

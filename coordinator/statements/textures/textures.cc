@@ -220,6 +220,9 @@ bool AcceptPatterned(Context& context, TextureDraft& texture) {
     texture = DefaultTexture(context);
     return true;
   }
+  if (patterned->pattern.formula.kind == Formula::Kind::kUserDefined) {
+    parser.Fail("user_defined is a pattern for pigments and densities only");
+  }
   if (patterned->map == nullptr) parser.FailExpected("a texture_map");
   Complete(context, *patterned);
   const Summary summary = patterned->summary;
@@ -254,9 +257,24 @@ class FilterToTransmit {
 
 }  // namespace
 
-TextureDefaults::TextureDefaults()
-    : layer{.finish = std::make_shared<FinishNode>()} {
+TextureDefaults::TextureDefaults(bool of_version_38)
+    : are_of_38(of_version_38) {
+  auto finish = std::make_shared<FinishNode>();
+  if (of_version_38) {
+    layer.pigment.color.rgb = {1, 1, 1};
+    finish->record.ambient = {0, 0, 0};
+  }
+  layer.finish = std::move(finish);
   texture.node = std::make_shared<TextureNode>(layer);
+}
+
+TextureDefaults& CurrentDefaults(Context& context) {
+  TextureDefaults& defaults = context.texture_defaults;
+  if (!defaults.are_locked &&
+      defaults.are_of_38 != context.parser.IsVersion38()) {
+    defaults = TextureDefaults(context.parser.IsVersion38());
+  }
+  return defaults;
 }
 
 void CheckHeight(Context& context, const Summary& summary) {
@@ -346,7 +364,7 @@ bool AcceptTextureModifier(Context& context, TextureDraft& texture) {
 bool UsesUv(const TextureDraft& texture) { return Summarize(texture).uses_uv; }
 
 const TextureDraft& DefaultTexture(Context& context) {
-  return context.texture_defaults.texture;
+  return CurrentDefaults(context).texture;
 }
 
 bool AcceptDefaultItem(Context& context) {
@@ -356,7 +374,7 @@ bool AcceptDefaultItem(Context& context) {
   } else if (!AcceptLayerPart(context, texture)) {
     return false;
   }
-  TextureDefaults& defaults = context.texture_defaults;
+  TextureDefaults& defaults = CurrentDefaults(context);
   if (texture.node->patterned == nullptr) defaults.layer = Folded(texture);
   defaults.texture = std::move(texture);
   return true;

@@ -112,6 +112,8 @@ SkyDraft ParseSkySphere(Context& context) {
 Fog ParseFog(Context& context) {
   Parser& parser = context.parser;
   Fog fog = OpenDraft<Fog>(parser, Keyword::kFogId);
+  // POV-Ray 3.8 gives a copy of a fog turbulence, of no strength.
+  if (parser.ForPovray38() && fog.distance != 0) fog.is_turbulent = 1;
   while (AcceptFogItem(parser, fog)) {
   }
   // With either at 0, POV-Ray's ground fog is black where it is not a number.

@@ -7,6 +7,7 @@
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/textures/bodies.h"
+#include "coordinator/statements/textures/emit_function.h"
 
 namespace tileray {
 namespace {
@@ -99,6 +100,7 @@ class CameraEditor {
         {Keyword::kUltraWideAngle, Projection::kUltraWideAngle},
         {Keyword::kPanoramic, Projection::kPanoramic},
         {Keyword::kSpherical, Projection::kSpherical},
+        {Keyword::kUserDefined, Projection::kUserDefined},
     };
     for (const auto& [keyword, projection] : kProjections) {
       if (!parser_.Accept(keyword)) continue;
@@ -128,9 +130,9 @@ class CameraEditor {
   // The items that only set something.
   bool AcceptPlainItem() {
     if (parser_.Accept(Keyword::kLocation)) {
-      record_.location = parser_.ParseVector3();
+      ReadVectorOrFunctions(record_.location, camera_.location_functions);
     } else if (parser_.Accept(Keyword::kDirection)) {
-      record_.direction = parser_.ParseVector3();
+      ReadVectorOrFunctions(record_.direction, camera_.direction_functions);
     } else if (parser_.Accept(Keyword::kUp)) {
       record_.up = parser_.ParseVector3();
     } else if (parser_.Accept(Keyword::kRight)) {
@@ -171,6 +173,22 @@ class CameraEditor {
       return false;
     }
     return true;
+  }
+
+  void ReadVectorOrFunctions(Vec3d& vector,
+                             std::array<FunctionPtr, 3>& functions) {
+    functions = {};
+    if (record_.projection != Projection::kUserDefined ||
+        !parser_.Accept(Keyword::kLeftBrace)) {
+      vector = parser_.ParseVector3();
+      return;
+    }
+    for (FunctionPtr& function : functions) {
+      parser_.Expect(Keyword::kFunction);
+      function = parser_.ParseFunction();
+      parser_.AcceptComma();
+    }
+    parser_.ExpectClose();
   }
 
   void ReadBlurSamples() {
@@ -279,6 +297,12 @@ void EmitCamera(SceneBuilder& builder, const CameraDraft& camera) {
   record.normal = EmitNormal(builder, camera.normal);
   if (camera.bokeh) record.bokeh = EmitPigment(builder, *camera.bokeh);
   if (camera.mesh) record.mesh = EmitMeshCamera(builder, *camera.mesh, record);
+  if (record.projection == Projection::kUserDefined) {
+    record.location_functions =
+        EmitFunctions(builder, camera.location_functions);
+    record.direction_functions =
+        EmitFunctions(builder, camera.direction_functions);
+  }
   builder.Add(record);
 }
 

@@ -1,10 +1,12 @@
 #ifndef COORDINATOR_STATEMENTS_WORLD_CAMERA_STATEMENT_H_
 #define COORDINATOR_STATEMENTS_WORLD_CAMERA_STATEMENT_H_
 
+#include <array>
 #include <optional>
 
 #include "common/math/vec.h"
 #include "common/scene/world.h"
+#include "coordinator/language/functions/function_draft.h"
 #include "coordinator/statements/context.h"
 #include "coordinator/statements/scene_builder.h"
 #include "coordinator/statements/textures/textures.h"
@@ -20,6 +22,8 @@ struct CameraDraft {
   NormalDraft normal;
   std::optional<PigmentDraft> bokeh;
   std::optional<MeshCameraDraft> mesh;
+  // Of a user-defined projection; null for a plain vector.
+  std::array<FunctionPtr, 3> location_functions, direction_functions;
 };
 
 // Reads both braces. Before version 3.5 the items modify `current`; from then

@@ -138,6 +138,11 @@ LightDraft ParseLight(Context& context) {
   if (parser.Peek() != Keyword::kRightBrace) {
     parser.FailExpected("an item of a light or '}'");
   }
+  if (parser.IsVersion38() && record.fade_power > 0 &&
+      Abs(record.fade_distance) < kEpsilon) {
+    record.flags |= Light::kInversePower;
+    record.fade_distance = 1;
+  }
   if ((record.flags & Light::kArea) == 0) {
     record.flags &= ~(Light::kJitter | Light::kCircular | Light::kOrient |
                       Light::kAreaIllumination);

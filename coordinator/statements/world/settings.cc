@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
 #include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/parse_scene.h"
+#include "coordinator/statements/textures/numbers.h"
 
 namespace tileray {
 namespace {
@@ -20,12 +22,7 @@ bool IsLegacy(const Parser& parser) {
 
 void ParseAssumedGamma(Context& context) {
   Parser& parser = context.parser;
-  GammaCurve curve = GammaCurve::Srgb();
-  if (!parser.Accept(Keyword::kSrgb)) {
-    const double exponent = parser.ParseFloat();
-    if (!(exponent > 0)) parser.Fail("assumed_gamma must be above 0");
-    curve = GammaCurve::Power(exponent);
-  }
+  const GammaCurve curve = ParseGamma(parser, "assumed_gamma");
   if (!context.assumed_gamma) context.assumed_gamma = curve;
 }
 
@@ -92,6 +89,9 @@ void ParseBackground(Context& context) {
   if (IsLegacy(parser)) {
     color.filter = 0;
     color.transmit = context.options.alpha ? 1 : 0;
+  } else if (parser.ForPovray38() && !context.options.alpha) {
+    // With nothing behind it, 3.8 darkens it by its filter too.
+    color.transmit += std::exchange(color.filter, 0);
   }
   context.settings.world.background = color;
   parser.ExpectClose();
@@ -111,6 +111,7 @@ World WorldSoFar(Context& context) {
   const Parser& parser = context.parser;
   World world = settings.world;
   world.is_legacy = IsLegacy(parser) ? 1 : 0;
+  world.for_povray_38 = parser.ForPovray38() ? 1 : 0;
   world.working_gamma = context.assumed_gamma.value_or(
       IsLegacy(parser) ? GammaCurve::Unknown() : GammaCurve());
   world.max_trace_level = settings.max_trace_level.value_or(
