@@ -198,6 +198,7 @@ TEST(IndependenceTest, TilesAndThreadsChangeNoBit) {
   const std::pair<std::string, Antialiasing> cases[] = {
       {"", Antialiasing::kMethod1},
       {"", Antialiasing::kMethod2},
+      {"", Antialiasing::kMethod3},
       {blurred, Antialiasing::kOff}};
   for (const auto& [camera, method] : cases) {
     const auto scene = ParseText(kCrowd + camera);

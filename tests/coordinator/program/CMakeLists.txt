@@ -1,6 +1,6 @@
 # These run the real programs. `scripts/test-callers` runs the other files here,
 # which need programs that the build does not install.
-foreach(name commands habits models depth untrusted failures resume peek view watch upgrade frames rerun histories movie disks light sharing python against_povray)
+foreach(name commands habits models depth untrusted failures resume peek view watch upgrade frames rerun histories movie disks light sharing python against_povray povray_38)
   add_test(NAME program.${name}
            COMMAND ${TILERAY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(program.${name} PROPERTIES

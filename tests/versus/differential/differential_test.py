@@ -23,14 +23,19 @@ class DifferentialTest(unittest.TestCase):
     def test_the_grammar_has_every_keyword(self) -> None:
         manual = (Path(__file__).resolve().parents[3] / "docs/compatibility.md").read_text()
         keywords = set(" ".join(re.findall(r"^\|.*\|.*\| `([^`]*)` \|$", manual, re.M)).split())
-        generated = set(re.findall(r"(?<![$\w])\w+", " ".join(sum(grammar.load().rules.values(), []))))
+        generated = set(re.findall(r"(?<![$\w])\w+", " ".join(sum(grammar.load("3.8").rules.values(), []))))
         self.assertGreater(len(keywords), 400)
         self.assertEqual(keywords - generated, NOT_GENERATED)
 
     def test_every_rule_comes_to_an_end(self) -> None:
-        rules = grammar.load()
-        for rule in rules.rules:
-            self.assertNotRegex(rules.expand(rule, Random(1)), r"[$@]", rule)
+        for rules in grammar.load(), grammar.load("3.8"):
+            for rule in rules.rules:
+                self.assertNotRegex(rules.expand(rule, Random(1)), r"[$@]", rule)
+
+    def test_every_scene_for_3_8_begins_by_asking_for_it(self) -> None:
+        rules = grammar.load("3.8")
+        for seed in range(50):
+            self.assertRegex(rules.expand("stage", Random(seed)), r"^#version 3\.(8|71);")
 
     def test_an_outline_keeps_every_token(self) -> None:
         self.assertEqual(outline.write(outline.parse(f"/* a */ {SCENE} // b")).split(), SCENE.split())

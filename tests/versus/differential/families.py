@@ -17,8 +17,9 @@ LONGEST_TEXT = 20_000
 
 
 class Families:
-    def __init__(self, manifest: Path) -> None:
-        self._grammar = grammar.load()
+    def __init__(self, manifest: Path, version: str) -> None:
+        self._version = version
+        self._grammar = grammar.load(version)
         cheap = [c for c in cases.read(manifest) if c.timing_width >= CHEAP_WIDTH and c.scene.endswith(".pov") and not c.options]
         self._collections = {"examples": [c for c in cheap if c.scene.startswith("povray:")]}
         others = [c for c in cheap if c.scene.startswith("public:") and " " not in c.scene]
@@ -42,4 +43,7 @@ class Families:
             text = path.read_text(encoding="latin-1")
             # A scene that writes files would change what the next one reads.
             if len(text) <= LONGEST_TEXT and not re.search(r"fopen|save_file", text):
-                return Scene(mutation.mutate(text, random.randint(1, 4), random, self._grammar), path.parent)
+                text = mutation.mutate(text, random.randint(1, 4), random, self._grammar)
+                if self._version != "3.7":
+                    text = f"#version {self._version};\n" + re.sub(r"#version\s+[\d.]+\s*;", "", text, count=1)
+                return Scene(text, path.parent)

@@ -1,7 +1,7 @@
 """Makes scene text from the rules in grammar/*.txt.
 
 A rule is `name:` followed by its alternatives, indented by two spaces; a deeper line continues the one above. Rules of one
-name add up. In an alternative:
+name add up, but `name =` starts the rule afresh. The folder 3.8 holds what is added for that version. In an alternative:
 
     3* ...                  three times as likely as the others
     $rule                   one expansion; $rule? half the time, $rule* zero to two, $rule+ one to three
@@ -25,8 +25,10 @@ class Grammar:
         rules: dict[str, list[str]] = defaultdict(list)
         for file in files:
             for line in re.sub(r"\n {3,}", " ", file.read_text()).splitlines():
-                if heading := re.fullmatch(r"(\w+):", line):
+                if heading := re.fullmatch(r"(\w+)(:| =)", line):
                     alternatives = rules[heading[1]]
+                    if heading[2] != ":":
+                        alternatives.clear()
                 elif alternative := re.fullmatch(r"  (?:(\d+)\* )?(.*)", line):
                     alternatives += [alternative[2]] * int(alternative[1] or 1)
         self.rules = dict(rules)
@@ -44,5 +46,5 @@ class Grammar:
         return SLOT.sub(fill, alternatives[0] if ancestors.count(rule) >= 2 else random.choice(alternatives))
 
 
-def load() -> Grammar:
-    return Grammar(sorted(FOLDER.glob("*.txt")))
+def load(version: str = "3.7") -> Grammar:
+    return Grammar(sorted(FOLDER.glob("*.txt")) + sorted(FOLDER.glob(f"{version}/*.txt")))

@@ -201,8 +201,8 @@ TEST(TexturesTest, RefusesWhatMakesNoSense) {
 
 TEST(TexturesTest, RefusesWhatIsPastALimit) {
   EXPECT_THAT(
-      Refusal("pigment { bozo color_map { #for (I, 0, 256) [I rgb 1] #end } }"),
-      HasSubstr("256 entries"));
+      Refusal("pigment { bozo color_map { #for (I, 0, 1048576) [I 1] #end } }"),
+      HasSubstr("1048576 entries"));
   const auto doubled = [](int times) {
     return "#declare T = texture {} #for (I, 1, " + std::to_string(times) +
            ") #declare T = texture { average texture_map { [T] [T] } } #end";
