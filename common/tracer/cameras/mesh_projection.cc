@@ -57,9 +57,11 @@ Projected MeshProjection::Project(const Double& x, const Double& y, Mask lanes,
 
 std::optional<MeshProjection::Spot> MeshProjection::Find(double x, double y,
                                                          uint32_t ray) const {
-  // As in POV-Ray, the first two rows of pixels share the first row of faces.
+  // In POV-Ray 3.7, the first two rows of pixels share the first row of faces,
+  // and uv places are half a pixel off.
+  const double slip = scene_.All<World>().front().for_povray_38 != 0 ? 0 : 0.5;
   x = std::clamp(x + 0.5, 0.0, width_ - 1.0);
-  y = std::clamp(y - 0.5, 0.0, height_ - 1.0);
+  y = std::clamp(y + (0.5 - 2 * slip), 0.0, height_ - 1.0);
   const auto column = static_cast<uint32_t>(x);
   const auto row = static_cast<uint64_t>(y);
   switch (camera_.distribution) {
@@ -80,7 +82,7 @@ std::optional<MeshProjection::Spot> MeshProjection::Find(double x, double y,
       return Spot{column / strip, row * strip + column % strip};
     }
     case Distribution::kByUv:
-      return FindByUv({(x - 0.5) / width_, 1 - (y + 0.5) / height_, 0});
+      return FindByUv({(x - slip) / width_, 1 - (y + slip) / height_, 0});
   }
   return std::nullopt;
 }
