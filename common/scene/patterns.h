@@ -241,7 +241,7 @@ struct Formula {
   float control0 = 1;
   float control1 = 1;
   // A spiral's arms, a tiling's number, a density file's interpolation; or 1
-  // for a potential less its threshold.
+  // for a potential less its threshold, and for marble or wood that is warped.
   int32_t number = 0;
   uint32_t noise_generator = 0;  // 0 for the World's.
   Id<Function> function;

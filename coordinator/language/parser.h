@@ -127,6 +127,8 @@ class Parser : public TokenCursor {
   // Whether the scene has needed POV-Ray 3.8 so far, and so expects those of
   // its changes that #version does not turn off.
   bool ForPovray38() const { return version_.highest > 370; }
+  // Notes syntax that POV-Ray 3.7 refuses.
+  void NeedPovray38() { version_.highest = LanguageVersion::k38; }
   bool version_was_set() const { return version_.was_set; }
   // kAscii, kUtf8 or kSys.
   virtual void SetCharset(Keyword charset) = 0;

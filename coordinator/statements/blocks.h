@@ -26,6 +26,13 @@ inline double ParseListedFloat(Parser& parser) {
   return number;
 }
 
+// Reads a keyword that only POV-Ray 3.8 takes in this place, if it is next.
+inline bool AcceptOf38(Parser& parser, Keyword keyword) {
+  if (!parser.Accept(keyword)) return false;
+  parser.NeedPovray38();
+  return true;
+}
+
 }  // namespace tileray
 
 #endif  // COORDINATOR_STATEMENTS_BLOCKS_H_

@@ -11,6 +11,7 @@
 #include "coordinator/statements/object_emitter.h"
 #include "coordinator/statements/object_statements.h"
 #include "coordinator/statements/statement_hooks.h"
+#include "coordinator/statements/textures/emit_patterns.h"
 #include "coordinator/statements/world/atmosphere.h"
 #include "coordinator/statements/world/camera_statement.h"
 #include "coordinator/statements/world/settings.h"
@@ -115,6 +116,7 @@ absl::StatusOr<ParsedScene> ReadInto(const std::shared_ptr<Scene>& scene,
     return hooks.models().status();
   }
   if (parser.failed()) return absl::InvalidArgumentError(parser.error());
+  if (parser.ForPovray38()) AddWarpsOf38(*scene);
   std::vector<std::string> files_read = {options.scene_path};
   files_read.insert(files_read.end(), parser.files_read().begin(),
                     parser.files_read().end());

@@ -14,15 +14,28 @@ namespace {
 
 constexpr size_t kBatch = PathTracer::kBatchPackets * kLanes;
 
-// A point of the first two dimensions of Sobol's sequence, in units of 2^-16,
-// with its digits flipped as `seed` says. x is in the high half.
-TILERAY_INLINE UInt SobolPoint(UInt index, const UInt& seed) {
-  UInt point = seed;
-  uint32_t x = 0x8000;
-  for (uint32_t y = 0x8000; Any(index != 0);
-       index = index >> 1, x >>= 1, y ^= y >> 1) {
-    point = point ^ Select((index & 1) != 0, UInt(x << 16 | y), 0);
+// Flips each bit at random, by the seed and the bits below it (Laine and
+// Karras).
+TILERAY_INLINE UInt Scrambled(UInt bits, const UInt& seed) {
+  bits += seed;
+  for (const uint32_t factor :
+       {0x6c50b47cU, 0xb82f1e52U, 0xc7afe638U, 0x8d22f6e6U}) {
+    bits = bits ^ (bits * factor);
   }
+  return bits;
+}
+
+// A point of the first two dimensions of Sobol's sequence under Owen's
+// scrambling, as two fractions of 16 bits. They are built lowest digit first.
+TILERAY_INLINE UInt SobolPoint(const UInt& index, const UInt& seed) {
+  UInt second = 0;
+  uint32_t row = 1;  // Of Pascal's triangle, modulo 2.
+  for (UInt rest = index; Any(rest != 0); rest = rest >> 1, row ^= row << 1) {
+    second = second ^ Select((rest & 1) != 0, UInt(row), 0);
+  }
+  UInt point = (Scrambled(index, seed) & 0xffff) | Scrambled(second, seed >> 16)
+                                                       << 16;
+  point.raw = __builtin_elementwise_bitreverse(point.raw);
   return point;
 }
 

@@ -23,8 +23,9 @@ namespace tileray {
 // block's edge it sees only their first samples. So a pixel depends on its
 // block and that block's border, not on tiles.
 //
-// The places are a Sobol sequence, shifted at random for each pixel: any power
-// of two of them covers the pixel evenly, so an edge converges as n^-3/4.
+// The places are a Sobol sequence, scrambled anew for each pixel: any power of
+// two of them covers the pixel evenly, so an edge converges as n^-3/4, and each
+// is random within its cell, so no fine pattern beats with them.
 class StochasticAntialiaser {
  public:
   StochasticAntialiaser(const RenderSettings& settings, Sampler& sampler);

@@ -49,6 +49,7 @@ void Declarations::Declare(bool is_local) {
     Finish(target);
     return ParseSemicolon(is_numeric);
   }
+  parser_.NeedPovray38();
   parser_.Expect(open);
   const std::vector<Target> targets =
       ParseTargets(is_local, open == kLeftParen ? kRightParen

@@ -32,7 +32,10 @@ void Macros::Define(const Token* directive) {
       return parser_.FailExpected("a parameter's name or ')'");
     const Token* after_optional =
         word->symbol->undeclared == kOptional ? accept(kName) : nullptr;
-    if (after_optional != nullptr) word = after_optional;
+    if (after_optional != nullptr) {
+      parser_.NeedPovray38();
+      word = after_optional;
+    }
     macro->parameters.push_back({word->symbol, after_optional != nullptr});
     accept(kComma);
   }

@@ -64,6 +64,7 @@ void BuiltIns::Parse(Keyword word, Numeric& out) {
     case kPiWord:
       return SetFloat(out, std::numbers::pi);
     case kTau:
+      parser_.NeedPovray38();
       return SetFloat(out, 2 * std::numbers::pi);
     case kTrue:
     case kYes:

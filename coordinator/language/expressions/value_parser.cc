@@ -67,6 +67,7 @@ void ValueParser::ParseNonNumeric(Value& value) {
 }
 
 Value ValueParser::ParseDictionary() {
+  parser_.NeedPovray38();
   Value dictionary = Dictionary::Create(budget_);
   if (parser_.PeekQuietly() != kLeftBrace) return dictionary;
   parser_.ExpectOpen();
@@ -92,7 +93,9 @@ Value ValueParser::ParseArray() {
       IsAnyOf(parser_.token().directive.word, kIf, kIfdef, kIfndef, kSwitch);
   if (!parser_.IsVersion38() && (next == kMacroId || is_branch)) parser_.Peek();
 
-  if (parser_.PeekQuietly() == kMixed) parser_.Skip();
+  const bool is_mixed = parser_.PeekQuietly() == kMixed;
+  if (is_mixed) parser_.Skip();
+  if (is_mixed || parser_.PeekQuietly() != kLeftBracket) parser_.NeedPovray38();
   Value value = ParseArraySizes();
   const bool are_optional = parser_.PeekQuietly() == kOptional;
   if (are_optional) parser_.Skip();

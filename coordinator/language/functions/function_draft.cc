@@ -89,7 +89,9 @@ std::string CallWhileParsing(const FunctionDraft& function,
     scratch = std::make_unique<FunctionDraft::Scratch>();
     Scene& scene = scratch->scene;
     scratch->noise_generator = generator;
-    scene.Add(World{.noise_generator = generator});
+    scene.Add(
+        World{.working_gamma = hooks.AssumedGamma().value_or(GammaCurve()),
+              .noise_generator = generator});
     bool is_whole = true;
     scratch->function = EmitFunction(
         function, scene, [&](const std::shared_ptr<const void>& pigment) {

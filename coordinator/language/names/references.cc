@@ -80,6 +80,7 @@ Binding* References::ParseElement(Access access) {
   parser_.Advance();
   Binding* scoped = nullptr;
   if (IsScope(name)) {
+    parser_.NeedPovray38();
     scoped = ParseScopedName(name.undeclared, access);
     if (scoped == nullptr) return nullptr;
     const Keyword next = stack_.PeekRaw().keyword;

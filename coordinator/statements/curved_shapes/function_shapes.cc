@@ -10,6 +10,7 @@
 #include "common/scene/curved_shapes.h"
 #include "common/scene/functions.h"
 #include "coordinator/language/parser.h"
+#include "coordinator/statements/blocks.h"
 #include "coordinator/statements/curved_shapes/linked_draft.h"
 #include "coordinator/statements/curved_shapes/parametric_mesh.h"
 #include "coordinator/statements/curved_shapes/statements.h"
@@ -138,7 +139,7 @@ ParsedShape ParseIsosurface(Context& context) {
   for (;;) {
     if (parser.Accept(kOpen)) {
       surface.open = 1;
-    } else if (parser.Accept(kPolarity)) {
+    } else if (AcceptOf38(parser, kPolarity)) {
       surface.is_negated = parser.ParseFloatOr(1) > 0 ? 1 : 0;
     } else if (parser.Accept(kMaxTrace)) {
       surface.later_crossings =

@@ -31,23 +31,20 @@ ParsedShape SphereOnAxis(double y, double radius) {
 }
 
 std::optional<Spindle> AcceptSpindle(Parser& parser) {
-  if (parser.Accept(kUnion)) return Spindle::kUnion;
-  if (parser.Accept(kMerge)) return Spindle::kMerge;
-  if (parser.Accept(kIntersection)) return Spindle::kIntersection;
-  if (parser.Accept(kDifference)) return Spindle::kDifference;
+  if (AcceptOf38(parser, kUnion)) return Spindle::kUnion;
+  if (AcceptOf38(parser, kMerge)) return Spindle::kMerge;
+  if (AcceptOf38(parser, kIntersection)) return Spindle::kIntersection;
+  if (AcceptOf38(parser, kDifference)) return Spindle::kDifference;
   return std::nullopt;
 }
 
-// Whether any option was given.
-bool AcceptOvusOptions(Parser& parser, Ovus& ovus) {
+void ParseOvusOptions(Parser& parser, Ovus& ovus) {
   double precision = 0;  // Of POV-Ray's solver.
-  bool has_any = false;
   while (AcceptFloat(parser, kDistance, ovus.distance) ||
          AcceptFloat(parser, kRadius, ovus.flank_radius) ||
          AcceptFloat(parser, kPrecision, precision)) {
-    has_any = true;
+    parser.NeedPovray38();
   }
-  return has_any;
 }
 
 }  // namespace
@@ -58,7 +55,7 @@ ParsedShape ParseTorus(Context& context) {
   const double major = ParseListedFloat(parser);
   const double minor = parser.ParseFloat();
   const std::optional<Spindle> spindle = AcceptSpindle(parser);
-  if (!spindle && !parser.ForPovray38()) {
+  if (!parser.ForPovray38()) {
     const double reach = Abs(major + minor);
     return {std::make_shared<RecordDraft<Torus>>(
         Torus{major, minor}, Bounds::Around({}, {reach, Abs(minor), reach}),
@@ -90,7 +87,8 @@ ParsedShape ParseOvus(Context& context) {
     parser.FailAt(place, "the radii of an ovus must not be negative");
   }
   Ovus ovus = {bottom, top, bottom, 2 * Max(bottom, top)};
-  if (!AcceptOvusOptions(parser, ovus) && !parser.ForPovray38()) {
+  ParseOvusOptions(parser, ovus);
+  if (!parser.ForPovray38()) {
     if (top < 2 * bottom) return {DraftOf(ovus)};
     parser.WarnAt(place, "this ovus is only its upper sphere");
     return SphereOnAxis(bottom, top);
@@ -123,6 +121,7 @@ ParsedShape ParseOvus(Context& context) {
 ParsedShape ParseLemon(Context& context) {
   Parser& parser = context.parser;
   const Place place = parser.place();
+  parser.NeedPovray38();
   const Vec3d base = ParseListedVector(parser);
   const double base_radius = ParseListedFloat(parser);
   const Vec3d cap = ParseListedVector(parser);

@@ -86,7 +86,7 @@ bool AcceptRadiosityItem(Parser& parser, IndirectSettings& settings,
     radiosity.sees_media = ParseOnOff(parser);
   } else if (parser.Accept(Keyword::kSubsurface)) {
     radiosity.sees_subsurface = ParseOnOff(parser);
-  } else if (parser.Accept(Keyword::kBrilliance)) {
+  } else if (AcceptOf38(parser, Keyword::kBrilliance)) {
     radiosity.uses_brilliance = ParseOnOff(parser);
   } else {
     return AcceptIdleRadiosityItem(parser);

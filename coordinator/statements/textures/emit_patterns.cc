@@ -116,7 +116,38 @@ Id<Formula> EmitFormula(SceneBuilder& builder, const PatternDraft& pattern) {
   return builder.Intern(formula);
 }
 
+// In POV-Ray 3.7, marble and wood have only a turbulent term of their own.
+bool LacksWarpOf38(const Formula& formula) {
+  return (formula.kind == Kind::kMarble || formula.kind == Kind::kWood) &&
+         formula.number == 0;
+}
+
+// Bare turbulence acts last, wherever it was written.
+void AddBareTurbulence(const Formula& formula, std::vector<Warp>& warps) {
+  if (formula.turbulence == Vec3d{0, 0, 0}) return;
+  warps.push_back(
+      {.turbulence = formula.turbulence, .octaves = formula.octaves});
+}
+
+template <typename Record>
+void AddWarpsOf38To(Scene& scene) {
+  for (const Record& record : scene.All<Record>()) {
+    const Formula* formula = scene.Find(record.pattern.formula);
+    if (formula == nullptr || !LacksWarpOf38(*formula)) continue;
+    const auto earlier = scene[record.pattern.warps];
+    std::vector<Warp> warps(earlier.begin(), earlier.end());
+    AddBareTurbulence(*formula, warps);
+    const_cast<Record&>(record).pattern.warps = scene.AddAll<Warp>(warps);
+  }
+}
+
 }  // namespace
+
+void AddWarpsOf38(Scene& scene) {
+  AddWarpsOf38To<Pigment>(scene);
+  AddWarpsOf38To<Normal>(scene);
+  AddWarpsOf38To<Texture>(scene);
+}
 
 Pattern EmitPattern(SceneBuilder& builder, const PatternDraft& pattern) {
   const Formula& formula = pattern.formula;
@@ -126,13 +157,7 @@ Pattern EmitPattern(SceneBuilder& builder, const PatternDraft& pattern) {
     warps.push_back(pattern.steps[i].warp);
     warps.back().then = builder.InternTransform(pattern.steps[i].before);
   }
-  // Bare turbulence acts last, wherever it was written.
-  if (formula.turbulence != Vec3d{0, 0, 0} &&
-      (pattern.always_displaces ||
-       (formula.kind != Kind::kMarble && formula.kind != Kind::kWood))) {
-    warps.push_back(
-        {.turbulence = formula.turbulence, .octaves = formula.octaves});
-  }
+  if (!LacksWarpOf38(formula)) AddBareTurbulence(formula, warps);
   return {EmitFormula(builder, pattern),
           builder.InternTransform(pattern.transform),
           builder.InternAll<Warp>(warps)};

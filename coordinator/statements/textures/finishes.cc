@@ -48,10 +48,10 @@ class FinishEditor {
       finish_.reflection_power = ParseReciprocal(kEndlessPower);
     } else if (parser_.Accept(kConserveEnergy)) {
       finish_.conserve_energy = parser_.ParseSwitch() ? 1 : 0;
-    } else if (parser_.Accept(kFresnel)) {
+    } else if (AcceptOf38(parser_, kFresnel)) {
       finish_.surface_fresnel = parser_.ParseFloatOr(1);
       finish_.fresnel = finish_.surface_fresnel != 0 ? 1 : 0;
-    } else if (parser_.Accept(kUseAlpha)) {
+    } else if (AcceptOf38(parser_, kUseAlpha)) {
       finish_.use_alpha = parser_.ParseSwitch() ? 1 : 0;
     } else if (parser_.Accept(kIrid)) {
       ParseIridescence();
@@ -75,7 +75,9 @@ class FinishEditor {
   void ParseCrand() { finish_.crand = parser_.ParseFloat(); }
 
   FinishDraft Done() && {
-    if (HasRulesOf38() && finish_.fresnel != 0 &&
+    // In 3.8, a Fresnel reflection of one colour starts from black however its
+    // items were ordered; in 3.7, only if `fresnel` follows that colour.
+    if (parser_.ForPovray38() && finish_.fresnel != 0 &&
         finish_.reflection_min == finish_.reflection_max) {
       finish_.reflection_min = {};
     }
@@ -92,12 +94,6 @@ class FinishEditor {
   }
 
  private:
-  // In 3.8, a Fresnel reflection of one colour starts from black however its
-  // items were ordered; in 3.7, only if `fresnel` follows that colour.
-  bool HasRulesOf38() const {
-    return parser_.ForPovray38() || finish_.surface_fresnel != 0;
-  }
-
   double ParseReciprocal(double of_zero) {
     const double number = parser_.ParseFloat();
     return number == 0 ? of_zero : 1 / number;
@@ -118,7 +114,7 @@ class FinishEditor {
     for (;;) {
       if (parser_.Accept(kFresnel)) {
         finish_.fresnel = parser_.ParseSwitch() ? 1 : 0;
-        if (finish_.fresnel != 0 && !has_range && !HasRulesOf38())
+        if (finish_.fresnel != 0 && !has_range && !parser_.ForPovray38())
           finish_.reflection_min = {};
       } else if (parser_.Accept(kExponent)) {
         finish_.reflection_power = ParseReciprocal(kEndlessPower);

@@ -143,7 +143,8 @@ std::shared_ptr<const Raster> ParseFunctionImage(Context& context) {
   Scene scene;
   SceneBuilder builder(scene);
   const uint32_t usual_generator = parser.version() < 350 ? 1 : 2;
-  scene.Add(World{.noise_generator = context.noise_generator != 0
+  scene.Add(World{.working_gamma = context.assumed_gamma.value_or(GammaCurve()),
+                  .noise_generator = context.noise_generator != 0
                                          ? context.noise_generator
                                          : usual_generator});
   Id<Function> function;

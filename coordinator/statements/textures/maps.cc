@@ -11,14 +11,15 @@ namespace {
 using enum Keyword;
 
 constexpr size_t kUsualEntries = 4;
+constexpr size_t kMostEntriesOf37 = 256;
 
 ColorBlend ParseBlend(Parser& parser) {
   ColorBlend blend;
   while (true) {
-    if (parser.Accept(kBlendMode)) {
+    if (AcceptOf38(parser, kBlendMode)) {
       blend.mode = static_cast<ColorBlend::Mode>(
           ParseIntWithin(parser, 0, 3, "blend_mode"));
-    } else if (parser.Accept(kBlendGamma)) {
+    } else if (AcceptOf38(parser, kBlendGamma)) {
       blend.curve = ParseGamma(parser, "blend_gamma");
     } else {
       return blend;
@@ -44,6 +45,7 @@ MapPtr<T> ParseMap(Parser& parser, Keyword name_kind,
     const double key = parser.ParseFloatOr(1);
     parser.AcceptComma();
     parse_entry(*map, key);
+    if (map->entries.size() > kMostEntriesOf37) parser.NeedPovray38();
     if (map->entries.size() > kMaxMapEntries) {
       parser.Fail(
           absl::StrCat("a map may have at most ", kMaxMapEntries, " entries"));

@@ -84,8 +84,6 @@ struct PatternDraft {
   FunctionPtr function;
   std::shared_ptr<const std::array<FunctionPtr, 5>>
       channels;  // If user-defined.
-  // Whether bare `turbulence` also moves the point of marble and wood.
-  bool always_displaces = false;
   std::shared_ptr<const ObjectDraft> solid;
   PigmentDraft pigment;
   std::shared_ptr<const ImageDraft> image;

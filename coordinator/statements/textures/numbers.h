@@ -12,6 +12,7 @@
 #include "common/math/octaves.h"
 #include "common/math/vec.h"
 #include "coordinator/language/parser.h"
+#include "coordinator/statements/blocks.h"
 
 namespace tileray {
 
@@ -59,8 +60,8 @@ inline bool AcceptOctaveOption(Parser& parser, Octaves& octaves) {
 // An exponent, or the name of a standard's curve.
 inline GammaCurve ParseGamma(Parser& parser, std::string_view what) {
   if (parser.Accept(Keyword::kSrgb)) return GammaCurve::Srgb();
-  if (parser.Accept(Keyword::kBt709)) return {GammaCurve::Kind::kBt709};
-  if (parser.Accept(Keyword::kBt2020)) return {GammaCurve::Kind::kBt2020};
+  if (AcceptOf38(parser, Keyword::kBt709)) return {GammaCurve::Kind::kBt709};
+  if (AcceptOf38(parser, Keyword::kBt2020)) return {GammaCurve::Kind::kBt2020};
   const Place place = parser.place();
   const double exponent = parser.ParseFloat();
   if (!(exponent > 0))

@@ -200,8 +200,13 @@ void ParseArguments(Context& context, PatternDraft& pattern) {
       break;
     case Kind::kPotential:
       formula.wave = Wave::kRaw;
-      formula.number = 0;
       pattern.solid = ParseSolidWithPotential(context);
+      formula.number =
+          parser.Accept(kThreshold) && parser.ParseSwitch() ? 1 : 0;
+      break;
+    case Kind::kMarble:
+    case Kind::kWood:
+      formula.number = parser.ForPovray38() ? 1 : 0;
       break;
     case Kind::kUserDefined:
       pattern.channels =
@@ -236,7 +241,7 @@ bool AcceptCrackleOption(Parser& parser, Formula& formula) {
   } else if (formula.kind == Kind::kFacets) {
     return AcceptFloat(parser, kSize, options.facet_size) ||
            AcceptFloat(parser, kCoords, options.facet_coords);
-  } else if (parser.Accept(kRepeat)) {
+  } else if (AcceptOf38(parser, kRepeat)) {
     const Vec3d repeat = parser.ParseVector3();
     if (!(MinComponent(repeat) >= 0 && MaxComponent(repeat) <= INT32_MAX)) {
       parser.Fail("a crackle repeats after 0 to 2147483647 cells");
@@ -343,12 +348,14 @@ int ListLength(Kind kind) {
 }
 
 void StartPattern(const Parser& parser, PatternDraft& pattern) {
-  if (parser.ForPovray38()) pattern = {.always_displaces = true};
+  if (parser.ForPovray38()) pattern = {};
 }
 
 bool AcceptPatternType(Context& context, PatternDraft& pattern) {
   const std::optional<Kind> kind = KindNamed(context.parser.Peek());
   if (!kind) return false;
+  if (kind == Kind::kPotential || kind == Kind::kUserDefined)
+    context.parser.NeedPovray38();
   StartPattern(context.parser, pattern);
   pattern.keyword = context.parser.Next();
   Formula& formula = pattern.formula;

@@ -106,6 +106,7 @@ class CameraEditor {
       if (!parser_.Accept(keyword)) continue;
       record_.projection = projection;
       camera_.mesh.reset();
+      if (projection == Projection::kUserDefined) parser_.NeedPovray38();
       if (projection == Projection::kSpherical) {
         record_.angle = Radians(360);
         record_.vertical_angle = Radians(180);

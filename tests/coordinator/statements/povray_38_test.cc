@@ -247,6 +247,20 @@ TEST(Povray38PatternsTest, TurbulenceAlsoMovesThePointOfMarbleAndWood) {
   EXPECT_NEAR(ValueOf("marble turbulence 0.7", v37, at), 0.3447, 2e-4);
 }
 
+TEST(Povray38PatternsTest, NewSyntaxAnywhereMakesAllMarbleThatOf38) {
+  const std::string scene =
+      "camera { location <0.3, 0.45, -1> } plane { z, 0.2 pigment { marble "
+      "turbulence 0.7 color_map { [0 rgb 0] [1 rgb 1] } }" +
+      glow + "}";
+  EXPECT_TRUE(IsNear(CenterColor(scene), Gray(0.3447F)));
+  for (const std::string syntax :
+       {"#declare A = array;", "#declare (A, B) = (1, 2);", "#declare A = tau;",
+        "#declare F = finish { fresnel 1 }"}) {
+    EXPECT_TRUE(IsNear(CenterColor(scene + syntax), Gray(0.7533F))) << syntax;
+    EXPECT_TRUE(IsNear(CenterColor(syntax + scene), Gray(0.7533F))) << syntax;
+  }
+}
+
 TEST(Povray38PatternsTest, NamingAPatternStartsItAfresh) {
   const std::string old =
       "#declare P = pigment { gradient x scale 2 color_map { [0 red 1] [1 "

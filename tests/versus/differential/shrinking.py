@@ -10,6 +10,7 @@ from renderers import Scene
 from verdicts import Judge, Outcome, Verdict, measure_for
 
 MOST_TRIALS = 150
+ASKS_FOR_3_8 = re.compile(r"#version 3\.(8|71)")
 
 
 def shrink_text(text: str, is_faulty: Callable[[str], bool]) -> str:
@@ -52,6 +53,8 @@ def shrink(scene: Scene, verdict: Verdict, judge: Judge) -> Scene:
     def keeps_fault(text: str, test: Callable[[Scene], Verdict]) -> bool:
         if "location" in scene.text and "location" not in text:
             return False  # From the origin, the camera would see another fault or none.
+        if ASKS_FOR_3_8.match(scene.text) and not ASKS_FOR_3_8.match(text):
+            return False  # It would be drawn by the rules of 3.7.
         smaller = replace(scene, text=text)
         # Ours is the quick program, and shows most broken syntax.
         draws = judge.ours.render(smaller, measure_for(smaller).width).picture is not None
