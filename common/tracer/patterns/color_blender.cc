@@ -16,7 +16,8 @@ void ColorBlender::Add(const Rgbft<Float>& color, const Float& share,
   Vec3<Float> rgb = to_light_(color.rgb);
   if (mode_ == Mode::kCurve) rgb = to_curve_(rgb);
   if (mode_ == Mode::kBrightnessByCurve) {
-    brightness_ += Select(lanes, to_curve_(Grey(rgb)) * share, 0);
+    brightness_ +=
+        Select(lanes, to_curve_(to_light_(Grey(color.rgb))) * share, 0);
   }
   sum_.rgb += Select(lanes, rgb * share, {0, 0, 0});
   sum_.filter += Select(lanes, to_light_(color.filter) * share, 0);
@@ -24,14 +25,13 @@ void ColorBlender::Add(const Rgbft<Float>& color, const Float& share,
 }
 
 Rgbft<Float> ColorBlender::Blended() const {
-  Vec3<Float> rgb = sum_.rgb;
-  if (mode_ == Mode::kCurve) rgb = from_curve_(rgb);
+  Vec3<Float> rgb =
+      from_light_(mode_ == Mode::kCurve ? from_curve_(sum_.rgb) : sum_.rgb);
   if (mode_ == Mode::kBrightnessByCurve) {
     const Float grey = Grey(rgb);
-    rgb *= Select(grey != 0, from_curve_(brightness_) / grey, 1);
+    rgb *= Select(grey != 0, from_light_(from_curve_(brightness_)) / grey, 1);
   }
-  return {from_light_(rgb), from_light_(sum_.filter),
-          from_light_(sum_.transmit)};
+  return {rgb, from_light_(sum_.filter), from_light_(sum_.transmit)};
 }
 
 }  // namespace tileray
