@@ -63,7 +63,7 @@ ImportedModel::ImportedModel(Model model, std::vector<PigmentDraft> paints,
 ObjectDraft ImportedModel::NewObject(Context& context) {
   if (lists_.face_textures.empty()) return ObjectDraft::OfShape({bare_});
   ObjectDraft object =
-      ObjectDraft::OfShape({Painted(context.texture_defaults.layer)});
+      ObjectDraft::OfShape({Painted(CurrentDefaults(context).layer)});
   object.has_model_colors = true;
   return object;
 }
