@@ -32,6 +32,9 @@ class Forecast {
   std::optional<double> Speed(WorkerId worker) const;
   double MeanSpeed() const;  // Of a thread.
 
+  // The part of the scouts that are back.
+  double Scouted() const { return 1.0 * reports_ / blocks_.size(); }
+
   bool Empty() const { return order_.empty(); }
   // These give 0 until a scout is back.
   double SecondsLeft() const;

@@ -19,6 +19,10 @@ constexpr double kShortestTileSeconds = 0.002;
 constexpr double kPartOfRest = 0.35;
 // Small tiles trace more borders, so with a known cost and speed it is more.
 constexpr double kPartOfKnownRest = 0.6;
+// Until this part of the scouts is back, those that are back are the cheap
+// ones, and a tile may cost ten times what they say.
+constexpr double kScoutsToTrust = 0.5;
+constexpr double kPartOfUnknownRest = kPartOfRest / 10;
 
 // Believes a rise at once and a fall slowly, since a tile that is too large
 // costs more than one that is too small.
@@ -57,6 +61,11 @@ bool Pace::WantsMore(size_t attempts, double waiting_seconds,
 }
 
 uint64_t Pace::TileArea(const Outlook& outlook) const {
+  if (outlook.scouted < kScoutsToTrust) {
+    return static_cast<uint64_t>(
+        std::clamp(kPartOfUnknownRest * outlook.pixels / outlook.threads,
+                   kSmallestArea, kUsualArea));
+  }
   if (outlook.next_seconds_per_pixel > 0) {
     const double part = outlook.knows_speed ? kPartOfKnownRest : kPartOfRest;
     const double seconds = std::max(part * outlook.seconds / outlook.threads,

@@ -40,6 +40,8 @@ class Pace {
     // From a forecast, if there is one: all that is left, and the next tile.
     double seconds = 0;
     double next_seconds_per_pixel = 0;
+    // The part of that forecast's scouts that are back.
+    double scouted = 1;
     bool knows_speed = false;  // Whether that tile's cost is this worker's own.
   };
   // The pixels of its next tile: enough to make a tile's overhead small, but

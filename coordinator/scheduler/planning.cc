@@ -16,8 +16,11 @@ namespace {
 // How long the newest of `copies` attempts runs before one more is made. It
 // grows fast, so that work that is merely long does not spread over the whole
 // farm.
-double Patience(size_t copies) {
-  return std::ldexp(0.01, 3 * (static_cast<int>(copies) - 1));
+// A task that may have killed a worker is repeated more warily.
+double Patience(size_t copies, bool is_suspect) {
+  const int repeats = static_cast<int>(copies) - 1;
+  return std::max(std::ldexp(0.01, 3 * repeats),
+                  is_suspect ? std::ldexp(5.0, 2 * repeats) : 0);
 }
 
 // With fewer threads than this, redoing a tile in parts gains a worker nothing.
@@ -28,9 +31,6 @@ constexpr size_t kThreadsToHelpOneself = 4;
 constexpr size_t kTilesToForecast = 32;
 constexpr size_t kThreadsToForecast = 8;
 
-// A task that may have killed a worker is repeated as warily as if it had this
-// many more copies.
-constexpr size_t kCopiesForSuspicion = 3;
 constexpr double kSecondsBeforeLaggardsHelp = 2;
 
 }  // namespace
@@ -151,6 +151,7 @@ bool Scheduler::AssignFresh(WorkerId worker, double now) {
                       outlook.pixels / frame.queue.pixels();
     outlook.next_seconds_per_pixel =
         forecast->NextSecondsPerPixel() / speed.value_or(forecast->MeanSpeed());
+    outlook.scouted = forecast->Scouted();
     outlook.knows_speed = speed.has_value();
   }
   const Task task = frame.queue.Take(assignee.pace.TileArea(outlook));
@@ -176,8 +177,7 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
     }
     const double age =
         now - *newest.started - workers_.at(newest.worker).pace.round_trip();
-    const size_t wariness = open.victims.empty() ? 0 : kCopiesForSuspicion;
-    if (age >= Patience(open.attempts.size() + wariness)) {
+    if (age >= Patience(open.attempts.size(), !open.victims.empty())) {
       stragglers.emplace(false, age, id);
     }
   };

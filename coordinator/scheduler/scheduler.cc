@@ -59,6 +59,7 @@ void Scheduler::Join(WorkerId worker, const Pace& pace) {
   workers_.emplace(worker, Worker{pace});
   hungry_.insert(worker);
   threads_ += pace.threads();
+  ++mortality_.joins;
 }
 
 void Scheduler::SetRoundTrip(WorkerId worker, double seconds) {

@@ -6,6 +6,9 @@ namespace tileray {
 namespace {
 
 constexpr double kLeastChance = 1e-5;
+// A farm that replaces its dead is where workers most often die by chance, and
+// it loses little by trying a task again.
+constexpr double kLeastChanceIfReplaced = 1e-12;
 // Where all the work is deadly, each death looks like the farm's usual.
 constexpr size_t kMostVictims = 10;
 // Each further victim gives chance more ways to reach a given product.
@@ -29,7 +32,8 @@ bool IsDeadly(std::span<const Victim> victims, const Mortality& now) {
     chance *= -std::expm1(-rate * (2 * gap + kClockSeconds));
     if (i > kVictimsToIsolate) chance *= kWaysToBeUnlucky;
   }
-  return chance < kLeastChance;
+  const bool is_replenished = now.joins > victims[1].before.joins;
+  return chance < (is_replenished ? kLeastChanceIfReplaced : kLeastChance);
 }
 
 }  // namespace tileray

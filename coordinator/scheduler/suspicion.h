@@ -12,6 +12,7 @@ namespace tileray {
 
 // Of the whole farm so far.
 struct Mortality {
+  size_t joins = 0;
   size_t deaths = 0;
   double worker_seconds = 0;
 };

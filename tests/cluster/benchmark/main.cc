@@ -1,7 +1,8 @@
 // Prints the cluster's figures as a Markdown table. Run it on a quiet machine,
 // through scripts/benchmark-cluster.
 //
-//   cluster_benchmark SCENES_FOLDER [pair|many|passes|stall|feed|start]...
+//   cluster_benchmark SCENES_FOLDER
+//   [pair|many|thousand|passes|stall|feed|start]...
 
 #include <algorithm>
 #include <array>
@@ -46,7 +47,6 @@ class Benchmark {
  public:
   explicit Benchmark(const std::filesystem::path& scenes)
       : sphereflake_(scenes / "basic/sphereflake.pov"),
-        room_(scenes / "quality/sun-room.pov"),
         trivial_(folder_.Write("trivial.pov",
                                "light_source { -9 * z rgb 1 }\n"
                                "sphere { 3 * z, 1 pigment { rgb 1 } }\n")) {}
@@ -101,15 +101,18 @@ class Benchmark {
         frozen - one, "+1 s", frozen - one <= 1);
   }
 
+  // Each worker has as many pixels in both.
   void ManyStandIns() {
-    const Recording recording(sphereflake_, 3840, 2160);
-    Replay(sphereflake_, 3840, 2160, recording, 256, /*ideal_seconds=*/10, 90);
-    Replay(sphereflake_, 3840, 2160, recording, 1000, /*ideal_seconds=*/30, 92);
+    Replay(sphereflake_, 3840, 2160, 256, /*ideal_seconds=*/10, /*bar=*/90);
+  }
+  void ThousandStandIns() {
+    Replay(sphereflake_, 7680, 4320, 1000, /*ideal_seconds=*/30, /*bar=*/92);
   }
 
+  // Needs Debian's povray-examples.
   void ManyStandInsWithPasses() {
-    Replay(room_, 1920, 1440, Recording(room_, 1920, 1440), 256,
-           /*ideal_seconds=*/30, 85);
+    Replay("/usr/share/doc/povray/examples/radiosity/cornell.pov", 3840, 2880,
+           256, /*ideal_seconds=*/30, /*bar=*/85);
   }
 
   // Needs root, to freeze a file system of its own.
@@ -175,8 +178,8 @@ class Benchmark {
  private:
   // Stand-ins replay a render, whose tasks are scaled to take them that long.
   void Replay(const std::string& scene, uint32_t width, uint32_t height,
-              const Recording& recording, size_t workers, double ideal_seconds,
-              int bar) {
+              size_t workers, double ideal_seconds, int bar) {
+    const Recording recording(scene, width, height);
     std::vector<double> speeds(workers);
     for (size_t i = 0; i < speeds.size(); ++i) {
       speeds[i] = std::exp2(i * 7 % 17 / 8.0 - 1);  // From 0.5 to 2.
@@ -248,7 +251,6 @@ class Benchmark {
 
   const ScratchFolder folder_;
   const std::string sphereflake_;
-  const std::string room_;
   const std::string trivial_;
   bool all_met_ = true;
 };
@@ -265,6 +267,7 @@ int main(int argc, char** argv) {
   for (const auto& [name, run] :
        {std::pair("pair", &Benchmark::TwoRealWorkers),
         {"many", &Benchmark::ManyStandIns},
+        {"thousand", &Benchmark::ThousandStandIns},
         {"passes", &Benchmark::ManyStandInsWithPasses},
         {"stall", &Benchmark::StallTheDisk},
         {"feed", &Benchmark::FeedTheCoordinator},

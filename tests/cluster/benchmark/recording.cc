@@ -33,6 +33,15 @@ double SecondsOf(const auto& step) {
   return ThreadSeconds() - start;
 }
 
+// An interrupt or a page fault would be scaled a thousandfold with the rest, so
+// a step that takes much longer than the last one is timed again.
+double SteadyTimeOf(const auto& step, double& last_seconds) {
+  const double seconds = SecondsOf(step);
+  return last_seconds = seconds > 1.5 * last_seconds
+                            ? std::min(seconds, SecondsOf(step))
+                            : seconds;
+}
+
 void OnAllThreads(const auto& body) {
   const int threads = DefaultThreadCount();
   ParallelFor(threads, threads, [&](size_t) { body(); });
@@ -106,10 +115,13 @@ void Recording::RecordPass(const Tracer& tracer, uint32_t units) {
   OnAllThreads([&] {
     const TaskControl control;
     const std::unique_ptr<Painter> painter = tracer.NewPainter();
+    double last_seconds = 0;
     for (uint32_t unit = next++; unit < units; unit = next++) {
-      pass.seconds[unit] = SecondsOf([&] {
-        pass.results[unit] = painter->RunSharedUnit(number, unit, control);
-      });
+      pass.seconds[unit] = SteadyTimeOf(
+          [&] {
+            pass.results[unit] = painter->RunSharedUnit(number, unit, control);
+          },
+          last_seconds);
     }
   });
 }
@@ -120,18 +132,24 @@ void Recording::RecordCells(const Tracer& tracer, const Tracer& plain_tracer) {
     const TaskControl control;
     const std::unique_ptr<Painter> painter = tracer.NewPainter();
     const std::unique_ptr<Painter> plain_painter = plain_tracer.NewPainter();
+    double usual_centre = 0;
+    double usual_whole = 0;
     std::string pixels(3 * kCell * kCell, '\0');
     for (uint32_t i = next++; i < cells_.size(); i = next++) {
       const Rect cell = {i % columns_ * kCell, i / columns_ * kCell, kCell,
                          kCell};
-      const auto time_per_pixel = [&](Painter& timed) {
-        const double start = ThreadSeconds();
-        timed.PaintTile(cell, std::as_writable_bytes(std::span(pixels)),
-                        control);
-        return (ThreadSeconds() - start) / cell.Area();
+      const auto time_per_pixel = [&](Painter& timed, double& usual) {
+        return SteadyTimeOf(
+                   [&] {
+                     timed.PaintTile(cell,
+                                     std::as_writable_bytes(std::span(pixels)),
+                                     control);
+                   },
+                   usual) /
+               cell.Area();
       };
-      const double centre = time_per_pixel(*plain_painter);
-      const double with_apron = time_per_pixel(*painter);
+      const double centre = time_per_pixel(*plain_painter, usual_centre);
+      const double with_apron = time_per_pixel(*painter, usual_whole);
       cells_[i] = {centre,
                    std::max(centre, with_apron - centre * ApronShare(cell))};
       for (size_t y = 0; y < kCell; ++y) {

@@ -100,12 +100,13 @@ void ScriptHistory(Simulation& farm, Dice& dice, bool relays) {
 }
 
 // HISTORIES in the environment asks for a longer search.
-void RunHistories(int histories, bool relays) {
-  if (const char* wanted = std::getenv("HISTORIES"))
+void RunHistories(int histories, bool relays, int first_seed = 0) {
+  if (const char* wanted = std::getenv("HISTORIES");
+      wanted != nullptr && first_seed == 0)
     histories = std::stoi(wanted);
   int finished = 0;
   int deaths = 0;
-  for (int seed = 0; seed < histories; ++seed) {
+  for (int seed = first_seed; seed < first_seed + histories; ++seed) {
     Dice dice(seed);
     Simulation farm([](const Task& task) {
       const uint32_t roughness = 1 + (task.tile.left + task.unit) % 7;
@@ -127,6 +128,15 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
 
 TEST(SchedulerTest, RandomHistoriesWithFaultyRelaysDoSoToo) {
   RunHistories(2000, /*relays=*/true);
+}
+
+TEST(SchedulerTest, ThreeDeathsThatOnlyLookAlikeConvictNoTask) {
+  for (const int seed : {76097, 143351})
+    RunHistories(100, /*relays=*/false, seed);
+}
+
+TEST(SchedulerTest, SuspectTaskGetsPastThreeStuckWorkers) {
+  RunHistories(100, /*relays=*/false, /*first_seed=*/49625);
 }
 
 TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {
@@ -239,6 +249,18 @@ TEST(SchedulerTest, SceneThatKillsEveryWorkerAgainAndAgainIsStopped) {
   farm.Submit({{0, 0, 256, 128}});
   ASSERT_EQ(farm.Run(/*time_limit=*/300), "");
   EXPECT_EQ(farm.poisons.size(), 1);
+}
+
+TEST(SchedulerTest, DeadlyTileIsFoundInAFarmThatRestartsItsWorkers) {
+  Simulation farm(EvenCost(100));
+  farm.kills = [](const Task& task) {
+    return Overlap(task.tile, {500, 100, 1, 1});
+  };
+  for (WorkerId id = 0; id < 4; ++id) KeepRestarting(farm, id, 1);
+  farm.Submit({kPicture});
+  ASSERT_EQ(farm.Run(/*time_limit=*/60), "");
+  EXPECT_EQ(farm.poisons.size(), 1);
+  EXPECT_LE(farm.deaths, 6);
 }
 
 TEST(SchedulerTest, StoppingAllWorkersAtOnceBlamesNoTile) {
