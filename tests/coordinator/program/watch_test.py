@@ -71,6 +71,22 @@ class WatchTest(ProgramTest):
             pictures.add(self.read("a.png"))
         self.assertEqual(len(pictures), 5)
 
+    def test_a_model_and_the_files_that_it_names_are_watched(self) -> None:
+        model = "mtllib m.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 {}\nvt 0 0\nf 1/1 2/1 3/1\n"
+        self.write("m.obj", model.format(0))
+        self.write("m.mtl", "newmtl paint\nKd 1 0 0\n")
+        Image.new("RGB", (2, 2), "blue").save(self.folder / "p.png")
+        self.watch("m.obj", *SMALL, "--depth=depth.png")
+        self.expect_picture(None, "m.obj", "40x30")
+        pictures = {self.read("a.png")}
+        for name, text in (("m.obj", model.format(1)), ("m.mtl", "newmtl paint\nKd 1 1 1\nmap_Kd p.png\n"),
+                           ("p.png", "P3 1 1 255 0 255 0\n")):
+            self.save(name, text)
+            self.expect_picture(name, "m.obj", "40x30", "--depth=plain-depth.png")
+            self.assertEqual(self.read("depth.png"), self.read("plain-depth.png"))
+            pictures.add(self.read("a.png"))
+        self.assertEqual(len(pictures), 4)
+
     def test_a_save_in_place_counts_too(self) -> None:
         self.watch("scene.pov", *SMALL, "--noview")
         self.assertRegex(self.next_line(""), WRITTEN)
