@@ -28,7 +28,7 @@ absl::StatusOr<std::shared_ptr<const Raster>> RasterStore::Decode(
   lock.unlock();
   absl::StatusOr<Raster> decoded = decode(contents);
   if (!decoded.ok()) return decoded.status();
-  const auto raster = std::make_shared<const Raster>(*std::move(decoded));
+  auto raster = std::make_shared<const Raster>(*std::move(decoded));
 
   lock.lock();
   size_t bytes = 0;

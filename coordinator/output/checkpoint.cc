@@ -199,9 +199,12 @@ std::optional<std::string> Checkpoint::Suspend() {
 std::optional<Workspace> Checkpoint::Drop() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(closed_, true) || !workspace_) return std::nullopt;
-  if (worth_syncing_) Flush().IgnoreError();
-  const bool is_kept = worth_syncing_ && journal_.is_open();
-  if (!is_kept) workspace_->Remove();
+  const bool is_kept = journal_.is_open();
+  if (is_kept) {
+    Flush().IgnoreError();
+  } else {
+    workspace_->Remove();
+  }
   // The file may stay open for Read().
   flock(spool_.file().descriptor(), LOCK_UN);
   return is_kept ? workspace_ : std::nullopt;

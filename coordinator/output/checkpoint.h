@@ -69,7 +69,7 @@ class Checkpoint {
   std::optional<std::string> Suspend();
 
   // The same for a render that an edit has overtaken. It waits for no disk, and
-  // keeps no work of under kSaveInterval.
+  // keeps nothing if nothing has been saved yet.
   std::optional<Workspace> Drop();
 
   // Any tile that was resumed or added, even after the three calls above.

@@ -110,6 +110,7 @@ class WatchTest(ProgramTest):
         self.assertEqual(viewer.state["errors"] + viewer.state["warnings"], [])
 
     def test_what_was_missing_or_wrong_at_first_may_be_put_right(self) -> None:
+        (self.folder / "parts").mkdir()
         self.watch("late.pov", "40", "-o", "a.png")
         self.next_line("late.pov")
         self.save("late.pov", '#include "parts/late.inc"')
