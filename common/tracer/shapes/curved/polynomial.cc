@@ -71,11 +71,11 @@ TILERAY_INLINE auto DenseHorner(const double*& next, const Rays& line) {
     const Double& start = line.origin[kAxis];
     const Double& step = line.direction[kAxis];
     std::array<Double, Min(kOrder + 1, kMost)> sum;
+    sum[0] = factor[0] * start + rest[0];
 #pragma unroll
-    for (size_t power = 0; power < sum.size(); ++power) {
-      sum[power] = power == 0 ? factor[0] * start : factor[power - 1] * step;
-      if (power > 0 && power < factor.size())
-        sum[power] += factor[power] * start;
+    for (size_t power = 1; power < sum.size(); ++power) {
+      sum[power] = factor[power - 1] * step;
+      if (power < factor.size()) sum[power] += factor[power] * start;
       if (power < rest.size()) sum[power] += rest[power];
     }
     return sum;
