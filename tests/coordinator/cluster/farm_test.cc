@@ -89,8 +89,8 @@ TEST_F(FarmTest, ResultsThatWaitForTheSinkAreBounded) {
   Farm& farm = Start(/*threads=*/1, /*tile_size=*/20, kLimit);
   size_t written = 0;
   sink.before_tile = [&] {
-    // The first waits until the queue is all but full.
-    while (written == 0 && 3 * farm.Workers()[0].pixels < kLimit / 2) {
+    // The first waits until the farm hands out no more.
+    while (written == 0 && farm.Workers()[0].state != "idle") {
       std::this_thread::yield();
     }
     EXPECT_LE(farm.Workers()[0].tiles - written++, kLimit / (kTileBytes / 3));
