@@ -77,8 +77,9 @@ ObjectDraft ObjectDraft::OfGroup(Kind kind, std::vector<ObjectDraft> members) {
   if (members.empty() && kind == Kind::kDifference) kind = Kind::kIntersection;
   auto group = std::make_shared<GroupDraft>();
   group->box = GroupExtent(kind, members);
-  const bool is_plain_union =
-      kind < Kind::kIntersection && group->box.IsFinite();
+  const bool is_plain_union = kind != Kind::kIntersection &&
+                              kind != Kind::kDifference &&
+                              group->box.IsFinite();
   group->boundedness =
       is_plain_union ? Boundedness::kFinite : GroupBoundedness(kind, members);
   group->is_shareable = kind != Kind::kLightGroup;

@@ -95,7 +95,7 @@ struct ObjectDraft {
   static ObjectDraft OfLight(LightDraft light);
   static ObjectDraft OfGroup(Kind kind, std::vector<ObjectDraft> members);
 
-  bool IsGroup() const { return kind >= Kind::kUnion; }
+  bool IsGroup() const { return kind != Kind::kShape && kind != Kind::kLight; }
   // Each only for its kind.
   const ShapeDraft& shape() const { return Body<ShapeDraft>(); }
   const LightDraft& light() const { return Body<LightDraft>(); }

@@ -244,6 +244,7 @@ std::optional<ObjectDraft> AcceptObject(Context& context) {
       keyword != Keyword::kLightSource && !GroupKind(keyword)) {
     return std::nullopt;
   }
+  context.object_place = parser.place();
   parser.Skip();
   const Parser::Nesting nesting(parser);
   parser.ExpectOpen();

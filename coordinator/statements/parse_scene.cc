@@ -41,6 +41,8 @@ class SceneReader {
     }
     if (!parser_.failed()) EmitWorld();
     if (builder_.refusal()) parser_.Fail(*builder_.refusal());
+    if (!parser_.failed() && context_.options.warning)
+      context_.gradient_check.Run(context_);
   }
 
  private:

@@ -10,6 +10,7 @@
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/asset_cache.h"
 #include "coordinator/statements/context.h"
+#include "coordinator/statements/curved_shapes/gradient_check.h"
 #include "coordinator/statements/light/indirect_statements.h"
 #include "coordinator/statements/models/model_includes.h"
 #include "coordinator/statements/object_probes.h"
@@ -26,8 +27,8 @@ class StatementHooks final : public ParserHooks {
   // `options` must outlive this.
   explicit StatementHooks(const ParseOptions& options)
       : parser_(Parser::Create(options, *this)),
-        context_{*parser_,  options,           settings_,
-                 indirect_, texture_defaults_, assets_} {}
+        context_{*parser_,          options, settings_,      indirect_,
+                 texture_defaults_, assets_, gradient_check_} {}
 
   Context& context() { return context_; }
   const ModelIncludes& models() const { return models_; }
@@ -58,6 +59,7 @@ class StatementHooks final : public ParserHooks {
   TextureDefaults texture_defaults_;
   AssetCache assets_;
   ModelIncludes models_;
+  GradientCheck gradient_check_;
   Context context_;
   std::optional<CameraDraft> default_camera_;  // Of #default.
   ObjectProbes probes_;

@@ -1,11 +1,12 @@
 # A room is a folder of sources and one CMake target, so that the linker keeps
-# the arrows between rooms pointing one way.
+# the arrows between rooms pointing one way: the tests link each room alone.
 
 # tileray_room(TARGET DEPENDENCY...): every source below this folder.
 function(tileray_room target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY TILERAY_ROOMS ${target})
 endfunction()
 
 # tileray_test(TARGET DEPENDENCY...): the sources of this folder, as one

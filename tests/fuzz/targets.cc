@@ -47,6 +47,8 @@ absl::StatusOr<ParsedScene> Parse(const std::string& name,
   ParseOptions options;
   options.scene_path = TILERAY_KEYWORD_SCENES "/" + name;
   options.scene_text = std::move(text);
+  // Some checks run only for someone who listens.
+  options.warning = [](std::string_view) {};
   return ParseScene(options);
 }
 

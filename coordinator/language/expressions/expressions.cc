@@ -302,6 +302,16 @@ double Expressions::ParseOneFloat(Ending ending) {
 }
 
 double Expressions::ParseFloatArgument() {
+  // Most arguments and subscripts are one number or one name.
+  if (const Token* token = &parser_.token();
+      token->keyword == kNumberLiteral ||
+      (token->keyword == kName && token->symbol->value->kind() == kFloatId)) {
+    if (IsAnyOf(token[1].keyword, kRightParen, kRightBracket, kComma)) {
+      parser_.Advance();
+      return token->keyword == kName ? token->symbol->value->number()
+                                     : token->number;
+    }
+  }
   const Place start = parser_.place();
   Numeric numeric;
   ParseConditional(numeric, Ending::kOpen);

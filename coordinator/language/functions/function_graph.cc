@@ -1,6 +1,7 @@
 #include "coordinator/language/functions/function_graph.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <tuple>
@@ -42,6 +43,23 @@ bool HasResource(FunctionOp op) {
   return op == kPigment || op == kPattern || op == kSpline;
 }
 
+// Whether Fold() can work it out, or it is a constant.
+bool IsFoldable(FunctionOp op) {
+  static constexpr FunctionOp kFoldable[] = {
+      kConstant,  kNegate, kAbs,      kSqrt, kFloor, kCeil,  kTrunc, kSin,
+      kCos,       kTan,    kAsin,     kAcos, kAtan,  kSinh,  kCosh,  kTanh,
+      kAsinh,     kAcosh,  kAtanh,    kExp,  kLog,   kLog10, kAdd,   kSubtract,
+      kMultiply,  kDivide, kMin,      kMax,  kPow,   kMod,   kAtan2, kLess,
+      kLessEqual, kEqual,  kNotEqual, kAnd,  kOr,    kSelect};
+  static constexpr auto kByOp = [] {
+    std::array<bool, static_cast<size_t>(kCount) + 1> table = {};
+    for (const FunctionOp one : kFoldable)
+      table[static_cast<size_t>(one)] = true;
+    return table;
+  }();
+  return kByOp[static_cast<size_t>(op)];
+}
+
 }  // namespace
 
 // By a node's hash. Two nodes that collide are merely not shared.
@@ -81,7 +99,7 @@ NodeId FunctionGraph::Add(FunctionOp op, std::span<const NodeId> operands,
   std::ranges::copy(operands, node.operand_ids.begin());
   // No two loops are one.
   if (op == kLoop) node.index = nodes_.size();
-  if (op > kSelect) return Intern(node);
+  if (!IsFoldable(op)) return Intern(node);
 
   NodeId& a = node.operand_ids[0];
   NodeId& b = node.operand_ids[1];
@@ -197,7 +215,7 @@ std::shared_ptr<FunctionDraft> FunctionGraph::Finish(
     for (uint32_t i = 0; i < node.operand_count; ++i) {
       node.operand_ids[i] = new_ids[node.operand_ids[i]];
     }
-    function->needs_tracer |= node.op > kSelect && node.op != kSpline &&
+    function->needs_tracer |= !IsFoldable(node.op) && node.op != kSpline &&
                               node.op != kLoad &&
                               node.op != FunctionNode::kParameter;
   }

@@ -103,7 +103,7 @@ class FunctionGraph {
   std::unique_ptr<Index> index_;
 };
 
-// For an operation up to kSelect, as the tracer would compute it.
+// For arithmetic, logic and kSelect, as the tracer would compute it.
 double Fold(FunctionOp op, double a, double b, double c);
 
 // For a built-in function of one float, other than degrees and radians.

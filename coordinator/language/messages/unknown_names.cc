@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -49,9 +50,22 @@ std::string ForkNote(const std::string& name) {
   return "";
 }
 
+// Whether `name` stands between a blank and `=` or `(`. It spares most files
+// the lexer.
+bool MayDeclare(std::string_view text, const std::string& name) {
+  for (size_t at = text.find(name, 1); at != text.npos;
+       at = text.find(name, at + 1)) {
+    const size_t next = text.find_first_not_of(" \t\r\n", at + name.size());
+    if (next != text.npos && (text[next] == '=' || text[next] == '(') &&
+        absl::ascii_isspace(text[at - 1]))
+      return true;
+  }
+  return false;
+}
+
 // Whether `text` has a #declare or a #macro of `name` outside its macros.
 bool Declares(std::string_view text, const std::string& name) {
-  if (text.find(name) == text.npos) return false;
+  if (!MayDeclare(text, name)) return false;
   SymbolTable symbols;
   Lexer lexer(text, symbols);
   std::vector<Keyword> open;

@@ -11,6 +11,7 @@
 #include "common/scene/functions.h"
 #include "coordinator/language/parser.h"
 #include "coordinator/statements/blocks.h"
+#include "coordinator/statements/curved_shapes/gradient_check.h"
 #include "coordinator/statements/curved_shapes/linked_draft.h"
 #include "coordinator/statements/curved_shapes/parametric_mesh.h"
 #include "coordinator/statements/curved_shapes/statements.h"
@@ -133,6 +134,7 @@ MeshLists Tessellate(Context& context,
 
 ParsedShape ParseIsosurface(Context& context) {
   Parser& parser = context.parser;
+  const Place place = context.object_place;
   const FunctionPtr function = ExpectFunction(parser);
   Isosurface surface;
   double least_gradient = 0;
@@ -161,7 +163,9 @@ ParsedShape ParseIsosurface(Context& context) {
   surface.max_gradient = Max(least_gradient, surface.max_gradient);
   return {std::make_shared<IsosurfaceDraft>(
       surface.container,
-      [surface, function](SceneBuilder& builder) -> ShapeRef {
+      [surface, function, place,
+       &check = context.gradient_check](SceneBuilder& builder) -> ShapeRef {
+        check.Add(place, surface, function);
         Isosurface record = surface;
         record.function = EmitFunction(builder, function);
         if (record.is_negated != 0) {

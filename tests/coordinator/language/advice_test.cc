@@ -167,6 +167,42 @@ TEST(DeprecatedTest, NamesStillWork) {
               ElementsAre(4, 2, 4, 5, 4));
 }
 
+// A rippled ring, with its keyword on line 2.
+std::string Ring(const std::string& options) {
+  return "#version 3.7; camera { location <3, 3, -6> look_at 0 angle 40 } "
+         "background { rgb 1 }\n"
+         "isosurface\n{ function { pow(sqrt(x*x + z*z) - 1, 2) + y*y - 0.1 + "
+         "0.05*sin(6*atan2(z, x)) }"
+         " contained_by { box { -1.6, 1.6 } } " +
+         options + " }";
+}
+
+TEST(MaxGradientTest, TheValueInTheWarningClosesTheHoles) {
+  const std::vector<std::string> warnings =
+      WarningsOf(Ring("max_gradient 1.1"));
+  ASSERT_THAT(warnings,
+              ElementsAre(HasSubstr(
+                  "test.pov:2:1: warning: max_gradient 1.1 is too low")));
+  const std::string advice =
+      warnings[0].substr(warnings[0].rfind("max_gradient"));
+  EXPECT_THAT(WarningsOf(Ring(advice)), IsEmpty());
+  const auto pixels = [](const std::string& options) {
+    return RenderText(Ring(options), 120, 90).pixels;
+  };
+  EXPECT_TRUE(pixels(advice) == pixels("max_gradient 20")) << advice;
+  EXPECT_FALSE(pixels("max_gradient 1.1") == pixels("max_gradient 20"));
+}
+
+TEST(MaxGradientTest, IsSilentWhereNoRayIsLost) {
+  EXPECT_THAT(WarningsOf(Ring("evaluate 1, 1.2, 0.9")), IsEmpty());
+  EXPECT_THAT(WarningsOf("#declare Unused = isosurface { function { 9 * (x*x + "
+                         "y*y + z*z) - 1 } }"),
+              IsEmpty());
+  EXPECT_THAT(WarningsOf("isosurface { function { sqrt(x*x + y*y + z*z) - 0.5 "
+                         "} contained_by { sphere { 0, 1 } } }"),
+              IsEmpty());
+}
+
 TEST(VersionWarningTest, WhereTheDefaultsMaySurprise) {
   EXPECT_THAT(
       WarningsOf("#version 3.71;"),
