@@ -29,8 +29,8 @@ fs::path PictureFolder(const RunOptions& run, const RenderOptions& options) {
   return is_file ? beside.parent_path() : "";
 }
 
-// An INI file could call any file the scene, to gain its folder. So it gains
-// only one that came with it.
+// An INI file could name any file as the scene, to get rights to that file's
+// folder. So it gets them only for a folder that came with it.
 absl::Status GrantSceneFolder(RenderOptions& options) {
   FileRights& rights = options.parse.rights;
   fs::path scene = FindScene(options.parse);

@@ -52,7 +52,8 @@ RenderSettings SettingsOf(const RenderOptions& options) {
   RenderSettings settings = options.settings;
   if (!options.jitter) settings.jitter = 0;
   if (!options.antialias) {
-    // Settings with no effect must not tell checkpoints apart.
+    // Settings with no effect are reset, so that they do not change a
+    // checkpoint's identity.
     settings = {.width = settings.width,
                 .height = settings.height,
                 .quality = settings.quality,

@@ -19,7 +19,7 @@ struct FramePlan {
   const RenderOptions* options = nullptr;
   FrameClock clock;
   RenderSettings settings;
-  PictureFormat format;  // Attainable.
+  PictureFormat format;  // Has been through Attainable().
   Rect region;
   std::string output;  // A path, kStandardOutput, or empty for no picture.
   std::string depth_output;  // Empty for none.

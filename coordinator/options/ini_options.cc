@@ -78,7 +78,8 @@ class Value {
     if (SaysOn()) return usual_name;
     return SaysOff() ? "" : String();
   }
-  // Nobody named a usual file, and a download may bring a link of that name.
+  // A default name is not trusted, since a downloaded folder may hold a link of
+  // that name.
   Source SourceOfFile() const { return SaysOn() ? Source::kIniFile : source_; }
   // The text, with a note of who gave it.
   std::string Name(Source& source) const {

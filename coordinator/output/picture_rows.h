@@ -21,7 +21,7 @@ namespace tileray {
 
 struct PictureDescription {
   RenderSettings settings;
-  PictureFormat format;  // Attainable.
+  PictureFormat format;  // Has been through Attainable().
   Rect region;           // The rest is black and opaque.
   GammaCurve working_gamma;
 

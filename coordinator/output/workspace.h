@@ -72,8 +72,8 @@ struct Workspace::Held {
 
 struct Workspace::Claimed {
   Held own;
-  // The work that nobody is at: of other releases, and the journals of the
-  // rest.
+  // Checkpoints that no process holds: those of other releases, and the
+  // journals of the rest.
   std::vector<Held> of_other_releases;
   std::vector<std::string> abandoned;
 };

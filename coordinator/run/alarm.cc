@@ -23,7 +23,7 @@ void OnSignal(int signal) {
 void Handle(void (*handler)(int)) {
   std::signal(SIGINT, handler);
   std::signal(SIGTERM, handler);
-  // As nohup leaves it.
+  // A signal that is ignored, as under nohup, stays so.
   if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 

@@ -10,8 +10,8 @@
 namespace tileray {
 
 // Parses the first frame of each scene that has a `side_from_camera`, quietly
-// and with no leave to write. Pictures that are numbered as one sequence all
-// take the first one's size.
+// and with no right to write files. Pictures that are numbered as one sequence
+// all take the first one's size.
 absl::Status FitSizesToCameras(RunOptions& run,
                                const WatchParts* watch = nullptr);
 

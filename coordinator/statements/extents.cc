@@ -121,7 +121,7 @@ Bounds Padded(const Bounds& box) {
   return {box.low - margin, box.high + margin};
 }
 
-// Boxing a box again turns it right side out.
+// Transforming an inside-out box sorts its corners, and so makes it valid.
 Bounds Mended(const Bounds& box) {
   return {Min(box.low, box.high), Max(box.low, box.high)};
 }
@@ -207,7 +207,8 @@ BoxOverflow GroupOverflow(Kind kind, std::span<const ObjectDraft> members) {
       overflow =
           std::max({overflow, own, inverted ? BoxOverflow::kPoints : own});
     } else if (!inverted && own != BoxOverflow::kNothing) {
-      // The others' surfaces go on in what this member's box leaves out.
+      // This member's inside reaches beyond its box, and the other members have
+      // surface there.
       return BoxOverflow::kHits;
     }
   }

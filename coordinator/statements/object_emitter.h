@@ -27,7 +27,8 @@ struct WorldObjects {
 
   size_t count = 0;
   std::vector<Member> members;
-  // The first few as they are then, when some shapes' boxes cut nothing off.
+  // The first few objects as they are drawn with no such tree, when the boxes
+  // of some shapes cut nothing off.
   std::vector<Member> without_tree;
   Prototypes prototypes;
 };

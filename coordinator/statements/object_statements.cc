@@ -54,7 +54,8 @@ ObjectDraft TakeDeclaredObject(Parser& parser) {
 std::vector<ObjectDraft> ParseObjectList(Context& context) {
   std::vector<ObjectDraft> objects;
   while (std::optional<ObjectDraft> object = AcceptObject(context)) {
-    // Room that stays unused costs nothing, while each move touches new pages.
+    // Reserves generously: untouched pages are free, while each reallocation
+    // touches new ones.
     constexpr size_t kLongList = 1024;
     if (objects.size() == objects.capacity() && objects.size() >= kLongList) {
       objects.reserve(std::min<size_t>(4 * objects.size(), kMaxObjects + 1));
@@ -148,7 +149,8 @@ bool AcceptKeywordModifier(Context& context, ObjectDraft& object) {
     ParseLimiters(context, object, /*are_clips=*/false);
   } else if (parser.Accept(Keyword::kSturm) ||
              parser.Accept(Keyword::kHierarchy)) {
-    parser.ParseSwitch();  // The tracer always does the careful, quick thing.
+    parser.ParseSwitch();  // Ignored: the tracer always uses its robust solver
+                           // and its trees.
   } else if (parser.Accept(Keyword::kPhotons)) {
     ParseObjectPhotons(parser, object.indirect);
   } else if (parser.Accept(Keyword::kRadiosity)) {

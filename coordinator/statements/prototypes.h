@@ -28,7 +28,8 @@ class Prototypes {
 
  private:
   struct Seen {
-    std::weak_ptr<const void> body;  // Another may come to have its address.
+    std::weak_ptr<const void>
+        body;  // Tells it from a later group at the same address.
     Id<Prototype> prototype;
   };
 

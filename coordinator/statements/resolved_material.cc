@@ -118,7 +118,8 @@ void ResolvedMaterial::ResolveSharedInterior(const ObjectDraft& object,
       texture == nullptr && !object.IsGroup() ? default_texture_ : texture;
   if (effective != nullptr) ApplyObsoleteInterior(*effective, interior);
   if (!object.IsGroup()) return;
-  // Only the last part of such a group has a say, and there may be billions.
+  // In such a group only the last part decides, and visiting all of them could
+  // take billions of steps.
   if (const GroupDraft& group = object.group();
       group.is_shareable && group.counts.count > kFewParts &&
       !HasObsoleteInterior(texture != nullptr ? *texture : *default_texture_)) {

@@ -16,7 +16,8 @@ namespace tileray {
 // A group's members copy its ResolvedMaterial only if they change it.
 class ResolvedMaterial {
  public:
-  // Nothing yet. With no `default_texture` it stays that way.
+  // Starts with no texture. With no `default_texture` it never takes one, for
+  // objects that are not drawn.
   ResolvedMaterial(SceneBuilder& builder, const TextureDraft* default_texture)
       : builder_(&builder), default_texture_(default_texture) {}
 

@@ -60,7 +60,7 @@ class Compiler {
     return MakeStep(op, {a}, steps_[b].k);
   }
 
-  // Takes in a product that nothing else uses.
+  // Fuses a product that nothing else uses into this step.
   FunctionNode Fused(const FunctionNode& step) const {
     if (step.op != kAdd && step.op != kSubtract) return step;
     for (int side = 1; side >= (step.op == kAdd ? 0 : 1); --side) {

@@ -97,7 +97,7 @@ NodeId FunctionGraph::Add(FunctionOp op, std::span<const NodeId> operands,
                           uint32_t index) {
   FunctionNode node = {op, index, 0, static_cast<uint32_t>(operands.size())};
   std::ranges::copy(operands, node.operand_ids.begin());
-  // No two loops are one.
+  // Equal loops are never merged, since each has its own counter.
   if (op == kLoop) node.index = nodes_.size();
   if (!IsFoldable(op)) return Intern(node);
 
@@ -157,7 +157,8 @@ std::vector<NodeId> FunctionGraph::AddWide(FunctionOp op,
                                            std::span<const NodeId> operands,
                                            uint32_t index, size_t count) {
   const NodeId filler = Add(op, operands, index);
-  // All are added, since one added later would not follow the filler.
+  // Adds every load now, since a load must directly follow the operation that
+  // fills the slots.
   std::vector<NodeId> loads(Numeric::kMaxWidth);
   for (uint32_t slot = 0; slot < Numeric::kMaxWidth; ++slot) {
     loads[slot] = Add(kLoad, {filler}, slot);

@@ -24,7 +24,8 @@ Quadric Substituted(const Quadric& quadric, const Affine& to_local) {
                        {half.x, squares.y, half.z},
                        {half.y, half.z, squares.z}};
   const auto product = [&](const Vec3d& a, const Vec3d& b) {
-    // Quarter turns leave dust, which would hide that a term is absent.
+    // Rotations by 90 degrees leave rounding errors in terms that should be
+    // zero.
     const double sum = Dot(a, form.Direction(b));
     const double scale =
         Length(a) * Length(b) * (Length(squares) + Length(half));
@@ -151,7 +152,8 @@ ParsedShape ParsePolynomial(Context& context) {
   std::vector<double> coefficients(Polynomial::TermCount(order));
   while (parser.Accept(kXyz)) {
     parser.Expect(kLeftParen);
-    // Terms come by falling powers, so each power says how much order is left.
+    // Terms are listed by falling powers of x, then y, then z, so a term's
+    // index follows from its powers.
     int left[3];
     bool is_term = true;
     for (int axis = 0; axis < 3; ++axis) {

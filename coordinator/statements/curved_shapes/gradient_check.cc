@@ -79,7 +79,7 @@ class Survey {
   }
 
  private:
-  // Less the threshold.
+  // Less the threshold, and negative inside whatever the polarity.
   std::vector<double> ValuesAt(std::span<const Vec3d> points) {
     std::vector<double> arguments;
     arguments.reserve(3 * points.size());
@@ -87,7 +87,8 @@ class Survey {
       arguments.insert(arguments.end(), {point.x, point.y, point.z});
     std::vector<double> values(points.size());
     probe_.Evaluate(surface_.function, arguments, values);
-    for (double& value : values) value -= surface_.threshold;
+    const double sign = surface_.is_negated != 0 ? -1 : 1;
+    for (double& value : values) value = sign * (value - surface_.threshold);
     return values;
   }
 

@@ -44,8 +44,9 @@ class Cutter {
 
   MeshLists Cut() && {
     if (!RefineTo(kCoarsestError, surface_.accuracy, kMaxRounds)) {
-      // The cells have run out. Spent by stages, they go where the error is
-      // greatest: along a long, coiled tube and not round it.
+      // The cells have run out. Tightening the tolerance by stages spends them
+      // where the error is greatest: along a long, coiled tube and not round
+      // it.
       Reset();
       constexpr int kRoundsOfStage = 4;
       for (double error = 1.0 / 16;

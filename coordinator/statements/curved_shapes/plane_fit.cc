@@ -71,9 +71,9 @@ std::optional<Plane> FitPlane(std::span<const Vec3d> corners) {
     above = Max(above, height);
   }
   // Rounding moves a corner by up to sqrt(3) / 2 units, and the three that fix
-  // the plane move it by up to three times that at a fourth. It does not excuse
-  // a warp that would show. A slight one needs no excuse, since the scene may
-  // have scaled what was rounded.
+  // the plane move it by up to three times that at a fourth. A warp that would
+  // be visible is refused even if rounding explains it. A slight one is always
+  // accepted, since the scene may have scaled rounded numbers.
   const double warp = above - below;
   const double size = Length(span);
   if (warp > 1e-4 * size && warp > Min(3.5 * LastDigit(corners), 0.05 * size)) {

@@ -112,7 +112,7 @@ MediumDraft ParseMedium(Context& context) {
 void ParseMediumInto(Context& context, InteriorDraft& interior) {
   std::vector<MediumDraft> media;
   if (interior.media) media = *interior.media;
-  // The interior's transform so far must not move the newcomer.
+  // The interior's earlier transforms must not move the new medium.
   if (const auto transform = std::exchange(interior.transform, nullptr)) {
     for (MediumDraft& medium : media) medium.Apply(*transform);
   }

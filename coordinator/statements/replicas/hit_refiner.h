@@ -1,4 +1,5 @@
-// The one door to this folder: gives the hits of `trace` POV-Ray's last digits.
+// All that other folders use of this one: gives the hits of `trace` POV-Ray's
+// last digits.
 
 #ifndef COORDINATOR_STATEMENTS_REPLICAS_HIT_REFINER_H_
 #define COORDINATOR_STATEMENTS_REPLICAS_HIT_REFINER_H_

@@ -37,8 +37,8 @@ bool IsPlain(const TextureNode& node) {
          IsFlat(node.normal) && !ShowsBelow(node);
 }
 
-// What only one draft points to is met once for each time that that one is, and
-// emitting it again is cheaper than remembering each.
+// A node with one owner is met only when its owner is, so only shared nodes are
+// worth remembering.
 template <typename Draft, typename Emit>
 auto OnceIfShared(SceneBuilder& builder, const std::shared_ptr<Draft>& draft,
                   const Emit& emit) {

@@ -12,7 +12,7 @@ namespace {
 
 using enum Keyword;
 
-// Nothing darker than white is left at this power.
+// Raised to this power, any value below 1 is as good as 0.
 constexpr double kEndlessPower = 1e6;
 
 // A copy of a finish, while it is modified.

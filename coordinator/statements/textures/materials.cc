@@ -147,7 +147,8 @@ void ApplyObsoleteInterior(const TextureDraft& texture,
     record.dispersion = 1;
   }
   record.caustics_exponent = finish.caustics.value_or(record.caustics_exponent);
-  // Unlike the others, this is overridden even by a finish that is silent.
+  // Unlike the others, this is overridden even by a finish that does not set
+  // it.
   record.refraction = finish.refraction.value_or(1);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 using Projection = Camera::Projection;
 
-// The steps that both generations of the syntax are made of.
+// The steps that the syntax before version 3.5 and that since have in common.
 class CameraEditor {
  public:
   CameraEditor(Context& context, CameraDraft camera)

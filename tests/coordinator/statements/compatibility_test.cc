@@ -94,10 +94,6 @@ TEST(CompatibilityTest, TableListsEveryKeywordOnce) {
   for (int i = 0; i < static_cast<int>(Keyword::kKeywordCount); ++i) {
     if (!keywords::kWords.Has(static_cast<Keyword>(i))) continue;
     const std::string keyword = KeywordName(static_cast<Keyword>(i));
-    if (!listed[keyword] && std::ranges::count(keywords::kUnreservedList,
-                                               static_cast<Keyword>(i))) {
-      listed[keyword] = 1;  // Not yet read by any statement.
-    }
     EXPECT_EQ(listed[keyword], 1) << keyword;
     listed.erase(keyword);
   }
