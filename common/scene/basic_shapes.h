@@ -18,7 +18,7 @@ TILERAY_BEGIN_RECORDS
 struct Sphere {
   static constexpr TableId kTable = 17;
   Vec3d center;
-  double radius;  // Negative for inward normals.
+  double radius;  // If negative, the normals point inwards.
 };
 
 // Inside is Dot(normal, point) < distance.

@@ -284,7 +284,7 @@ struct JuliaFractal {
   Vec3d slice = {0, 0, 0};
   double slice_offset = 0;
   Vec2d exponent = {0, 0};
-  double precision = 20;  // Steps to a unit.
+  double precision = 20;  // Steps of the search for each unit of length.
   uint32_t iterations = 20;
   Formula formula = Formula::kQuaternionSquare;
 

@@ -61,9 +61,10 @@ struct Radiosity {
   uint32_t sees_subsurface = 0;
   uint32_t uses_brilliance = 0;
 
-  // What POV-Ray holds against adc_bailout for rays of that bounce, from 1.
+  // The weight that POV-Ray compares with adc_bailout for the rays of a bounce;
+  // the first bounce is 1.
   float WeightOfBounce(uint32_t bounce) const;
-  // How many bounces count for anything; at least one.
+  // How many bounces are traced before that weight is too small; at least one.
   uint32_t Bounces() const;
   void Check(Checker& checker) const;
 };

@@ -33,15 +33,16 @@ struct Object {
     kNoImage = 1 << 2,
     kNoReflection = 1 << 3,
     kNoRadiosity = 1 << 4,
-    // Hidden only behind something transparent: all that POV-Ray makes of
-    // no_image on a member of a union that it keeps whole.
+    // Hidden only from camera rays that have passed through something. That is
+    // what no_image does in POV-Ray on a member of a union that is not split.
     kNoImageBehind = 1 << 8,
     kHiding =
         kNoShadow | kNoImage | kNoReflection | kNoRadiosity | kNoImageBehind,
     // The rest are read from the leaf that was hit.
     kDoubleIlluminate = 1 << 5,
     kUvMapped = 1 << 6,
-    kKeepsNormal = 1 << 9,  // Even though it is inverted.
+    kKeepsNormal =
+        1 << 9,  // Its normal is not turned round, though it is inverted.
     // At the top level: POV-Ray keeps it in one union with the object before.
     kJoinsPrevious = 1 << 7,
   };

@@ -38,8 +38,9 @@ std::vector<SharedPass> PlanSharedPasses(const Scene& scene,
 // A pass of radiosity: it looks at a grid of points on the picture, and takes a
 // sample wherever the earlier passes left too few. A unit is a square block.
 struct Survey {
-  uint32_t bounce;         // Of its samples: rays go on at random till there.
-  double spacing;          // Between points, in pixels.
+  uint32_t bounce;  // The bounce at which its samples are taken; up to it, rays
+                    // scatter at random.
+  double spacing;   // Between points, in pixels.
   uint32_t block_side;     // In points.
   uint32_t blocks_along;   // The picture's longer side.
   uint32_t columns, rows;  // Of blocks.

@@ -47,7 +47,7 @@ constexpr std::pair<Keyword, const char*> kOtherNames[] = {
 // clang-format on
 
 std::vector<std::string> MakeNames() {
-  std::vector<std::string> names(static_cast<size_t>(kKeywordCount),
+  std::vector<std::string> names(static_cast<size_t>(kPastLastKeyword),
                                  "the end of a block");
   static constexpr Keyword kWords[] = {TILERAY_RESERVED_WORDS,
                                        TILERAY_UNRESERVED_WORDS};

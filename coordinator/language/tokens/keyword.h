@@ -172,7 +172,7 @@ enum class Keyword : uint16_t {
   TILERAY_RESERVED_WORDS,
   TILERAY_UNRESERVED_WORDS,
 
-  kKeywordCount,
+  kPastLastKeyword,
 };
 
 // For a few keywords on a hot path: the compiler folds the comparisons.

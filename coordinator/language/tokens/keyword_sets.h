@@ -28,7 +28,7 @@ class KeywordSet {
   }
 
  private:
-  std::array<bool, static_cast<size_t>(Keyword::kKeywordCount)> has_ = {};
+  std::array<bool, static_cast<size_t>(Keyword::kPastLastKeyword)> has_ = {};
 };
 
 namespace keywords {

@@ -91,7 +91,7 @@ TEST(CompatibilityTest, TableListsEveryKeywordOnce) {
   for (const Row& row : KeywordRows()) {
     for (const std::string& keyword : row.keywords) ++listed[keyword];
   }
-  for (int i = 0; i < static_cast<int>(Keyword::kKeywordCount); ++i) {
+  for (int i = 0; i < static_cast<int>(Keyword::kPastLastKeyword); ++i) {
     if (!keywords::kWords.Has(static_cast<Keyword>(i))) continue;
     const std::string keyword = KeywordName(static_cast<Keyword>(i));
     EXPECT_EQ(listed[keyword], 1) << keyword;
