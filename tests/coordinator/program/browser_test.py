@@ -132,6 +132,15 @@ class BrowserTest(ProgramTest):
             self.element("fit").click()
             self.assertEqual(self.text("zoom"), fit)
 
+    def test_two_fingers_zoom(self) -> None:
+        self.view("scene.pov", "640x480", "--watch")
+        self.wait_for("status", "finished")
+        self.press("1")
+        for kind, gap in (("touchStart", 100), ("touchMove", 200), ("touchMove", 300), ("touchEnd", 0)):
+            fingers = [{"id": i, "x": 300 + i * gap, "y": 400} for i in range(2 if gap else 0)]
+            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        self.wait_for("zoom", "^300%$")
+
     def test_an_edit_can_be_flipped_and_an_error_is_shown_as_text(self) -> None:
         self.view("scene.pov", "640x480", "--watch")
         self.wait_for("status", "^finished · waiting for a save$")
