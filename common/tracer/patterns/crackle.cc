@@ -246,7 +246,7 @@ Vec3<Double> NearestCracklePoint(const CrackleOptions& options, bool is_signed,
                 found);
     });
   }
-  return InFirstPeriod(options.repeat, point + Convert<Double>(found.step));
+  return InFirstPeriod(options.repeat, point) + Convert<Double>(found.step);
 }
 
 template Float Crackle<float>(const CrackleOptions&, const Vec3<Double>&, Mask);

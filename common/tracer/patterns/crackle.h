@@ -14,7 +14,7 @@ Lanes<T> Crackle(const CrackleOptions& options, const Vec3<Double>& point,
                  Mask lanes);
 
 // With `is_signed`, a metric of 1 adds the differences with their signs. The
-// point is that of the first period, if the pattern repeats.
+// point is that for the same place in the first period, if the pattern repeats.
 template <typename T>
 Vec3<Double> NearestCracklePoint(const CrackleOptions& options, bool is_signed,
                                  const Vec3<Double>& point, Mask lanes);

@@ -258,6 +258,8 @@ bool AcceptCrackleOption(Parser& parser, Formula& formula) {
 
 bool AcceptFractalOption(Parser& parser, FractalOptions& options) {
   if (parser.Accept(kExponent)) {
+    // In 3.8 it makes a power of a magnet, which 3.7 leaves alone.
+    if (parser.ForPovray38()) options.magnet = 0;
     options.exponent = ParseIntWithinOr(parser, 2, kMaxFractalExponent, 2,
                                         "a fractal's exponent");
   } else if (parser.Accept(kExterior)) {

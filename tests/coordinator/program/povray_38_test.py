@@ -63,9 +63,9 @@ class Povray38Test(ProgramTest):
 
     def test_method_3_gives_the_same_bytes_on_workers(self) -> None:
         flags = ["scene.pov", "70x50", "--output=-", "--antialias", "--antialias_method=3"]
-        local = self.tileray(*flags, "--stochastic_seed=5", "--antialias_confidence=0.95")[0]
-        self.assertEqual(
-            self.tileray(*flags, "--stochastic_seed=5", "--antialias_confidence=0.95", f"--workers={self.start_workers(2)}")[0], local)
+        tuned = [*flags, "--stochastic_seed=5", "--antialias_confidence=0.95"]
+        local = self.tileray(*tuned)[0]
+        self.assertEqual(self.tileray(*tuned, f"--workers={self.start_workers(2)}")[0], local)
         self.assertNotEqual(self.tileray(*flags)[0], local)
 
     def test_its_switches_are_known(self) -> None:

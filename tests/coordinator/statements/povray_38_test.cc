@@ -234,9 +234,10 @@ TEST(Povray38PatternsTest, CrackleRepeatsWithoutASeam) {
     const double value = ValueOf(pattern);
     EXPECT_NEAR(ValueOf(pattern, v38, "-2.75, 8.3, 0.1"), value, 1e-5);
     EXPECT_GT(std::abs(ValueOf(pattern, v38, "0.25, 0.3, 3.1") - value), 1e-3);
-    EXPECT_NEAR(ValueOf(pattern, v38, "-1e-6, 0.3, 0.1"),
-                ValueOf(pattern, v38, "1e-6, 0.3, 0.1"), 1e-4);
   }
+  const std::string pattern = "crackle repeat <3, 4, 0>";
+  EXPECT_NEAR(ValueOf(pattern, v38, "-1e-6, 0.3, 0.1"),
+              ValueOf(pattern, v38, "1e-6, 0.3, 0.1"), 1e-4);
 }
 
 TEST(Povray38PatternsTest, TurbulenceAlsoMovesThePointOfMarbleAndWood) {
@@ -259,6 +260,12 @@ TEST(Povray38PatternsTest, NewSyntaxAnywhereMakesAllMarbleThatOf38) {
     EXPECT_TRUE(IsNear(CenterColor(scene + syntax), Gray(0.7533F))) << syntax;
     EXPECT_TRUE(IsNear(CenterColor(syntax + scene), Gray(0.7533F))) << syntax;
   }
+}
+
+TEST(Povray38PatternsTest, AnExponentMakesAPowerOfAMagnet) {
+  const std::string at = "0.9, 0.8, 0";
+  EXPECT_EQ(ValueOf("magnet 2 mandel 25 exponent 3", v38, at),
+            ValueOf("mandel 25 exponent 3", v38, at));
 }
 
 TEST(Povray38PatternsTest, NamingAPatternStartsItAfresh) {
