@@ -17,8 +17,9 @@ std::optional<MemoryCharge> ValueBudget::Charge(size_t bytes) {
 
 bool ValueBudget::Extend(MemoryCharge& charge, size_t bytes) {
   std::optional<MemoryCharge> more = Charge(bytes);
-  if (more) charge.Add(*std::move(more));
-  return more.has_value();
+  if (!more) return false;
+  charge.Add(*std::move(more));
+  return true;
 }
 
 }  // namespace tileray
