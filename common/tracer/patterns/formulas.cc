@@ -157,9 +157,13 @@ Double Radial(const Vec3<Double>& point) {
 Double Slope(const Site& site, const Formula& formula,
              const Vec3<Double>& point) {
   if (site.surface == nullptr) return 0;
-  const Vec3<Double> up = formula.kind == Kind::kSlope
-                              ? formula.vector
-                              : Normalize(formula.vector - site.surface->point);
+  Vec3<Double> up = formula.vector;
+  if (formula.kind == Kind::kSlopeToPoint) {
+    // POV-Ray 3.8 gives unit length to the point, and not to the way from it.
+    up = site.patterns.stage.world.for_povray_38 != 0
+             ? up - Normalize(site.surface->point)
+             : Normalize(up - site.surface->point);
+  }
   const SlopeOptions& options = formula.slope;
   const Double value = (Latitude(Dot(*site.normal, up)) - options.slope_low) *
                            options.slope_gain +

@@ -73,7 +73,7 @@ class PigmentEditor {
     const Formula::Wave wave = formula.wave;
     if (!AcceptItem()) return false;
     if (keyword == kMarble || keyword == kWood) formula.wave = wave;
-    if (keyword == kMandel) {
+    if (keyword == kMandel && !parser_.ForPovray38()) {
       formula.fractal.exterior = 0;
       formula.fractal.exterior_factor = formula.fractal.interior_factor = 0;
     }

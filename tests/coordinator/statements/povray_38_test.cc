@@ -268,6 +268,14 @@ TEST(Povray38PatternsTest, AnExponentMakesAPowerOfAMagnet) {
             ValueOf("mandel 25 exponent 3", v38, at));
 }
 
+TEST(Povray38PatternsTest, SlopeToAPointGivesTheHitUnitLength) {
+  // The normal is -z, and so meets <0, 0, 0.5> - z at a cosine of 0.5.
+  EXPECT_TRUE(IsNear(
+      CenterColor(v38 + "plane { z, 2 pigment { slope { point_at 0.5*z } }" +
+                  glow + "}"),
+      Gray(2.0F / 3)));
+}
+
 TEST(Povray38PatternsTest, NamingAPatternStartsItAfresh) {
   const std::string old =
       "#declare P = pigment { gradient x scale 2 color_map { [0 red 1] [1 "
