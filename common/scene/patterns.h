@@ -64,6 +64,11 @@ struct ImageMap {
     kUseAlpha = 1 << 5,
     // What is added to filter and transmit is a part of a texel's opacity.
     kAddsWithinAlpha = 1 << 6,
+    // A model's image need not repeat. Each flag for v is twice that for u.
+    kClampsU = 1 << 7,
+    kClampsV = 1 << 8,
+    kMirrorsU = 1 << 9,
+    kMirrorsV = 1 << 10,
   };
 
   Vec2d repeat = {1, 1};

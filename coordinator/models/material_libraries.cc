@@ -4,22 +4,6 @@
 #include "coordinator/models/words.h"
 
 namespace tileray {
-namespace {
-
-bool MovesImage(std::string_view options) {
-  Words words(options);
-  for (std::string_view word; !(word = words.Next()).empty();) {
-    if (word != "-s" && word != "-o") continue;
-    const float neutral = word == "-s" ? 1 : 0;
-    if (ToNumber<float>(words.Next()) != neutral ||
-        ToNumber<float>(Words(words).Next()).value_or(neutral) != neutral) {
-      return true;
-    }
-  }
-  return false;
-}
-
-}  // namespace
 
 std::string MaterialLibraries::Copy(const std::string& name,
                                     std::string_view text) {
@@ -29,7 +13,6 @@ std::string MaterialLibraries::Copy(const std::string& name,
   for (std::string_view word; !(word = words.Next()).empty();) {
     const std::string_view rest = words.RestOfLine();
     if (word == "newmtl") defined_.emplace(rest);
-    moves_image_ |= word == "map_Kd" && MovesImage(rest);
     copy.append(word).append(" ").append(rest).append("\n");
   }
   return copy;
@@ -45,8 +28,6 @@ std::vector<std::string> MaterialLibraries::Warnings(
                                     ", and is grey"));
     break;
   }
-  if (moves_image_)
-    warnings.emplace_back("the -s and -o of a map_Kd are ignored");
   return warnings;
 }
 

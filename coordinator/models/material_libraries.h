@@ -22,7 +22,6 @@ class MaterialLibraries {
  private:
   std::string last_name_;
   std::set<std::string, std::less<>> defined_;
-  bool moves_image_ = false;
 };
 
 }  // namespace tileray

@@ -30,6 +30,7 @@ struct Paint {
 // An image, and how a material uses it.
 struct ModelImage {
   enum class Alpha : uint8_t { kIgnored, kBlended, kCutOff };
+  enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
   struct Use {
     bool operator==(const Use&) const = default;
 
@@ -38,6 +39,8 @@ struct ModelImage {
     Alpha alpha = Alpha::kIgnored;
     float alpha_cutoff = 0.5F;
     bool interpolates = true;
+    Wrap wrap_u = Wrap::kRepeat;
+    Wrap wrap_v = Wrap::kRepeat;
   };
 
   std::string name;

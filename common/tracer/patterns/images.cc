@@ -45,6 +45,14 @@ TILERAY_INLINE Double Wrapped(const Double& x, double size) {
   return Select(wrapped < 0, wrapped + size, wrapped);
 }
 
+// Into the image, if the flags for u say so, and no further than the centres of
+// its outer texels, so that no filter reads the opposite edge.
+TILERAY_INLINE Double Folded(Double u, double size, uint32_t flags) {
+  if ((flags & (ImageMap::kClampsU | ImageMap::kMirrorsU)) == 0) return u;
+  if ((flags & ImageMap::kMirrorsU) != 0) u = 1 - Abs(1 - Wrapped(u, 2));
+  return Clamp(u, 0.5 / size, 1 - 0.5 / size);
+}
+
 Position Locate(const ImageMap& map, const SampleGrid& grid,
                 const Vec3<Double>& point, Mask lanes) {
   Double u = point.x;
@@ -78,6 +86,8 @@ Position Locate(const ImageMap& map, const SampleGrid& grid,
     v = (v - Trunc(v)) * map.repeat.y - map.offset.y;
     if (once) lanes &= (u >= 0) & (u < 1) & (v >= 0) & (v < 1);
   }
+  u = Folded(u, grid.width, map.flags);
+  v = Folded(v, grid.height, map.flags >> 1);
   return {Wrapped(u * grid.width + kEpsilon, grid.width),
           Wrapped(-v * grid.height - kEpsilon, grid.height), lanes};
 }

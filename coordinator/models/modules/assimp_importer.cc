@@ -8,6 +8,7 @@
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <assimp/LogStream.hpp>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -22,6 +23,7 @@
 #include "coordinator/models/import.h"
 #include "coordinator/models/model_builder.h"
 #include "coordinator/models/modules/gltf_check.h"
+#include "coordinator/models/modules/image_moves.h"
 #include "coordinator/models/modules/posed_meshes.h"
 
 namespace tileray {
@@ -58,6 +60,15 @@ class Files final : public Assimp::IOSystem {
         reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
   }
   void Close(Assimp::IOStream* file) override { delete file; }
+
+  // All that an OBJ file has Assimp open are its materials.
+  ImageMoves MovesInLibraries() const {
+    ImageMoves moves;
+    for (const auto& [name, text] : others_) {
+      if (text) AddImageMoves(*text, moves);
+    }
+    return moves;
+  }
 
   // Assimp tries other names for a file that is not there.
   std::string Missing() const { return found_any_ ? "" : missing_; }
@@ -107,28 +118,29 @@ class UvTransform {
   Vec2d offset_;
 };
 
+ModelImage::Wrap WrapOf(aiTextureMapMode mode) {
+  if (mode == aiTextureMapMode_Wrap) return ModelImage::Wrap::kRepeat;
+  return mode == aiTextureMapMode_Mirror ? ModelImage::Wrap::kMirror
+                                         : ModelImage::Wrap::kClamp;
+}
+
 struct Material {
   std::optional<aiColor4D> color;  // As the format encodes it.
   std::optional<Paint> image;
   unsigned uv_set = 0;
-  std::optional<UvTransform> uv_transform;
-  bool repeats = true;
+  std::function<Vec2f(const Vec2f&)> uv_transform;
   bool blends = false;
 };
 
 class Converter {
  public:
-  Converter(const aiScene& scene, bool is_gltf)
-      : scene_(scene), is_gltf_(is_gltf) {}
+  Converter(const aiScene& scene, bool is_gltf, ImageMoves moves)
+      : scene_(scene), is_gltf_(is_gltf), moves_(std::move(moves)) {}
 
   absl::StatusOr<Model> Convert() && {
     const PosedMeshes meshes(scene_);
     if (meshes.CountFaces() > kMaxMeshEntries) return TooManyTriangles();
     for (size_t i = 0; i < meshes.size(); ++i) AddMesh(meshes.Pose(i));
-    if (leaves_image_) {
-      builder_.model().warnings.emplace_back(
-          "an image that it clamps or mirrors is repeated instead");
-    }
     return std::move(builder_).Finish();
   }
 
@@ -183,7 +195,7 @@ class Converter {
     return source.Get(AI_MATKEY_GLTF_ALPHAMODE, mode) == AI_SUCCESS;
   }
 
-  void ReadImage(const aiMaterial& source, const ModelImage::Use& use,
+  void ReadImage(const aiMaterial& source, ModelImage::Use use,
                  Material& material) {
     aiString name;
     aiTextureMapMode modes[3] = {};
@@ -195,10 +207,14 @@ class Converter {
     }
     if (aiUVTransform stated;
         source.Get(AI_MATKEY_UVTRANSFORM_DIFFUSE(0), stated) == AI_SUCCESS) {
-      material.uv_transform.emplace(stated);
+      material.uv_transform = UvTransform(stated);
     }
-    material.repeats =
-        modes[0] == aiTextureMapMode_Wrap && modes[1] == aiTextureMapMode_Wrap;
+    if (const auto move = moves_.find(source.GetName().C_Str());
+        move != moves_.end()) {
+      material.uv_transform = move->second;
+    }
+    use.wrap_u = WrapOf(modes[0]);
+    use.wrap_v = WrapOf(modes[1]);
     material.image = Paint{.image = IndexOfImage(name.C_Str(), use)};
   }
 
@@ -264,10 +280,8 @@ class Converter {
       vertices_[i].paint = paint;
       if (uvs == nullptr) continue;
       Vec2f uv = {uvs[i].x, uvs[i].y};
-      if (material.uv_transform) uv = (*material.uv_transform)(uv);
+      if (material.uv_transform) uv = material.uv_transform(uv);
       vertices_[i].uv = builder_.AddUv(uv);
-      leaves_image_ |=
-          !material.repeats && Max(Abs(uv.x - 0.5F), Abs(uv.y - 0.5F)) > 0.51F;
     }
   }
 
@@ -295,11 +309,11 @@ class Converter {
 
   const aiScene& scene_;
   bool is_gltf_;
+  ImageMoves moves_;
   ModelBuilder builder_;
   std::map<unsigned, Material> materials_;
   std::map<std::string, std::vector<uint32_t>> images_by_name_;
   std::vector<Corner> vertices_;  // Of the mesh being added.
-  bool leaves_image_ = false;
 };
 
 absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
@@ -329,7 +343,10 @@ absl::StatusOr<Model> ImportWithAssimp(const std::string& name,
         "a face names a vertex that is not there");
   }
   if (scene->mRootNode == nullptr) return absl::InvalidArgumentError(kNoFaces);
-  absl::StatusOr<Model> model = Converter(*scene, is_gltf).Convert();
+  absl::StatusOr<Model> model =
+      Converter(*scene, is_gltf,
+                is_gltf ? ImageMoves() : files->MovesInLibraries())
+          .Convert();
   if (model.ok()) model->missing_materials = files->Missing();
   return model;
 }

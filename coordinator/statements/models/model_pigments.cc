@@ -87,6 +87,11 @@ PigmentDraft PigmentOfImage(Context& context,
   record.full_alpha = raster->full_sample;
   if (raster->HasAlpha()) record.flags |= ImageMap::kHasAlpha;
   if (raster->premultiplied) record.flags |= ImageMap::kPremultiplied;
+  using Wrap = ModelImage::Wrap;
+  if (use.wrap_u == Wrap::kClamp) record.flags |= ImageMap::kClampsU;
+  if (use.wrap_v == Wrap::kClamp) record.flags |= ImageMap::kClampsV;
+  if (use.wrap_u == Wrap::kMirror) record.flags |= ImageMap::kMirrorsU;
+  if (use.wrap_v == Wrap::kMirror) record.flags |= ImageMap::kMirrorsV;
   if (use.interpolates) record.filter = ImageMap::Filter::kBilinear;
 
   auto flat = std::make_shared<PigmentNode>();

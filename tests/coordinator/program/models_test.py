@@ -196,6 +196,26 @@ class ColorTest(ModelTest):
             self.put("a.glb", model.binary())
             self.assertEqual(self.quarters("a.glb"), expected, model.root["materials"])
 
+    def test_images_wrap_and_move_as_their_materials_say(self) -> None:
+        repeat, clamp, mirror = 10497, 33071, 33648
+        beyond = {"index": 0, "extensions": {"KHR_texture_transform": {"offset": [1, 1]}}}
+        for across, down, expected in [
+                (repeat, repeat, QUARTERS), (clamp, repeat, [GREEN, GREEN, WHITE, WHITE]),
+                (repeat, clamp, [BLUE, WHITE, BLUE, WHITE]), (mirror, repeat, [GREEN, RED, WHITE, BLUE]),
+                (repeat, mirror, [BLUE, WHITE, RED, GREEN])]:
+            model = mapped_gltf(baseColorTexture=beyond)
+            model.root |= {"extensionsUsed": ["KHR_texture_transform"], "textures": [{"source": 0, "sampler": 0}],
+                           "samplers": [{"wrapS": across, "wrapT": down}]}
+            self.put("a.glb", model.binary())
+            self.assertEqual(self.quarters("a.glb"), expected, (across, down))
+        self.put("a.png", quartered_png())
+        self.put("a.obj", MAPPED_OBJ)
+        for options, expected in [
+                ("-o 0.5 0 0", [GREEN, RED, WHITE, BLUE]), ("-s 0.5 0.5 1", [BLUE] * 4),
+                ("-o 0.5 0.5 0 -s 0.5 0.5 1", [GREEN] * 4), ("-clamp on -o -1 0 0", [RED, RED, BLUE, BLUE])]:
+            self.write("a.mtl", f"newmtl m\nmap_Kd {options} a.png\n")
+            self.assertEqual(self.quarters("a.obj"), expected, options)
+
     def test_a_pigment_replaces_its_colours_and_a_finish_joins_them(self) -> None:
         self.put("a.glb", mapped_gltf().binary())
         for own in ("pigment { green 1 }", "texture { pigment { green 1 } }", "material { texture { pigment { green 1 } } }",
