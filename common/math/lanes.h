@@ -129,8 +129,10 @@ struct Lanes {
   }
   void Store(T* to) const { __builtin_memcpy(to, &raw, sizeof(Raw)); }
 
-  T operator[](int lane) const { return raw[lane]; }
-  // Through a pointer, since raw[lane] = value rewrites the whole vector.
+  // Through pointers, since raw[lane] copies or rewrites the whole vector.
+  T operator[](int lane) const {
+    return reinterpret_cast<const T*>(&raw)[lane];
+  }
   void Set(int lane, T value) { reinterpret_cast<T*>(&raw)[lane] = value; }
 
 #define TILERAY_LANE_OPERATOR(op)                                           \

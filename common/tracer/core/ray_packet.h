@@ -13,7 +13,7 @@ namespace tileray {
 template <typename T>
 TILERAY_INLINE void CopyLane(Lanes<T>& to, int to_lane, const Lanes<T>& from,
                              int lane) {
-  to.Set(to_lane, reinterpret_cast<const T*>(&from.raw)[lane]);
+  to.Set(to_lane, from[lane]);
 }
 template <typename T>
 TILERAY_INLINE void CopyLane(Vec3<T>& to, int to_lane, const Vec3<T>& from,

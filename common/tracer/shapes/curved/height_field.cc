@@ -14,16 +14,6 @@ namespace {
 // Triangles overlap a little, so that no ray slips between them.
 constexpr double kOverlap = 1e-7;
 
-// Through a pointer, since indexing a vector copies all of it first.
-template <typename T>
-TILERAY_INLINE T LaneOf(const Lanes<T>& values, int lane) {
-  return reinterpret_cast<const T*>(&values)[lane];
-}
-template <typename T>
-TILERAY_INLINE Vec3<T> LaneOf(const Vec3<Lanes<T>>& v, int lane) {
-  return {LaneOf(v.x, lane), LaneOf(v.y, lane), LaneOf(v.z, lane)};
-}
-
 // Where lines, as plain numbers or lanes, meet the plane of a cell's triangle.
 template <typename Real>
 struct CellCrossing {
@@ -71,12 +61,12 @@ class Tracks {
   TILERAY_INLINE Beam NextBeam(uint32_t bits, SweptBox& box) const {
     using Corner = SweptBox::Corner;
     const int leader = std::countr_zero(bits);
-    const double start = LaneOf(span_.low, leader);
+    const double start = span_.low[leader];
     const auto leaders = [&](const Vec3<Float>& v) {
-      const auto [x, y, z] = LaneOf(v, leader);
+      const auto [x, y, z] = GetLane(v, leader);
       return Corner{x, y, z, 0};
     };
-    const float length = LaneOf(length_, leader);
+    const float length = length_[leader];
     const Corner first = leaders(entry_);
     const Corner last = first + leaders(step_) * length;
 
@@ -225,12 +215,12 @@ class Terrain {
     const double heights[] = {1.0 * at[0], 1.0 * at[1], 1.0 * at[columns_],
                               1.0 * at[columns_ + 1]};
     const Vec3d from =
-        LaneOf(rays.origin, lane) - Vec3d{1.0 * column, 0, 1.0 * row};
-    const Vec3d step = LaneOf(rays.direction, lane);
+        GetLane(rays.origin, lane) - Vec3d{1.0 * column, 0, 1.0 * row};
+    const Vec3d step = GetLane(rays.direction, lane);
     const auto depth = [&](bool far) {
       const CellCrossing<double> crossing(from, step, heights, far);
       return Min(crossing.inset + kOverlap,
-                 crossing.distance - LaneOf(stretch.after, lane));
+                 crossing.distance - stretch.after[lane]);
     };
     return !(depth(false) < 0 && depth(true) < 0);
   }
