@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "common/math/scalar_math.h"
@@ -121,8 +122,9 @@ class WindowSearch {
   static constexpr double kLeastDistance = 1e-2;
 
   static BlobPassages& ThreadPassages() {
-    thread_local BlobPassages passages;
-    return passages;
+    // On the heap: a module's thread-local data cannot be aligned for lanes.
+    thread_local const auto passages = std::make_unique<BlobPassages>();
+    return *passages;
   }
 
   TILERAY_INLINE void StartWindow() {
