@@ -66,7 +66,8 @@ TEST_P(CutSolidTest, InsideFlipsAtEachHitAndNowhereElse) {
     double next = solid_.NextHit(origin, direction, kMinHitDistance);
     for (int step = 0; step < 160; ++step) {
       const double at = 0.05 * step;
-      for (; next < at; next = solid_.NextHit(origin, direction, next)) {
+      while (next < at) {
+        next = solid_.NextHit(origin, direction, next);
         inside = !inside;
         ++hits;
       }
