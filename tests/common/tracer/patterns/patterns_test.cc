@@ -15,9 +15,9 @@ namespace tileray {
 namespace {
 
 // A scene whose one object has the given modifiers.
-class Dressed {
+class TexturedBall {
  public:
-  explicit Dressed(const std::string& modifiers, int quality = 9)
+  explicit TexturedBall(const std::string& modifiers, int quality = 9)
       : scene_(ParseText("sphere { 0, 1 " + modifiers + " }")),
         stage_(*scene_, quality) {}
 
@@ -56,11 +56,11 @@ struct Evaluated {
 
 Evaluated Evaluate(const std::string& expression, const std::string& point) {
   if (expression.starts_with("normal")) {
-    const Dressed dressed(expression);
+    const TexturedBall ball(expression);
     const std::vector<double> at = Numbers(point);
     const Vec3d normal =
-        GetLane(dressed.textures().PerturbNormal(
-                    dressed.layer().normal, {at[0], at[1], at[2]},
+        GetLane(ball.textures().PerturbNormal(
+                    ball.layer().normal, {at[0], at[1], at[2]},
                     Normalize(Vec3d{0.2, 0.3, -1}), Mask(true)),
                 0);
     return {{normal.x, normal.y, normal.z}, 1e-4};
@@ -153,7 +153,7 @@ TEST(PatternsTest, APointGivesTheSameBitsAloneAndAmongOthers) {
   std::uniform_real_distribution<double> coordinate(-1, 1);
   for (const char* texture : kTextures) {
     SCOPED_TRACE(texture);
-    const Dressed dressed(texture);
+    const TexturedBall ball(texture);
     for (const double spread : {0.001, 0.02, 0.3, 1.0, 5.0}) {
       for (int packet = 0; packet < 10; ++packet) {
         Vec3<Double> points;
@@ -163,11 +163,11 @@ TEST(PatternsTest, APointGivesTheSameBitsAloneAndAmongOthers) {
               [&](int) { return center + spread * coordinate(random); });
         }
         const std::vector<LayerSample> together =
-            dressed.Sample(points, Mask(true));
+            ball.Sample(points, Mask(true));
         for (int lane = 0; lane < kLanes; ++lane) {
           ASSERT_EQ(
               SeenBy(together, lane),
-              SeenBy(dressed.Sample(GetLane(points, lane), Mask::First(1)), 0));
+              SeenBy(ball.Sample(GetLane(points, lane), Mask::First(1)), 0));
         }
       }
     }
@@ -179,13 +179,13 @@ TEST(PatternsTest, WildNeighboursLeaveAPointAlone) {
   constexpr Vec3d kPoint = {0.3, 0.4, 0.7};
   for (const char* texture : kTextures) {
     SCOPED_TRACE(texture);
-    const Dressed dressed(texture);
+    const TexturedBall ball(texture);
     for (const double wild :
          {Limits::quiet_NaN(), Limits::infinity(), -1e300, 3e9}) {
       Vec3<Double> points = {wild, wild, wild};
       SetLane(points, 1, kPoint);
-      EXPECT_EQ(SeenBy(dressed.Sample(points, Mask(true)), 1),
-                SeenBy(dressed.Sample(kPoint, Mask(true)), 0));
+      EXPECT_EQ(SeenBy(ball.Sample(points, Mask(true)), 1),
+                SeenBy(ball.Sample(kPoint, Mask(true)), 0));
     }
   }
 }
@@ -209,8 +209,8 @@ TEST(PatternsTest, AColourMapGivesWhatTheSameMapOfPigmentsGives) {
       return absl::StrCat("pigment { ", pattern, " ", map, " { [0.3 ", entry,
                           " 0] [0.4 rgb 0.5] [0.55 rgb 0.5] [0.7 rgb 1] } }");
     };
-    const Dressed colors(dress("color_map", "rgb"));
-    const Dressed pigments(dress("pigment_map", "checker rgb 0 rgb"));
+    const TexturedBall colors(dress("color_map", "rgb"));
+    const TexturedBall pigments(dress("pigment_map", "checker rgb 0 rgb"));
     for (int packet = 0; packet < 40; ++packet) {
       const Vec3<Double> at = {Generate(coordinate), Generate(coordinate),
                                Generate(coordinate)};
@@ -222,37 +222,35 @@ TEST(PatternsTest, AColourMapGivesWhatTheSameMapOfPigmentsGives) {
 }
 
 TEST(PatternsTest, LayersThatAreHiddenAreNotSampled) {
-  const Dressed dressed(R"(
+  const TexturedBall ball(R"(
     texture { pigment { granite } }
     texture { pigment { checker rgb 1, rgbt <1, 1, 1, 0.5> } })");
   const Vec3<Double> points = {Double::Index() + 0.5, 0.5, 0.5};
-  const std::vector<LayerSample> layers =
-      dressed.Sample(points, Mask::First(4));
+  const std::vector<LayerSample> layers = ball.Sample(points, Mask::First(4));
   ASSERT_EQ(layers.size(), 2U);
   EXPECT_EQ(layers[1].lanes.Bits(), 0b1010U);
-  EXPECT_TRUE(dressed.textures().Traits(dressed.texture()).opaque);
+  EXPECT_TRUE(ball.textures().Traits(ball.texture()).opaque);
 }
 
 TEST(PatternsTest, SlopeSeesTheNormalThatTheEntryBeforeItLeft) {
-  const Dressed dressed(R"(
+  const TexturedBall ball(R"(
     #declare T = texture { slope x texture_map {
       [0.5 pigment { rgb y }]
       [0.5 pigment { rgb x } normal { gradient x 100 }] } };
     texture { average texture_map { [T] [T] } })");
-  const std::vector<LayerSample> layers =
-      dressed.Sample({0.5, 0, 0}, Mask(true));
+  const std::vector<LayerSample> layers = ball.Sample({0.5, 0, 0}, Mask(true));
   ASSERT_EQ(layers.size(), 2U);
   EXPECT_EQ(GetLane(layers[0].color.rgb, 0), (Rgb{1, 0, 0}));
   EXPECT_EQ(GetLane(layers[1].color.rgb, 0), (Rgb{0, 1, 0}));
 }
 
 TEST(PatternsTest, ALongColourMapIsFollowedThroughout) {
-  const Dressed dressed(R"(
+  const TexturedBall ball(R"(
     pigment { gradient x color_map {
       #for (I, 0, 255) [I / 255 rgb pow(I / 255, 2)] #end } })");
   for (int step = 0; step < 1000; ++step) {
     const double x = step / 1000.0;
-    EXPECT_NEAR(dressed.Sample({x, 0, 0}, Mask(true))[0].color.rgb.x[0], x * x,
+    EXPECT_NEAR(ball.Sample({x, 0, 0}, Mask(true))[0].color.rgb.x[0], x * x,
                 1e-5);
   }
 }
@@ -261,7 +259,7 @@ TEST(PatternsTest, LowQualityUsesQuickColoursAndNoNormals) {
   const std::string texture =
       "pigment { bozo quick_color rgb 0.25 } normal { bumps }";
   const auto layer = [&](int quality) {
-    return Dressed(texture, quality).Sample({0, 0, 0}, Mask(true))[0];
+    return TexturedBall(texture, quality).Sample({0, 0, 0}, Mask(true))[0];
   };
   EXPECT_EQ(layer(5).color.rgb.x[0], 0.25F);
   EXPECT_NE(layer(6).color.rgb.x[0], 0.25F);
