@@ -53,19 +53,27 @@ class ShiftedLattice {
     if (shorter == 0) second_ = {0, 1};
   }
 
-  TILERAY_INLINE Vec2<Float> Point(const UInt& index, const UInt& seed) const {
+  // In points along the first side, and in turns along the second.
+  struct Shift {
+    Int whole;
+    Float fraction, turns;
+  };
+  TILERAY_INLINE Shift ShiftFor(const UInt& seed) const {
     const Float a = Uniform(seed);
     const Float b = SecondUniform(seed);
     const Float along = a * first_.x + b * second_.x;
     const Float whole = Floor(along);
+    return {ToInt(whole), along - whole, a * first_.y + b * second_.y};
+  }
+
+  TILERAY_INLINE Vec2<Float> Point(const UInt& index,
+                                   const Shift& shift) const {
     // A point that leaves by one edge gives way to the one that enters.
-    const Int moved = Int(index) + ToInt(whole);
+    const Int moved = Int(index) + shift.whole;
     const Int back = Select(moved >= count_, Int(count_), 0);
-    const Float v = Uniform((index - UInt(back)) * kGoldenTurn) + a * first_.y +
-                    b * second_.y;
-    return {
-        (Float(moved - back) + (along - whole)) / static_cast<float>(count_),
-        v - Floor(v)};
+    const Float v = Uniform((index - UInt(back)) * kGoldenTurn) + shift.turns;
+    return {(Float(moved - back) + shift.fraction) / static_cast<float>(count_),
+            v - Floor(v)};
   }
 
  private:
@@ -74,32 +82,51 @@ class ShiftedLattice {
   Vec2f second_;
 };
 
+// Directions round an axis, in the frame of Duff and others.
+class AxisFrame {
+ public:
+  AxisFrame() = default;
+  TILERAY_INLINE explicit AxisFrame(const Vec3<Float>& axis) : axis_(axis) {
+    const Float sign = Select(axis.z < -1e-3F, Float(-1), 1);
+    const Float a = -1 / (sign + axis.z);
+    const Float b = axis.x * axis.y * a;
+    first_ = {1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x};
+    second_ = {b, sign + axis.y * axis.y * a, -axis.y};
+  }
+
+  // At that angle to the axis, and `turns` of a circle round it. Its length is
+  // only roughly 1.
+  TILERAY_INLINE Vec3<Float> Towards(Float cosine, Float sine,
+                                     Float turns) const {
+    // Half of the angle is within a quarter turn of 0, where these series hold.
+    const Float half = (turns - 0.5F) * std::numbers::pi_v<float>;
+    const Float sq = half * half;
+    const Float s = half * (1 + sq * (-0.16605F + sq * 0.00761F));
+    const Float c = 1 + sq * (-0.4967F + sq * 0.03705F);
+    return first_ * ((c * c - s * s) * sine) + second_ * (2 * s * c * sine) +
+           axis_ * cosine;
+  }
+
+  // Takes the unit square to the hemisphere, with the density of the cosine.
+  TILERAY_INLINE Vec3<Float> ByCosine(const Vec2<Float>& square) const {
+    const Float slant = square.x * 0.9999F;
+    return Towards(Sqrt(1 - slant), Sqrt(slant), square.y);
+  }
+
+ private:
+  Vec3<Float> axis_, first_, second_;
+};
+
 // The direction at this cosine to `axis`, and `turns` of a circle round it.
 TILERAY_INLINE Vec3<Double> AroundAxis(const Vec3<Float>& axis, Float cosine,
                                        Float turns) {
-  // Half of the angle is within a quarter turn of 0, where these series hold.
-  const Float half = (turns - 0.5F) * std::numbers::pi_v<float>;
-  const Float sq = half * half;
-  const Float s = half * (1 + sq * (-0.16605F + sq * 0.00761F));
-  const Float c = 1 + sq * (-0.4967F + sq * 0.03705F);
-  const Float sine = Sqrt(Max(1 - cosine * cosine, 0));
-  const Float x = (c * c - s * s) * sine;
-  const Float y = 2 * s * c * sine;
-
-  // The frame of Duff and others.
-  const Float sign = Select(axis.z < -1e-3F, Float(-1), 1);
-  const Float a = -1 / (sign + axis.z);
-  const Float b = axis.x * axis.y * a;
-  const Vec3<Float> first = {1 + sign * axis.x * axis.x * a, sign * b,
-                             -sign * axis.x};
-  const Vec3<Float> second = {b, sign + axis.y * axis.y * a, -axis.y};
-  return Normalize(Convert<Double>(first * x + second * y + axis * cosine));
+  return Normalize(Convert<Double>(AxisFrame(axis).Towards(
+      cosine, Sqrt(Max(1 - cosine * cosine, 0)), turns)));
 }
 
-// Takes the unit square to the hemisphere, with the density of the cosine.
 TILERAY_INLINE Vec3<Double> CosineDirection(const Vec3<Float>& normal,
                                             const Vec2<Float>& square) {
-  return AroundAxis(normal, Sqrt(1 - square.x * 0.9999F), square.y);
+  return Normalize(Convert<Double>(AxisFrame(normal).ByCosine(square)));
 }
 
 }  // namespace tileray

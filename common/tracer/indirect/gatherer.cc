@@ -89,7 +89,8 @@ Vec3<Float> Gatherer::Glance(const Vec3<Double>& points,
 }
 
 template <typename Aim, typename Take>
-void Gatherer::Shoot(size_t all_packets, const Aim& aim, const Take& take) {
+void Gatherer::Shoot(size_t all_packets, bool thins, const Aim& aim,
+                     const Take& take) {
   for (size_t first = 0; first < all_packets && !Cancelled();
        first += PathTracer::kBatchPackets) {
     const size_t packets =
@@ -100,6 +101,12 @@ void Gatherer::Shoot(size_t all_packets, const Aim& aim, const Take& take) {
       seen_.resize(packets);
     }
     for (size_t i = 0; i < packets; ++i) aim(packets_[i], volleys_[i]);
+    // In a short loop of their own, the CPU overlaps these roots and divisions.
+    for (RayPacket& packet : std::span(packets_).first(packets)) {
+      packet.rays.direction = Normalize(packet.rays.direction);
+    }
+    for (size_t i = 0; i < packets && thins; ++i)
+      Thin(packets_[i], volleys_[i]);
     tracer_.interiors().Trim();
     tracer_.Trace(std::span(packets_).first(packets), seen_);
 
@@ -127,6 +134,8 @@ void Gatherer::ShootPlain(std::span<const Site> sites, uint32_t count,
     UInt seeds;
     UInt numbers;  // kNoIndex in a lane that is left over.
     UInt repeats;  // How often the lane's site has come before.
+    AxisFrame frame;
+    ShiftedLattice::Shift shift;
   };
   if (sites.empty()) return;
   const auto rays_at_once =
@@ -144,26 +153,31 @@ void Gatherer::ShootPlain(std::span<const Site> sites, uint32_t count,
     block.repeats.Set(lane, repeat);
   }
   const ShiftedLattice lattice(count);
+  for (Block& block : blocks) {
+    block.frame = AxisFrame(block.normals);
+    block.shift = lattice.ShiftFor(block.seeds);
+  }
   size_t next = 0;
   uint32_t index = 0;
   const auto aim = [&](RayPacket& packet, Volley& volley) {
-    const auto& [points, normals, seeds, numbers, repeats] = blocks[next];
+    const auto& [points, normals, seeds, numbers, repeats, frame, shift] =
+        blocks[next];
     const UInt indices = repeats + index;
     if (++next == blocks.size()) {
       next = 0;
       index += rays_at_once;
     }
     const Mask lanes = (indices < count) & (numbers != kNoIndex);
-    packet = Launch(
-        {points, CosineDirection(normals, lattice.Point(indices, seeds))},
-        Mix(seeds, indices), lanes);
+    packet =
+        Launch({points,
+                Convert<Double>(frame.ByCosine(lattice.Point(indices, shift)))},
+               Mix(seeds, indices), lanes);
     volley = {Select(lanes, numbers, kNoIndex), normals};
     constexpr uint32_t kRootTwoStep = 0x6a09e667;
-    if (has_importance_) {
-      Thin(Uniform(indices * kRootTwoStep + seeds), packet, volley);
-    }
+    if (has_importance_) volley.rank = Uniform(indices * kRootTwoStep + seeds);
   };
-  Shoot(blocks.size() * ((count + rays_at_once - 1) / rays_at_once), aim, take);
+  Shoot(blocks.size() * ((count + rays_at_once - 1) / rays_at_once),
+        has_importance_, aim, take);
 }
 
 template <typename Take>
@@ -220,7 +234,7 @@ void Gatherer::ShootGuided(std::span<const Site> sites,
     volley = {Select(lanes, numbers, kNoIndex), normals};
     first += kLanes;
   };
-  Shoot((rays + kLanes - 1) / kLanes, aim, take);
+  Shoot((rays + kLanes - 1) / kLanes, /*thins=*/false, aim, take);
 }
 
 std::vector<IrradianceSample> Gatherer::Gather(std::span<const Site> sites) {
@@ -311,8 +325,7 @@ std::vector<Gatherer::Sighting> Gatherer::LookAround(
   return sightings;
 }
 
-void Gatherer::Thin(const Float& rank, RayPacket& packet,
-                    Volley& volley) const {
+void Gatherer::Thin(RayPacket& packet, Volley& volley) const {
   Hits hits;
   const Mask hit =
       stage_.geometry->Intersect(packet.rays, {kMinHitDistance, kMissDistance},
@@ -325,7 +338,7 @@ void Gatherer::Thin(const Float& rank, RayPacket& packet,
       importance = Select(same, Float(surface.importance), importance);
     }
   });
-  packet.lanes &= rank < importance;
+  packet.lanes &= volley.rank < importance;
   volley.weight = Select(packet.lanes, 1 / importance, 0);
   volley.length = Float(hits.distance);
 }

@@ -52,11 +52,13 @@ class Gatherer {
     Vec3<Float> normal;
     Float weight = 1;  // 0 for a ray that `importance` leaves out.
     Float length = 1;  // Of such a ray.
+    Float rank = 0;    // The least `importance` that keeps it.
   };
-  // aim(packet, volley) fills in each of so many packets in turn, and then
-  // take(sites, sights) gets what it saw; kNoIndex stands for no ray.
+  // aim(packet, volley) fills in each of so many packets in turn, with
+  // directions of any length, and then take(sites, sights) gets what it saw;
+  // kNoIndex stands for no ray.
   template <typename Aim, typename Take>
-  void Shoot(size_t packets, const Aim& aim, const Take& take);
+  void Shoot(size_t packets, bool thins, const Aim& aim, const Take& take);
   template <typename Take>
   void ShootPlain(std::span<const Site> sites, uint32_t count,
                   const Take& take);
@@ -65,7 +67,7 @@ class Gatherer {
                    std::span<const GuideCones> cones, const Take& take);
   void GatherSome(std::span<const Site> sites,
                   std::vector<IrradianceSample>& samples);
-  void Thin(const Float& rank, RayPacket& packet, Volley& volley) const;
+  void Thin(RayPacket& packet, Volley& volley) const;
   RayPacket Launch(const Rays& rays, const UInt& seed, Mask lanes) const;
   Vec3<Float> Limited(const Vec3<Float>& seen) const;
   template <typename T>

@@ -1,7 +1,8 @@
 #include "common/tracer/paths/hit_sorter.h"
 
-#include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
 
 namespace tileray {
 namespace {
@@ -22,9 +23,30 @@ TILERAY_INLINE void CopyLane(Hits& to, int to_lane, const Hits& from,
 bool HitSorter::Take(uint32_t packet, const Hits& hits, Mask lanes) {
   if (All(lanes & (hits.object == hits.object[0]))) return false;
   ForEachDistinct(hits.object, lanes, [&](uint32_t object, Mask same) {
-    runs_.push_back({uint64_t{object} << 32 | packet, same.Bits()});
+    runs_.push_back({object, packet, same.Bits()});
   });
   return true;
+}
+
+// A radix sort, which has no branches to mispredict. It is stable, so the runs
+// of an object stay in the order of their packets.
+void HitSorter::SortRuns() {
+  constexpr int kDigitBits = 6;
+  constexpr uint32_t kDigits = 1 << kDigitBits;
+  uint32_t varying = 0;
+  for (const Run& run : runs_) varying |= run.object ^ runs_.front().object;
+  spare_runs_.resize(runs_.size());
+  for (int shift = 0; varying != 0;
+       shift += kDigitBits, varying >>= kDigitBits) {
+    const auto digit = [&](const Run& run) {
+      return (run.object >> shift) % kDigits;
+    };
+    std::array<uint32_t, kDigits> places = {};
+    for (const Run& run : runs_) ++places[digit(run)];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const Run& run : runs_) spare_runs_[places[digit(run)]++] = run;
+    runs_.swap(spare_runs_);
+  }
 }
 
 template <typename Move>
@@ -32,8 +54,7 @@ TILERAY_INLINE void HitSorter::ForEachMove(const Move& move) const {
   uint32_t place = 0;
   for (const Run& run : runs_) {
     for (const int lane : SetBits(run.bits)) {
-      move(static_cast<uint32_t>(run.order), lane, place / kLanes,
-           place % kLanes);
+      move(run.packet, lane, place / kLanes, place % kLanes);
       ++place;
     }
   }
@@ -41,7 +62,7 @@ TILERAY_INLINE void HitSorter::ForEachMove(const Move& move) const {
 
 void HitSorter::Sort(std::span<const RayPacket> batch,
                      std::span<const Hits> hits) {
-  std::ranges::sort(runs_, {}, &Run::order);
+  SortRuns();
   size_t count = 0;
   for (const Run& run : runs_) count += std::popcount(run.bits);
   size_ = (count + kLanes - 1) / kLanes;
@@ -51,7 +72,7 @@ void HitSorter::Sort(std::span<const RayPacket> batch,
     hits_.resize(size_);
   }
   // Lanes that stay empty hold what those of a traced packet may.
-  const auto last = static_cast<uint32_t>(runs_.back().order);
+  const uint32_t last = runs_.back().packet;
   packets_[size_ - 1] = batch[last];
   hits_[size_ - 1] = hits[last];
   ForEachMove([&](uint32_t packet, int lane, uint32_t to, int to_lane) {

@@ -34,15 +34,17 @@ class HitSorter {
  private:
   // The hits of one packet on one object.
   struct Run {
-    uint64_t order;  // Its object, and then its packet.
+    uint32_t object;
+    uint32_t packet;
     uint32_t bits;
   };
 
+  void SortRuns();
   // Calls move(packet, lane, sorted_packet, sorted_lane).
   template <typename Move>
   void ForEachMove(const Move& move) const;
 
-  std::vector<Run> runs_;
+  std::vector<Run> runs_, spare_runs_;
   size_t size_ = 0;  // Of these two, which never shrink.
   std::vector<RayPacket> packets_;
   std::vector<Hits> hits_;

@@ -243,6 +243,56 @@ Texels LookUpStraight(const Scene& scene, const ImageMap& map,
   return texels;
 }
 
+// Of kCount voxels along each axis.
+template <typename T, int kCount>
+[[gnu::noinline]] Lanes<T> BlendVoxels(const Scene& scene,
+                                       const SampleGrid& grid,
+                                       const Vec3<Double>& point, Mask lanes) {
+  const Vec3<uint32_t> size = {grid.width, grid.height, grid.depth};
+  const Vec3<uint32_t> stride = {1, grid.width, grid.width * grid.height};
+  Vec3<std::array<UInt, 4>> offsets;
+  Vec3<std::array<Lanes<T>, 4>> weights;
+#pragma unroll
+  for (int axis = 0; axis < 3; ++axis) {
+    const int side = size[axis];
+    const Double position = point[axis] * side;
+    const Int whole = Clamp(ToInt(position), 0, side - 1);
+    const Lanes<T> t(position - Double(whole));
+    weights[axis] = kCount == 4   ? CatmullRom(t)
+                    : kCount == 2 ? std::array<Lanes<T>, 4>{1 - t, t}
+                                  : std::array<Lanes<T>, 4>{1};
+    for (int i = 0; i < kCount; ++i) {
+      Int index = whole + (kCount == 4 ? i - 1 : i);
+      index = Min(Select(index >= side, index - side, index), side - 1);
+      // POV-Ray wraps -1 as an unsigned number.
+      if (kCount == 4) index = Select(index < 0, UINT64_MAX % side, index);
+      offsets[axis][i] = UInt(index) * stride[axis];
+    }
+  }
+  return WithSamples(scene, grid, [&]<typename Sample>(const Sample* samples) {
+    Lanes<T> sum = 0;
+    for (int k = 0; k < kCount; ++k) {
+      for (int j = 0; j < kCount; ++j) {
+        Lanes<T> line = 0;
+#pragma unroll
+        for (int i = 0; i < kCount; ++i) {
+          const UInt voxel = offsets.x[i] + offsets.y[j] + offsets.z[k];
+          using Wide =
+              std::conditional_t<std::is_integral_v<Sample>, int, float>;
+          line += weights.x[i] * Lanes<T>(Generate([&](int lane) -> Wide {
+                    return samples[voxel[lane]];
+                  }));
+        }
+        sum += line * (weights.y[j] * weights.z[k]);
+      }
+    }
+    if constexpr (std::is_integral_v<Sample>) {
+      sum /= std::numeric_limits<Sample>::max();
+    }
+    return Select(lanes, Max(sum, 0), 0);
+  });
+}
+
 }  // namespace
 
 Rgbft<Float> ImageColor(const Scene& scene, const ImageMap& map,
@@ -318,48 +368,9 @@ Lanes<T> Density(const Scene& scene, const SampleGrid& grid, int interpolation,
                  const Vec3<Double>& point, Mask lanes) {
   lanes &= (MinComponent(point) >= 0) & (MaxComponent(point) < 1);
   if (None(lanes)) return 0;
-  const int count = 1 << interpolation;
-  const Vec3<uint32_t> size = {grid.width, grid.height, grid.depth};
-  const Vec3<uint32_t> stride = {1, grid.width, grid.width * grid.height};
-  Vec3<std::array<UInt, 4>> offsets;
-  Vec3<std::array<Lanes<T>, 4>> weights;
-  for (int axis = 0; axis < 3; ++axis) {
-    const int side = size[axis];
-    const Double position = point[axis] * side;
-    const Int whole = Clamp(ToInt(position), 0, side - 1);
-    const Lanes<T> t(position - Double(whole));
-    weights[axis] = count == 4   ? CatmullRom(t)
-                    : count == 2 ? std::array<Lanes<T>, 4>{1 - t, t}
-                                 : std::array<Lanes<T>, 4>{1};
-    for (int i = 0; i < count; ++i) {
-      Int index = whole + (count == 4 ? i - 1 : i);
-      index = Min(Select(index >= side, index - side, index), side - 1);
-      // POV-Ray wraps -1 as an unsigned number.
-      if (count == 4) index = Select(index < 0, UINT64_MAX % side, index);
-      offsets[axis][i] = UInt(index) * stride[axis];
-    }
-  }
-  return WithSamples(scene, grid, [&]<typename Sample>(const Sample* samples) {
-    Lanes<T> sum = 0;
-    for (int k = 0; k < count; ++k) {
-      for (int j = 0; j < count; ++j) {
-        Lanes<T> line = 0;
-        for (int i = 0; i < count; ++i) {
-          const UInt voxel = offsets.x[i] + offsets.y[j] + offsets.z[k];
-          using Wide =
-              std::conditional_t<std::is_integral_v<Sample>, int, float>;
-          line += weights.x[i] * Lanes<T>(Generate([&](int lane) -> Wide {
-                    return samples[voxel[lane]];
-                  }));
-        }
-        sum += line * (weights.y[j] * weights.z[k]);
-      }
-    }
-    if constexpr (std::is_integral_v<Sample>) {
-      sum /= std::numeric_limits<Sample>::max();
-    }
-    return Select(lanes, Max(sum, 0), 0);
-  });
+  if (interpolation == 0) return BlendVoxels<T, 1>(scene, grid, point, lanes);
+  if (interpolation == 1) return BlendVoxels<T, 2>(scene, grid, point, lanes);
+  return BlendVoxels<T, 4>(scene, grid, point, lanes);
 }
 
 template Float Density<float>(const Scene&, const SampleGrid&, int,

@@ -4,6 +4,7 @@
 #define COMMON_TRACER_PATTERNS_MAPS_H_
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 #include "common/math/lanes.h"
@@ -19,6 +20,23 @@ struct MapPlace {
   Float upper_share;
 };
 
+// read(entries[index]) for each lane. Most maps are short, and then trying each
+// entry is quicker than a look-up for each lane.
+template <typename Entry, typename Read>
+TILERAY_INLINE auto ReadEntries(std::span<const Entry> entries,
+                                const UInt& index, const Read& read) {
+  constexpr size_t kMostToTry = 6;
+  if (entries.size() > kMostToTry) {
+    return Generate(
+        [&](int lane) { return std::invoke(read, entries[index[lane]]); });
+  }
+  Lanes found(std::invoke(read, entries.front()));
+  for (uint32_t i = 1; i < entries.size(); ++i) {
+    found = Select(index == i, std::invoke(read, entries[i]), found);
+  }
+  return found;
+}
+
 // `entries` have a `key`, need not be sorted, and are not empty.
 template <typename Entry>
 TILERAY_INLINE MapPlace FindInMap(std::span<const Entry> entries,
@@ -30,13 +48,10 @@ TILERAY_INLINE MapPlace FindInMap(std::span<const Entry> entries,
   }
   const Mask beyond = value >= entries[last].key;
   upper = Select(beyond, last, upper);
-  const auto key = [&](const UInt& index) {
-    return Generate([&](int lane) { return entries[index[lane]].key; });
-  };
-  const Float upper_key = key(upper);
+  const Float upper_key = ReadEntries(entries, upper, &Entry::key);
   const Mask alone = beyond | (upper == 0) | !(value < upper_key);
   const UInt lower = Select(alone, upper, upper - 1);
-  const Float lower_key = key(lower);
+  const Float lower_key = ReadEntries(entries, lower, &Entry::key);
   return {lower, upper,
           Select(alone, 1, (value - lower_key) / (upper_key - lower_key))};
 }
@@ -59,8 +74,8 @@ TILERAY_INLINE void ForEachEntry(const Site& site, const Formula& formula,
       FindInMap(entries, FormulaValue<float>(site, formula, point, lanes));
   if (joins_twins) {
     const auto id = [&](const UInt& index) {
-      return Generate(
-          [&](int lane) { return entries[index[lane]].value.index; });
+      return ReadEntries(entries, index,
+                         [](const MapEntry<T>& it) { return it.value.index; });
     };
     const Mask twins = id(place.lower) == id(place.upper);
     place.lower = Select(twins, place.upper, place.lower);

@@ -27,7 +27,7 @@ TILERAY_INLINE Vec3<Float> Carried(const Affine& map, const Vec3<Float>& normal,
 Float SlopeMapHeight(std::span<const SlopeEntry> entries, const Float& value) {
   const MapPlace place = FindInMap(entries, value);
   const auto read = [&](const UInt& index, float SlopeEntry::* field) {
-    return Generate([&](int lane) { return entries[index[lane]].*field; });
+    return ReadEntries(entries, index, field);
   };
   const Float low = read(place.lower, &SlopeEntry::height);
   const Float rise = read(place.upper, &SlopeEntry::height) - low;

@@ -1,6 +1,7 @@
 // A ray steps through a fractal, and the first change between inside and
 // outside is bisected. Thin parts are stepped over, so the steps are POV-Ray's.
 
+#include <numbers>
 #include <type_traits>
 #include <vector>
 
@@ -304,7 +305,9 @@ class Fractal {
                      (size * (kScale * kScale * 0.55) >
                       growth * (least_step_ * least_step_));
     if (Any(far)) {
-      step = Select(far, Max(Log(size) * kScale / Sqrt(growth), step), step);
+      // An estimate needs no more digits than a float's logarithm has.
+      const Double log(FastLog2(Float(size)) * std::numbers::ln2_v<float>);
+      step = Select(far, Max(log * kScale / Sqrt(growth), step), step);
     }
     return lanes & (size <= escape_);
   }

@@ -197,8 +197,8 @@ TEST(ShiftedLatticeTest, FavoursNoPartOfTheSquare) {
     const uint32_t all = kPoints / (count * kLanes) * count * kLanes;
     for (uint32_t first = 0; first < all; first += kLanes) {
       const UInt ray = UInt::Index() + first;
-      const Vec2<Float> point =
-          lattice.Point(ray - ray / count * count, Mix(ray, 1));
+      const Vec2<Float> point = lattice.Point(ray - ray / count * count,
+                                              lattice.ShiftFor(Mix(ray, 1)));
       for (int lane = 0; lane < kLanes; ++lane) {
         ++found[std::min<int>(ToInt(point.x * kCells)[lane], kCells - 1)]
                [std::min<int>(ToInt(point.y * kCells)[lane], kCells - 1)];
