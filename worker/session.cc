@@ -245,6 +245,9 @@ absl::Status Session::TakeAttempt(const FrameLoader& frame,
           : task.pass >= units.size() || task.unit >= units[task.pass]) {
     return Breach("a task is not one of its pass");
   }
+  if (task.slice.begin >= task.slice.end || task.slice.end > Slice::kWhole) {
+    return Breach("a slice is not within its unit");
+  }
   if (task.IsTile()) {
     absl::Status status = ValidateTile(task.tile, frame.settings());
     if (!status.ok()) return status;

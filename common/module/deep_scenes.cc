@@ -100,10 +100,10 @@ class DeepPainter final : public Painter {
                  const TaskControl& control) override {
     stack_.Run([&] { painter_->PaintTile(tile, pixels, control); });
   }
-  std::string RunSharedUnit(uint32_t pass, uint32_t unit,
+  std::string RunSharedUnit(uint32_t pass, uint32_t unit, Slice slice,
                             const TaskControl& control) override {
     return stack_.Run(
-        [&] { return painter_->RunSharedUnit(pass, unit, control); });
+        [&] { return painter_->RunSharedUnit(pass, unit, slice, control); });
   }
   uint64_t rays() const override { return painter_->rays(); }
 

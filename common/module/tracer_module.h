@@ -15,6 +15,7 @@
 #include "common/scene/record.h"
 #include "common/scene/render_settings.h"
 #include "common/scene/scene.h"
+#include "common/scene/shared_passes.h"
 
 namespace tileray {
 
@@ -33,8 +34,9 @@ class Painter {
                          const TaskControl& control) = 0;
 
   // One unit of a pass of PlanSharedPasses(), all earlier passes being
-  // accepted. The result is the same on every machine.
-  virtual std::string RunSharedUnit(uint32_t pass, uint32_t unit,
+  // accepted. The result is the same on every machine. The slice is whole,
+  // unless the pass HasSlices().
+  virtual std::string RunSharedUnit(uint32_t pass, uint32_t unit, Slice slice,
                                     const TaskControl& control) = 0;
 
   // Rays of every kind that this painter has traced.

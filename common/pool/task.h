@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "common/scene/render_settings.h"
+#include "common/scene/shared_passes.h"
 
 namespace tileray {
 
@@ -16,6 +17,7 @@ struct Task {
   uint32_t pass = 0;  // Tiles count as the pass after the last shared one.
   uint32_t unit = 0;
   Rect tile;  // Empty for a unit.
+  Slice slice;
 
   bool IsTile() const { return tile.width != 0; }
   bool operator==(const Task&) const = default;

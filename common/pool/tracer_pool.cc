@@ -401,8 +401,8 @@ void TracerPool::Perform(Account& account, Attempt& attempt, Lock& lock) {
                          std::as_writable_bytes(std::span(result.bytes)),
                          attempt.control);
     } else {
-      result.bytes =
-          painter->RunSharedUnit(task.pass, task.unit, attempt.control);
+      result.bytes = painter->RunSharedUnit(task.pass, task.unit, task.slice,
+                                            attempt.control);
     }
     result.rays = painter->rays() - rays_before;
   } catch (const std::bad_alloc&) {

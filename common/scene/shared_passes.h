@@ -4,6 +4,7 @@
 #define COMMON_SCENE_SHARED_PASSES_H_
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,26 @@ struct SharedPass {
   std::string name;  // For the progress bar.
   uint32_t units = 0;
   Kind kind = Kind::kRadiosity;
+
+  bool HasSlices() const { return kind == Kind::kRadiosity; }
+};
+
+// A stretch of a unit's work, in 64ths. The results of a unit's slices, joined
+// in order, are its own result, so that idle threads can share a dear unit.
+struct Slice {
+  static constexpr uint32_t kWhole = 64;
+
+  uint32_t begin = 0;
+  uint32_t end = kWhole;
+
+  uint32_t Length() const { return end - begin; }
+  double Share() const { return 1.0 * Length() / kWhole; }
+  template <typename Item>
+  std::span<const Item> Of(std::span<const Item> items) const {
+    return items.first(items.size() * end / kWhole)
+        .subspan(items.size() * begin / kWhole);
+  }
+  bool operator==(const Slice&) const = default;
 };
 
 // The passes that come before the tiles, in order. Most scenes have none.

@@ -57,6 +57,7 @@ class DepthPainter final : public Painter {
 
   // There are no shared passes.
   std::string RunSharedUnit(uint32_t /*pass*/, uint32_t /*unit*/,
+                            Slice /*slice*/,
                             const TaskControl& /*control*/) override {
     return {};
   }

@@ -57,10 +57,10 @@ class TilePainter final : public Painter {
     }
   }
 
-  std::string RunSharedUnit(uint32_t pass, uint32_t unit,
+  std::string RunSharedUnit(uint32_t pass, uint32_t unit, Slice slice,
                             const TaskControl& control) override {
     const CancellationScope scope(control);
-    return units_.Run(pass, unit);
+    return units_.Run(pass, unit, slice);
   }
 
   uint64_t rays() const override { return tracer_.rays() + units_.rays(); }

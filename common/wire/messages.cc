@@ -50,13 +50,16 @@ proto::Attempt AttemptOf(uint64_t id, const Task& task) {
   attempt.set_top(task.tile.top);
   attempt.set_width(task.tile.width);
   attempt.set_height(task.tile.height);
+  attempt.set_before_slice(task.slice.begin);
+  attempt.set_after_slice(Slice::kWhole - task.slice.end);
   return attempt;
 }
 
 Task TaskOf(const proto::Attempt& attempt) {
   return {attempt.pass(),
           attempt.unit(),
-          {attempt.left(), attempt.top(), attempt.width(), attempt.height()}};
+          {attempt.left(), attempt.top(), attempt.width(), attempt.height()},
+          {attempt.before_slice(), Slice::kWhole - attempt.after_slice()}};
 }
 
 proto::Requester Bounded(proto::Requester requester) {

@@ -26,12 +26,13 @@ TaskQueue ActiveFrame::TakeTasks(uint32_t tile_side) {
       open_passes_[unit.pass].results[unit.unit] = std::move(unit.result);
     }
   }
-  std::vector<std::vector<uint32_t>> missing(data.plan.size());
+  std::vector<TaskQueue::Pass> missing(data.plan.size());
   for (size_t pass = 0; pass < data.plan.size(); ++pass) {
     for (uint32_t unit = 0; unit < data.plan[pass].units; ++unit) {
-      if (!done[pass][unit]) missing[pass].push_back(unit);
+      if (!done[pass][unit]) missing[pass].units.push_back(unit);
     }
-    open_passes_[pass].missing = missing[pass].size();
+    open_passes_[pass].missing = missing[pass].units.size();
+    missing[pass].has_slices = data.plan[pass].HasSlices();
   }
   SealCompletePasses();
   return {std::move(missing),
@@ -39,11 +40,17 @@ TaskQueue ActiveFrame::TakeTasks(uint32_t tile_side) {
           tile_side, data.settings.TileGrain()};
 }
 
-void ActiveFrame::KeepUnit(const Task& unit, std::string result) {
-  OpenPass& pass = open_passes_[unit.pass];
-  pass.results[unit.unit] = std::move(result);
+std::optional<std::string> ActiveFrame::KeepSlice(const Task& task,
+                                                  std::string result) {
+  OpenPass& pass = open_passes_[task.pass];
+  std::optional<std::string> whole =
+      pass.sliced[task.unit].Add(task.slice, std::move(result));
+  if (!whole) return std::nullopt;
+  pass.sliced.erase(task.unit);
+  pass.results[task.unit] = *whole;
   --pass.missing;
   SealCompletePasses();
+  return whole;
 }
 
 void ActiveFrame::SealCompletePasses() {

@@ -12,6 +12,7 @@
 #include "common/scene/shared_passes.h"
 #include "coordinator/cluster/frame.h"
 #include "coordinator/cluster/link.h"
+#include "coordinator/cluster/slice_joiner.h"
 #include "coordinator/scheduler/task_queue.h"
 
 namespace tileray {
@@ -25,7 +26,9 @@ class ActiveFrame {
   // What the checkpoint leaves to do. Call it once, first.
   TaskQueue TakeTasks(uint32_t tile_side);
 
-  void KeepUnit(const Task& unit, std::string result);
+  // Takes the result of a unit, or of a slice, which replaces any within it.
+  // Returns the unit's result once all of it is there.
+  std::optional<std::string> KeepSlice(const Task& task, std::string result);
   // For people: "the tile of 64x64 pixels at 128,0".
   std::string Describe(const Task& task) const;
 
@@ -58,6 +61,7 @@ class ActiveFrame {
   struct OpenPass {
     std::vector<std::string> results;
     size_t missing = 0;
+    std::map<uint32_t, SliceJoiner> sliced;  // By unit.
   };
   void SealCompletePasses();
   absl::Status WritePart(const Rect& part, const Delivery& delivery) const;

@@ -187,8 +187,11 @@ absl::Status Dispatcher::Deliver(WorkerId worker, TaskResult result) {
   if (task.IsTile()) {
     totals.tiles += parts.size();
     for (const Task& part : parts) totals.pixels += part.tile.Area();
+  } else if (auto whole = frame->KeepSlice(task, std::move(result.bytes))) {
+    result.bytes = *std::move(whole);
   } else {
-    frame->KeepUnit(task, result.bytes);
+    Dispatch(lock);
+    return absl::OkStatus();
   }
   if (scheduler_.Finished(attempt->frame)) End(*frame, absl::OkStatus());
   unwritten_bytes_ += MemoryOf(result.bytes);

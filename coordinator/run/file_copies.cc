@@ -16,9 +16,9 @@ namespace fs = std::filesystem;
 constexpr uint64_t kPieceBytes = 256 << 10;
 
 // Part of a file, as a stream.
-struct Slice {
+struct ByteRange {
   static ssize_t Read(void* cookie, char* bytes, size_t most) {
-    Slice& slice = *static_cast<Slice*>(cookie);
+    ByteRange& slice = *static_cast<ByteRange*>(cookie);
     const size_t count =
         std::min<uint64_t>(most, slice.size - std::min(slice.at, slice.size));
     if (!slice.file.ReadAt(slice.start + slice.at, {bytes, count}).ok()) {
@@ -28,7 +28,7 @@ struct Slice {
     return static_cast<ssize_t>(count);
   }
   static int Seek(void* cookie, off64_t* offset, int whence) {
-    Slice& slice = *static_cast<Slice*>(cookie);
+    ByteRange& slice = *static_cast<ByteRange*>(cookie);
     if (whence != SEEK_SET) {
       *offset +=
           static_cast<off64_t>(whence == SEEK_END ? slice.size : slice.at);
@@ -37,7 +37,7 @@ struct Slice {
     return 0;
   }
   static int Close(void* cookie) {
-    delete static_cast<Slice*>(cookie);
+    delete static_cast<ByteRange*>(cookie);
     return 0;
   }
 
@@ -54,9 +54,11 @@ absl::StatusOr<FilePtr> FileCopies::Open(const std::string& path) {
   if (known == copies_.end()) known = copies_.emplace(path, Make(path)).first;
   const Copy& copy = known->second;
   if (copy.start) {
-    FilePtr stream(fopencookie(
-        new Slice{store_, *copy.start, copy.size}, "r",
-        {.read = Slice::Read, .seek = Slice::Seek, .close = Slice::Close}));
+    FilePtr stream(fopencookie(new ByteRange{store_, *copy.start, copy.size},
+                               "r",
+                               {.read = ByteRange::Read,
+                                .seek = ByteRange::Seek,
+                                .close = ByteRange::Close}));
     if (stream == nullptr) return absl::ResourceExhaustedError("no memory");
     return stream;
   }

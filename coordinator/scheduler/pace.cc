@@ -36,13 +36,13 @@ void Pace::Record(const Task& task, double seconds) {
   if (task.IsTile()) {
     Update(seconds_per_pixel_, seconds / task.tile.Area());
   } else {
-    Update(seconds_per_unit_, seconds);
+    Update(seconds_per_unit_, seconds / task.slice.Share());
   }
 }
 
 double Pace::ExpectedSeconds(const Task& task) const {
   return task.IsTile() ? seconds_per_pixel_ * task.tile.Area()
-                       : seconds_per_unit_;
+                       : seconds_per_unit_ * task.slice.Share();
 }
 
 bool Pace::WantsMore(size_t attempts, double waiting_seconds,

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "coordinator/scheduler/rects.h"
 #include "coordinator/scheduler/scheduler.h"
 
 namespace tileray {
@@ -232,23 +231,23 @@ bool Scheduler::MayHelp(WorkerId helper, const OpenTask& open,
 }
 
 bool Scheduler::MaySplit(const OpenTask& open) const {
-  const TaskQueue& queue = frames_.at(open.frame).queue;
-  return open.victims.empty() && !queue.has_fixed_tiles() &&
-         Halve(open.task.tile, queue.grain());
+  return open.victims.empty() && frames_.at(open.frame).queue.Halves(open.task);
 }
 
 // Cuts a task in 4 parts, or up to 64 in a large farm, keeps one of them and
-// returns the others.
+// returns the others. Each slice of a unit repeats some of the work, so a unit
+// is cut in at most 8 at a time.
 std::vector<Scheduler::TaskId> Scheduler::Split(TaskId id) {
   OpenTask& open = tasks_.at(id);
   if (!MaySplit(open)) return {};
-  std::vector<Rect> parts = {open.task.tile};
-  const uint32_t grain = frames_.at(open.frame).queue.grain();
+  std::vector<Task> parts = {open.task};
+  const TaskQueue& queue = frames_.at(open.frame).queue;
   const int halvings =
-      std::clamp(static_cast<int>(std::bit_width(threads_)) - 3, 2, 6);
+      std::clamp(static_cast<int>(std::bit_width(threads_)) - 3, 2,
+                 open.task.IsTile() ? 6 : 3);
   for (int round = 0; round < halvings; ++round) {
     for (size_t i = 0, count = parts.size(); i < count; ++i) {
-      if (const auto halves = Halve(parts[i], grain)) {
+      if (const auto halves = queue.Halves(parts[i])) {
         parts[i] = halves->first;
         parts.push_back(halves->second);
       }
@@ -257,10 +256,10 @@ std::vector<Scheduler::TaskId> Scheduler::Split(TaskId id) {
   open.foretold_seconds /= parts.size();
   std::vector<TaskId> others;
   for (size_t i = 1; i < parts.size(); ++i) {
-    open.task.tile = parts[i];
+    open.task = parts[i];
     others.push_back(AddTask(open));
   }
-  open.task.tile = parts[0];
+  open.task = parts[0];
   return others;
 }
 

@@ -16,7 +16,12 @@ constexpr double kDeclineSeconds = 5;
 constexpr double kLagFactor = 8;
 
 bool Overlap(const Task& a, const Task& b) {
-  return a == b || Overlap(a.tile, b.tile);
+  if (a.IsTile() || b.IsTile()) return Overlap(a.tile, b.tile);
+  return a.pass == b.pass && a.unit == b.unit;
+}
+
+uint64_t SizeOf(const Task& task) {
+  return task.IsTile() ? task.tile.Area() : task.slice.Length();
 }
 
 }  // namespace
@@ -162,12 +167,12 @@ std::vector<Task> Scheduler::Complete(AttemptId attempt, double seconds,
   }
 
   std::vector<Task> parts;
-  uint64_t area = 0;
+  uint64_t size = 0;
   for (const TaskId id : std::exchange(finished.tasks, {})) {
     const OpenTask open = std::move(tasks_.extract(id).mapped());
     --frame.tasks;
     parts.push_back(open.task);
-    area += open.task.tile.Area();
+    size += SizeOf(open.task);
     for (const AttemptId rival : open.attempts) {
       if (rival == attempt) continue;
       Attempt& loser = attempts_.at(rival);
@@ -182,7 +187,7 @@ std::vector<Task> Scheduler::Complete(AttemptId attempt, double seconds,
       CancelAttempt(rival, now);
     }
   }
-  if (area == finished.task.tile.Area()) parts = {finished.task};
+  if (size == SizeOf(finished.task)) parts = {finished.task};
   EndAttempt(attempt, now);
   if (frame.tasks == 0) frame.queue.SkipFinishedPasses();
   return parts;

@@ -69,7 +69,7 @@ class Scheduler {
   // Nothing if the worker does not hold that attempt, or no longer.
   std::optional<Command> FindAttempt(WorkerId worker, AttemptId attempt) const;
   // Ends an attempt that is held. Returns the parts of it that nobody finished
-  // before; over all calls, each pixel and unit is returned exactly once.
+  // before; over all calls, each pixel and slice is returned exactly once.
   std::vector<Task> Complete(AttemptId attempt, double seconds, double now);
   size_t AttemptCount(WorkerId worker) const;
 

@@ -2,23 +2,24 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "coordinator/scheduler/rects.h"
 
 namespace tileray {
 
-TaskQueue::TaskQueue(std::vector<std::vector<uint32_t>> units,
-                     const std::vector<Rect>& pixels, uint32_t tile_side,
-                     uint32_t grain)
-    : units_(std::move(units)),
+TaskQueue::TaskQueue(std::vector<Pass> passes, const std::vector<Rect>& pixels,
+                     uint32_t tile_side, uint32_t grain)
+    : passes_(std::move(passes)),
       rects_(pixels.begin(), pixels.end()),
       tile_side_(std::min(tile_side, kMaxTileSide)),
       grain_(grain) {
   for (const Rect& rect : rects_) pixels_ += rect.Area();
-  for (std::vector<uint32_t>& pass : units_) {
-    if (rects_.empty()) pass.clear();  // No pixel needs them.
-    std::ranges::reverse(pass);
+  for (Pass& pass : passes_) {
+    if (rects_.empty()) pass.units.clear();  // No pixel needs them.
+    std::ranges::reverse(pass.units);
   }
   SkipFinishedPasses();
 }
@@ -26,13 +27,28 @@ TaskQueue::TaskQueue(std::vector<std::vector<uint32_t>> units,
 Task TaskQueue::Take(uint64_t area) {
   if (!InTiles()) {
     const uint32_t unit = Units().back();
-    units_[pass_].pop_back();
+    passes_[pass_].units.pop_back();
     return {.pass = pass_, .unit = unit};
   }
 
   const Rect tile = forecast_ ? forecast_->Take(area) : CutNext(area);
   pixels_ -= tile.Area();
   return {.pass = pass_, .tile = tile};
+}
+
+std::optional<std::pair<Task, Task>> TaskQueue::Halves(const Task& task) const {
+  std::pair halves(task, task);
+  if (task.IsTile()) {
+    const auto tiles = Halve(task.tile, grain_);
+    if (has_fixed_tiles() || !tiles) return std::nullopt;
+    std::tie(halves.first.tile, halves.second.tile) = *tiles;
+  } else {
+    if (!passes_[task.pass].has_slices || task.slice.Length() == 1)
+      return std::nullopt;
+    halves.first.slice.end = halves.second.slice.begin =
+        std::midpoint(task.slice.begin, task.slice.end);
+  }
+  return halves;
 }
 
 void TaskQueue::PutFirst(const Rect& area) {

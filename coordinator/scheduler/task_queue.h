@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "common/pool/task.h"
@@ -19,21 +20,26 @@ inline constexpr uint64_t kUsualTileArea = kUsualTileSide * kUsualTileSide;
 // pass in turn, then the pixels.
 class TaskQueue {
  public:
-  // `units` lists those still to do, for each pass. `tile_side` is 0 to let
-  // Take() choose, and cut on multiples of `grain`.
-  TaskQueue(std::vector<std::vector<uint32_t>> units,
-            const std::vector<Rect>& pixels, uint32_t tile_side,
-            uint32_t grain = kPacketBlock);
+  struct Pass {
+    std::vector<uint32_t> units;  // Those still to do.
+    bool has_slices = false;
+  };
+
+  // `tile_side` is 0 to let Take() choose, and cut on multiples of `grain`.
+  TaskQueue(std::vector<Pass> passes, const std::vector<Rect>& pixels,
+            uint32_t tile_side, uint32_t grain = kPacketBlock);
 
   // Whether the present pass has nothing more to give.
   bool Empty() const { return InTiles() ? pixels_ == 0 : Units().empty(); }
-  bool InTiles() const { return pass_ == units_.size(); }
+  bool InTiles() const { return pass_ == passes_.size(); }
   uint64_t pixels() const { return pixels_; }
-  uint32_t grain() const { return grain_; }
   bool has_fixed_tiles() const { return tile_side_ != 0; }
 
   // A unit, or a tile of about `area` pixels. The queue must not be empty.
   Task Take(uint64_t area);
+
+  // Of a task that was taken, if it can be cut.
+  std::optional<std::pair<Task, Task>> Halves(const Task& task) const;
 
   // The tiles that touch `area` are taken before the others.
   void PutFirst(const Rect& area);
@@ -47,11 +53,11 @@ class TaskQueue {
   void SkipFinishedPasses();
 
  private:
-  const std::vector<uint32_t>& Units() const { return units_[pass_]; }
+  const std::vector<uint32_t>& Units() const { return passes_[pass_].units; }
 
   Rect CutNext(uint64_t area);
 
-  std::vector<std::vector<uint32_t>> units_;  // Each pass's in reverse.
+  std::vector<Pass> passes_;  // With their units in reverse.
   uint32_t pass_ = 0;
   std::deque<Rect> rects_;
   std::optional<Forecast> forecast_;

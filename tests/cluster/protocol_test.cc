@@ -203,6 +203,11 @@ TEST_F(BadInputTest, CommandsOutOfTurn) {
                       command.mutable_attempt()->set_width(0);
                     }),
               HasSubstr("not one of its pass"));
+  EXPECT_THAT(Spoil(proto::Command::kAttempt,
+                    [](proto::Command& command) {
+                      command.mutable_attempt()->set_after_slice(65);
+                    }),
+              HasSubstr("not within its unit"));
 }
 
 TEST_F(BadInputTest, CacheStaysWithinItsBound) {

@@ -64,8 +64,8 @@ void Draw(const Scene& scene) {
     std::vector<std::string> results;
     const auto painter = tracer->NewPainter();
     while (results.size() < pass.units && !control.Cancelled()) {
-      results.push_back(
-          painter->RunSharedUnit(pass_number, results.size(), control));
+      results.push_back(painter->RunSharedUnit(pass_number, results.size(),
+                                               Slice(), control));
     }
     if (control.Cancelled() || !tracer->AcceptSharedPass(results)) return;
     ++pass_number;

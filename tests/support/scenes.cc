@@ -51,7 +51,7 @@ TestPicture RenderScene(const Scene& scene, RenderSettings settings) {
     std::vector<std::string> results(pass.units);
     const std::unique_ptr<Painter> painter = tracer->NewPainter();
     for (uint32_t unit = 0; unit < pass.units; ++unit) {
-      results[unit] = painter->RunSharedUnit(pass_number, unit, never);
+      results[unit] = painter->RunSharedUnit(pass_number, unit, Slice(), never);
     }
     EXPECT_TRUE(tracer->AcceptSharedPass(results)) << pass.name;
     ++pass_number;

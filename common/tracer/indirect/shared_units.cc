@@ -26,7 +26,7 @@ SharedUnits::~SharedUnits() = default;
 
 uint64_t SharedUnits::rays() const { return shooter_ ? shooter_->rays() : 0; }
 
-std::string SharedUnits::Run(uint32_t pass, uint32_t unit) {
+std::string SharedUnits::Run(uint32_t pass, uint32_t unit, Slice slice) {
   const SharedLight* shared = stage_.shared;
   const SharedPass* plan = shared == nullptr ? nullptr : shared->OpenPass(pass);
   if (plan == nullptr || unit >= plan->units) return {};
@@ -40,7 +40,8 @@ std::string SharedUnits::Run(uint32_t pass, uint32_t unit) {
       return Pack(MakeSurveyor().FindGlints(shared->open_survey(), unit));
     case SharedPass::Kind::kRadiosity:
       if (shared->IsSettled(unit)) return {};
-      return Pack(MakeSurveyor().TakeSamples(shared->open_survey(), unit));
+      return Pack(
+          MakeSurveyor().TakeSamples(shared->open_survey(), unit, slice));
   }
   return {};
 }

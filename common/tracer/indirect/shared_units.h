@@ -6,6 +6,7 @@
 #include <string>
 
 #include "common/scene/render_settings.h"
+#include "common/scene/shared_passes.h"
 #include "common/tracer/cameras/view.h"
 #include "common/tracer/core/stage.h"
 #include "common/tracer/paths/path_tracer.h"
@@ -24,7 +25,7 @@ class SharedUnits {
   ~SharedUnits();
 
   // As Painter::RunSharedUnit. A result is an array of records.
-  std::string Run(uint32_t pass, uint32_t unit);
+  std::string Run(uint32_t pass, uint32_t unit, Slice slice);
 
   // Those that `tracer` has not counted.
   uint64_t rays() const;

@@ -101,7 +101,8 @@ void Surveyor::LookAtBlock(const Survey& survey, uint32_t unit) {
 }
 
 std::vector<IrradianceSample> Surveyor::TakeSamples(const Survey& survey,
-                                                    uint32_t unit) {
+                                                    uint32_t unit,
+                                                    Slice slice) {
   const float coverage = CoverageWanted(stage_, survey);
   BouncedLight* surveyed = &seen_;
   for (uint32_t bounce = 0; bounce < survey.bounce; ++bounce) {
@@ -119,7 +120,8 @@ std::vector<IrradianceSample> Surveyor::TakeSamples(const Survey& survey,
   const ReuseRule& rule = stage_.shared->reuse_rule(survey.bounce);
   if (survey.bounce == 0) sites = WithoutTwins(sites, rule, coverage);
   std::vector<IrradianceSample> samples;
-  for (IrradianceSample& sample : surveyed->gatherer().Gather(sites)) {
+  for (IrradianceSample& sample :
+       surveyed->gatherer().Gather(slice.Of<Site>(sites))) {
     sample.radius = rule.RadiusFor(sample.point, sample.radius);
     if (FindWalls(stage_, rule, sample) && sample.IsSound()) {
       samples.push_back(sample);

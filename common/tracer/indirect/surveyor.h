@@ -24,9 +24,10 @@ class Surveyor {
 
   // For a block of the pilot survey.
   std::vector<Glint> FindGlints(const Survey& survey, uint32_t unit);
-  // For a block of any other.
-  std::vector<IrradianceSample> TakeSamples(const Survey& survey,
-                                            uint32_t unit);
+  // For a block of any other. Every slice looks at the whole block, and then
+  // gathers at its share of the sites.
+  std::vector<IrradianceSample> TakeSamples(const Survey& survey, uint32_t unit,
+                                            Slice slice);
 
  private:
   void LookAtBlock(const Survey& survey, uint32_t unit);

@@ -52,9 +52,9 @@ struct Piece {
   Vec3d At(double distance) const { return origin + direction * distance; }
 };
 
-class Survey {
+class GradientSurvey {
  public:
-  Survey(const Isosurface& surface, Probe& probe)
+  GradientSurvey(const Isosurface& surface, Probe& probe)
       : surface_(surface), probe_(probe) {}
 
   // The max_gradient to use, if the surface's own loses rays.
@@ -227,7 +227,7 @@ void GradientCheck::Run(Context& context) {
   const std::unique_ptr<Probe> probe = (*module)->NewProbe(scene);
   for (const Entry& entry : entries) {
     const std::optional<double> gradient =
-        Survey(entry.surface, *probe).Suggestion();
+        GradientSurvey(entry.surface, *probe).Suggestion();
     if (!gradient || !std::isfinite(*gradient)) continue;
     context.parser.WarnAt(
         entry.place, absl::StrCat("max_gradient ", entry.surface.max_gradient,

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <ctime>
 #include <numeric>
 #include <stdexcept>
 
 #include "common/module/loader.h"
+#include "common/scene/indirect.h"
 #include "common/system/machine.h"
 #include "common/system/parallel.h"
 #include "common/wire/pass_tables.h"
@@ -52,6 +54,15 @@ double ApronShare(const Rect& tile) {
   return (2.0 * (tile.width + tile.height) + 4) / tile.Area();
 }
 
+// What a slice returns of its unit's result.
+std::string_view SamplesIn(Slice slice, std::string_view result) {
+  if (slice == Slice()) return result;
+  const auto samples = std::as_bytes(slice.Of(
+      std::span(reinterpret_cast<const IrradianceSample*>(result.data()),
+                result.size() / sizeof(IrradianceSample))));
+  return {reinterpret_cast<const char*>(samples.data()), samples.size()};
+}
+
 double SecondsToUnpack(const std::shared_ptr<const Scene>& scene) {
   const std::atomic<bool> cancelled = false;
   const ScenePacker packer(scene);
@@ -94,7 +105,7 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
       module.NewTracer(*scene, plain, 1);
 
   for (const SharedPass& pass : PlanSharedPasses(*scene, settings_)) {
-    RecordPass(*tracer, pass.units);
+    RecordPass(*tracer, pass);
     const std::vector<std::string>& results = passes_.back().results;
     const auto accept = [&](Tracer& taker) {
       if (!taker.AcceptSharedPass(results)) throw std::logic_error(pass.name);
@@ -107,21 +118,31 @@ Recording::Recording(const std::string& scene_path, uint32_t width,
   RecordCells(*tracer, *plain_tracer);
 }
 
-void Recording::RecordPass(const Tracer& tracer, uint32_t units) {
+void Recording::RecordPass(const Tracer& tracer, const SharedPass& plan) {
+  const uint32_t units = plan.units;
   const uint32_t number = passes_.size();
   Pass& pass = passes_.emplace_back(std::vector<std::string>(units),
+                                    std::vector<double>(units),
                                     std::vector<double>(units));
   std::atomic<uint32_t> next = 0;
   OnAllThreads([&] {
     const TaskControl control;
     const std::unique_ptr<Painter> painter = tracer.NewPainter();
     double last_seconds = 0;
+    double last_looking = 0;
     for (uint32_t unit = next++; unit < units; unit = next++) {
       pass.seconds[unit] = SteadyTimeOf(
           [&] {
-            pass.results[unit] = painter->RunSharedUnit(number, unit, control);
+            pass.results[unit] =
+                painter->RunSharedUnit(number, unit, Slice(), control);
           },
           last_seconds);
+      if (!plan.HasSlices()) continue;
+      pass.looking_seconds[unit] = std::min(
+          pass.seconds[unit],
+          SteadyTimeOf(
+              [&] { painter->RunSharedUnit(number, unit, {0, 0}, control); },
+              last_looking));
     }
   });
 }
@@ -162,7 +183,9 @@ void Recording::RecordCells(const Tracer& tracer, const Tracer& plain_tracer) {
 }
 
 std::string Recording::Result(const Task& task) const {
-  if (!task.IsTile()) return passes_[task.pass].results[task.unit];
+  if (!task.IsTile())
+    return std::string(
+        SamplesIn(task.slice, passes_[task.pass].results[task.unit]));
   const Rect& tile = task.tile;
   std::string pixels;
   for (size_t y = tile.top; y < tile.top + tile.height; ++y) {
@@ -173,7 +196,16 @@ std::string Recording::Result(const Task& task) const {
 }
 
 double Recording::Seconds(const Task& task) const {
-  if (!task.IsTile()) return passes_[task.pass].seconds[task.unit];
+  if (!task.IsTile()) {
+    const Pass& pass = passes_[task.pass];
+    const std::string& result = pass.results[task.unit];
+    const double share =
+        result.empty()
+            ? 1
+            : 1.0 * SamplesIn(task.slice, result).size() / result.size();
+    return std::lerp(pass.looking_seconds[task.unit], pass.seconds[task.unit],
+                     share);
+  }
   const Rect& tile = task.tile;
   const auto shared = [](uint32_t start, uint32_t length, uint32_t cell) {
     return std::min(start + length, (cell + 1) * kCell) -

@@ -32,6 +32,7 @@ class Recording {
   struct Pass {
     std::vector<std::string> results;
     std::vector<double> seconds;
+    std::vector<double> looking_seconds;  // The part that every slice repeats.
   };
   // Seconds for each pixel.
   struct Cell {
@@ -39,7 +40,7 @@ class Recording {
     double whole = 0;
   };
 
-  void RecordPass(const Tracer& tracer, uint32_t units);
+  void RecordPass(const Tracer& tracer, const SharedPass& plan);
   void RecordCells(const Tracer& tracer, const Tracer& plain_tracer);
 
   RenderSettings settings_;

@@ -81,14 +81,14 @@ class FaultyPainter final : public Painter {
       Dawdle(control, [&] { return Clock::now() >= end; });
     }
   }
-  std::string RunSharedUnit(uint32_t pass, uint32_t unit,
+  std::string RunSharedUnit(uint32_t pass, uint32_t unit, Slice slice,
                             const TaskControl& control) override {
     static std::atomic<int> units = 0;
     if (Has("hold") && ++units > 3 && !released) {
       Say("holding a unit");
       Dawdle(control, [] { return released.load(); });
     }
-    return real_->RunSharedUnit(pass, unit, control);
+    return real_->RunSharedUnit(pass, unit, slice, control);
   }
   uint64_t rays() const override { return real_->rays(); }
 

@@ -1,5 +1,6 @@
 // The farm on its own threads. Needs no gRPC, so it suits ThreadSanitizer.
 
+#include <atomic>
 #include <deque>
 #include <future>
 #include <latch>
@@ -8,6 +9,7 @@
 #include "common/system/machine.h"
 #include "coordinator/cluster/dispatcher.h"
 #include "coordinator/cluster/local_link.h"
+#include "coordinator/cluster/slice_joiner.h"
 #include "coordinator/cluster/worker_list.h"
 #include "gmock/gmock.h"
 #include "tests/coordinator/cluster/toy_tracer.h"
@@ -48,6 +50,28 @@ TEST_F(FarmTest, FramesInFlightEachGetTheirPassesAndPixels) {
     EXPECT_TRUE(sink.picture == expected_);
   }
   EXPECT_EQ(farm.Workers().at(0).pixels, 5 * 331 * 207);
+}
+
+TEST_F(FarmTest, SlicesOfStuckUnitsAreJoined) {
+  // Whoever gets the very first unit stays there, and others must do it.
+  std::atomic<bool> is_first = true;
+  tracer_.before = [&](uint32_t, const TaskControl& control) {
+    if (!is_first.exchange(false)) return;
+    while (!control.Cancelled()) std::this_thread::yield();
+  };
+  MemorySink sink(kSettings);
+  Farm& farm = Start(/*threads=*/4);
+  farm.Wait(farm.Submit(sink.NewFrame(scene_)));
+  EXPECT_EQ(sink.units.size(), 49);
+  EXPECT_TRUE(sink.picture == expected_);
+}
+
+TEST(SliceJoinerTest, JoinsInOrderAndALargerSliceReplacesThoseWithinIt) {
+  SliceJoiner joiner;
+  EXPECT_EQ(joiner.Add({48, 64}, "d"), std::nullopt);
+  EXPECT_EQ(joiner.Add({16, 32}, "b"), std::nullopt);
+  EXPECT_EQ(joiner.Add({0, 32}, "ab"), std::nullopt);
+  EXPECT_EQ(joiner.Add({32, 48}, ""), "abd");
 }
 
 TEST_F(FarmTest, SinkErrorEndsTheFrameAndAResumeDoesOnlyTheRest) {

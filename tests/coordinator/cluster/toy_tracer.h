@@ -44,8 +44,8 @@ class ToyModule final : public TracerModule {
     for (const SharedPass& pass : PlanToyPasses({}, settings)) {
       std::vector<std::string> results(pass.units);
       for (uint32_t unit = 0; unit < pass.units; ++unit) {
-        results[unit] =
-            tracer.NewPainter()->RunSharedUnit(tracer.passes, unit, never);
+        results[unit] = tracer.NewPainter()->RunSharedUnit(tracer.passes, unit,
+                                                           Slice(), never);
       }
       EXPECT_TRUE(tracer.AcceptSharedPass(results));
     }
@@ -89,14 +89,17 @@ class ToyModule final : public TracerModule {
             static_cast<std::byte>(x + 7 * y + (tracer.digest >> 8 * (i % 3)));
       }
     }
-    std::string RunSharedUnit(uint32_t pass, uint32_t unit,
+    std::string RunSharedUnit(uint32_t pass, uint32_t unit, Slice slice,
                               const TaskControl& control) override {
       EXPECT_EQ(pass, tracer.passes);
       tracer.module.before(pass, control);
       if (unit == 1) return "";
       // One is too large for a single message to a worker.
-      return std::string(unit == 2 ? 5 << 20 : 10, 'a' + unit) +
-             std::to_string(tracer.digest);
+      const std::string whole =
+          std::string(unit == 2 ? 5 << 20 : 10, 'a' + unit) +
+          std::to_string(tracer.digest);
+      const std::span<const char> part = slice.Of<char>(whole);
+      return {part.begin(), part.end()};
     }
     uint64_t rays() const override { return 0; }
 

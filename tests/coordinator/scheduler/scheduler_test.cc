@@ -72,6 +72,7 @@ void ScriptHistory(Simulation& farm, Dice& dice, bool relays) {
   for (uint32_t i = 1 + dice.Below(3); i > 0; --i) {
     const double time = dice.Upto(1);
     SimulatedFrame frame = AnyFrame(dice);
+    frame.has_slices = relays;
     while (relays && frame.payloads.size() <= frame.pass_units.size()) {
       frame.payloads.push_back(AnyPayload(dice));
     }
@@ -110,7 +111,8 @@ void RunHistories(int histories, bool relays, int first_seed = 0) {
     Dice dice(seed);
     Simulation farm([](const Task& task) {
       const uint32_t roughness = 1 + (task.tile.left + task.unit) % 7;
-      return 2e-5 * roughness * (task.IsTile() ? task.tile.Area() : 500);
+      return 2e-5 * roughness *
+             (task.IsTile() ? task.tile.Area() : 500 * task.slice.Share());
     });
     ScriptHistory(farm, dice, relays);
     ASSERT_EQ(farm.Run(/*time_limit=*/300), "") << "seed " << seed;
@@ -126,7 +128,7 @@ TEST(SchedulerTest, RandomHistoriesWriteEveryPixelExactlyOnce) {
   RunHistories(4000, /*relays=*/false);
 }
 
-TEST(SchedulerTest, RandomHistoriesWithFaultyRelaysDoSoToo) {
+TEST(SchedulerTest, RandomHistoriesWithFaultyRelaysAndSlicesDoSoToo) {
   RunHistories(2000, /*relays=*/true);
 }
 
@@ -194,6 +196,19 @@ TEST(SchedulerTest, HundredsOfUnequalWorkersFinishTogether) {
   ASSERT_EQ(farm.Run(/*time_limit=*/100), "");
   const double ideal = cost(kLarge) * (66.0 * 66 / 64 / 64) / speed;
   EXPECT_GT(ideal / farm.now(), 0.94);
+}
+
+TEST(SchedulerTest, IdleWorkersShareADearUnit) {
+  for (const bool has_slices : {false, true}) {
+    Simulation farm([](const Task& task) {
+      return task.IsTile() || task.unit != 3 ? 0.01 : 8 * task.slice.Share();
+    });
+    for (WorkerId id = 0; id < 64; ++id) farm.Join(id, {.latency = 0.001});
+    farm.Submit(
+        {.region = {0, 0, 8, 8}, .pass_units = {10}, .has_slices = has_slices});
+    ASSERT_EQ(farm.Run(/*time_limit=*/has_slices ? 0.5 : 8.5), "");
+    EXPECT_EQ(farm.now() > 8, !has_slices);
+  }
 }
 
 TEST(SchedulerTest, WorkThatTakesMinutesIsNeitherDroppedNorSpreadFar) {

@@ -272,6 +272,38 @@ TEST(SharedPassTest, MalformedResultsAreRefused) {
   EXPECT_FALSE(accepts(2, ""));
 }
 
+TEST(SharedPassTest, SlicesAddUpToTheirUnit) {
+  const auto scene = ParseText(
+      "global_settings { radiosity { count 20 recursion_limit 2 error_bound "
+      "0.4 } }"
+      "#default { pigment { rgb 0.8 } }"
+      "light_source { <2, 3, 0> rgb 1 } plane { y, -1 }"
+      "sphere { 4 * z, 1 } box { <-3, -1, 6>, <3, 2, 7> }");
+  const RenderSettings settings = {96, 72};
+  const auto tracer = TilerayTracerModule()->NewTracer(*scene, settings, 1);
+  const TaskControl never;
+  int shared_out = 0;
+  uint32_t number = 0;
+  for (const SharedPass& pass : PlanSharedPasses(*scene, settings)) {
+    const std::unique_ptr<Painter> painter = tracer->NewPainter();
+    std::vector<std::string> results;
+    for (uint32_t unit = 0; unit < pass.units; ++unit) {
+      const auto run = [&](Slice slice) {
+        return painter->RunSharedUnit(number, unit, slice, never);
+      };
+      results.push_back(run({}));
+      if (!pass.HasSlices()) continue;
+      const std::string middle = run({7, 40});
+      ASSERT_TRUE(run({0, 7}) + middle + run({40, 64}) == results.back())
+          << pass.name << unit;
+      if (!middle.empty() && middle != results.back()) ++shared_out;
+    }
+    ASSERT_TRUE(tracer->AcceptSharedPass(results));
+    ++number;
+  }
+  EXPECT_GT(shared_out, 100);
+}
+
 TEST(SharedPassTest, LowQualityHasNone) {
   const auto scene = ParseText("global_settings { radiosity {} }");
   EXPECT_TRUE(PlanSharedPasses(*scene, {.quality = 8}).empty());

@@ -30,16 +30,19 @@ void Simulation::Submit(const SimulatedFrame& frame) {
     }
   }
   const bool needs_pixels = std::ranges::count(ledger.written, 0) != 0;
-  std::vector<std::vector<uint32_t>> units;
+  std::vector<TaskQueue::Pass> passes;
   for (const uint32_t count : frame.pass_units) {
-    std::vector<uint32_t>& pass = units.emplace_back(count);
-    std::iota(pass.begin(), pass.end(), 0);
-    if (needs_pixels)
-      ledger.missing_units.emplace_back(pass.begin(), pass.end());
+    TaskQueue::Pass& pass =
+        passes.emplace_back(std::vector<uint32_t>(count), frame.has_slices);
+    std::iota(pass.units.begin(), pass.units.end(), 0);
+    if (!needs_pixels) continue;
+    std::set<uint32_t>& missing = ledger.missing_slices.emplace_back();
+    for (uint32_t i = 0; i < count * Slice::kWhole; ++i)
+      missing.insert(missing.end(), i);
   }
   relay.AddFrame(id, frame.payloads);
   scheduler_.AddFrame(
-      id, {units, Subtract(frame.region, frame.done), frame.tile_side});
+      id, {passes, Subtract(frame.region, frame.done), frame.tile_side});
 }
 
 void Simulation::Cancel(FrameId frame) {
@@ -180,8 +183,11 @@ void Simulation::Deliver(const Command& command, double seconds) {
 
 void Simulation::Write(Ledger& ledger, const Task& task) {
   if (!task.IsTile()) {
-    Require(ledger.missing_units[task.pass].erase(task.unit) == 1,
-            "a unit came twice");
+    for (uint32_t i = task.slice.begin; i < task.slice.end; ++i) {
+      Require(ledger.missing_slices[task.pass].erase(task.unit * Slice::kWhole +
+                                                     i) == 1,
+              "a slice came twice");
+    }
     return;
   }
   for (uint32_t y = 0; y < task.tile.height; ++y) {
@@ -201,10 +207,10 @@ void Simulation::CheckAttempt(const Command& command) {
   Require(Subtract(command.task.tile, {&ledger.region, 1}).empty(),
           "a tile outside the region");
   Require(command.task.IsTile() ==
-              (command.task.pass == ledger.missing_units.size()),
+              (command.task.pass == ledger.missing_slices.size()),
           "work of the wrong pass");
   for (uint32_t pass = 0; pass < command.task.pass; ++pass) {
-    Require(ledger.missing_units[pass].empty(), "a pass began too early");
+    Require(ledger.missing_slices[pass].empty(), "a pass began too early");
   }
 }
 

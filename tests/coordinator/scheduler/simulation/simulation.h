@@ -28,6 +28,7 @@ struct SimulatedFrame {
   std::vector<uint32_t> pass_units;
   uint32_t tile_side = 0;
   std::vector<SimulatedPayload> payloads;  // The scene, and then the passes.
+  bool has_slices = false;
 };
 
 // Runs a Scheduler and a RelayPlanner against imaginary workers on an imaginary
@@ -75,7 +76,8 @@ class Simulation {
   struct Ledger {
     Rect region;
     std::vector<uint8_t> written;  // For each pixel.
-    std::vector<std::set<uint32_t>> missing_units;
+    // For each pass: unit * Slice::kWhole + slice.
+    std::vector<std::set<uint32_t>> missing_slices;
   };
 
   void Send(WorkerId id, std::function<void(Machine&)> message);
