@@ -147,7 +147,19 @@ void Recording::RecordPass(const Tracer& tracer, const SharedPass& plan) {
   });
 }
 
+// A pause of the whole machine outlasts SteadyTimeOf(), and would become the
+// cell that all workers wait for. So the dearest are timed again afterwards.
 void Recording::RecordCells(const Tracer& tracer, const Tracer& plain_tracer) {
+  std::vector<uint32_t> order(cells_.size());
+  std::iota(order.begin(), order.end(), 0);
+  TimeCells(order, tracer, plain_tracer);
+  std::ranges::sort(order, std::greater(),
+                    [&](uint32_t i) { return cells_[i].whole; });
+  TimeCells(std::span(order).first(order.size() / 1000), tracer, plain_tracer);
+}
+
+void Recording::TimeCells(std::span<const uint32_t> chosen,
+                          const Tracer& tracer, const Tracer& plain_tracer) {
   std::atomic<uint32_t> next = 0;
   OnAllThreads([&] {
     const TaskControl control;
@@ -156,7 +168,8 @@ void Recording::RecordCells(const Tracer& tracer, const Tracer& plain_tracer) {
     double usual_centre = 0;
     double usual_whole = 0;
     std::string pixels(3 * kCell * kCell, '\0');
-    for (uint32_t i = next++; i < cells_.size(); i = next++) {
+    for (uint32_t turn = next++; turn < chosen.size(); turn = next++) {
+      const uint32_t i = chosen[turn];
       const Rect cell = {i % columns_ * kCell, i / columns_ * kCell, kCell,
                          kCell};
       const auto time_per_pixel = [&](Painter& timed, double& usual) {
@@ -171,8 +184,9 @@ void Recording::RecordCells(const Tracer& tracer, const Tracer& plain_tracer) {
       };
       const double centre = time_per_pixel(*plain_painter, usual_centre);
       const double with_apron = time_per_pixel(*painter, usual_whole);
-      cells_[i] = {centre,
-                   std::max(centre, with_apron - centre * ApronShare(cell))};
+      const double whole =
+          std::max(centre, with_apron - centre * ApronShare(cell));
+      if (whole < cells_[i].whole) cells_[i] = {centre, whole};
       for (size_t y = 0; y < kCell; ++y) {
         std::copy_n(
             &pixels[3 * kCell * y], 3 * kCell,

@@ -1,7 +1,9 @@
 #ifndef TESTS_CLUSTER_BENCHMARK_RECORDING_H_
 #define TESTS_CLUSTER_BENCHMARK_RECORDING_H_
 
+#include <cmath>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,12 +38,16 @@ class Recording {
   };
   // Seconds for each pixel.
   struct Cell {
-    double centre = 0;  // Its first ray, which is all that an apron traces.
-    double whole = 0;
+    double centre =
+        INFINITY;  // Its first ray, which is all that an apron traces.
+    double whole = INFINITY;
   };
 
   void RecordPass(const Tracer& tracer, const SharedPass& plan);
   void RecordCells(const Tracer& tracer, const Tracer& plain_tracer);
+  // Keeps the lesser time of a cell that has one already.
+  void TimeCells(std::span<const uint32_t> chosen, const Tracer& tracer,
+                 const Tracer& plain_tracer);
 
   RenderSettings settings_;
   uint32_t columns_;
