@@ -26,6 +26,11 @@ Rect ScoutIn(const Rect& cell, uint32_t grain) {
           place(cell.top, cell.height, height), width, height};
 }
 
+bool Touch(const Rect& a, const Rect& b) {
+  return Overlap({a.left, a.top, a.width + 1, a.height + 1},
+                 {b.left, b.top, b.width + 1, b.height + 1});
+}
+
 }  // namespace
 
 Forecast::Forecast(const std::vector<Rect>& cells, uint32_t grain)
@@ -33,7 +38,7 @@ Forecast::Forecast(const std::vector<Rect>& cells, uint32_t grain)
   for (const Rect& cell : cells) {
     if (!blocks_.contains(PlaceOf(cell)))
       scouts_.push_back(ScoutIn(cell, grain));
-    Add(cell);
+    Add(cell, /*dearest_beside=*/0);
   }
   std::ranges::reverse(scouts_);
 }
@@ -82,13 +87,28 @@ void Forecast::SetCost(const Place& place, double seconds_per_pixel) {
   if (!cost) ++reports_;
   reported_sum_ += seconds_per_pixel - cost.value_or(0);
   cost = seconds_per_pixel;
+  ReviseAround(place, [](Cell&) { return true; });
+}
+
+void Forecast::ReportTile(WorkerId worker, const Rect& tile, double seconds) {
+  const double cost =
+      seconds * Speed(worker).value_or(MeanSpeed()) / tile.Area();
+  ReviseAround(PlaceOf(tile), [&](Cell& cell) {
+    if (cost <= cell.dearest_beside || !Touch(cell.rect, tile)) return false;
+    cell.dearest_beside = cost;
+    return true;
+  });
+}
+
+void Forecast::ReviseAround(const Place& place,
+                            const std::function<bool(Cell&)>& revise) {
   for (const int down : {-1, 0, 1}) {
     for (const int right : {-1, 0, 1}) {
       const auto near =
           blocks_.find({place.first + down, place.second + right});
       if (near == blocks_.end()) continue;
       for (const size_t index : near->second.cells) {
-        if (cells_[index].taken) continue;
+        if (cells_[index].taken || !revise(cells_[index])) continue;
         Unlist(index);
         List(index);
       }
@@ -120,8 +140,9 @@ Rect Forecast::Take(uint64_t area) {
   const size_t index = order_.begin()->second;
   Unlist(index);
   cells_[index].taken = true;
-  return Shrink(cells_[index].rect, area, grain_,
-                [this](const Rect& rest) { Add(rest); });
+  const Cell cell = cells_[index];
+  return Shrink(cell.rect, area, grain_,
+                [&](const Rect& rest) { Add(rest, cell.dearest_beside); });
 }
 
 Forecast::Place Forecast::PlaceOf(const Rect& rect) {
@@ -136,7 +157,7 @@ void Forecast::Foretell(Cell& cell) const {
   const double column = (rect.left + rect.width / 2.0) / kBlockSide - 0.5;
   double sum = 0;
   double weights = 0;
-  double worst = 0;
+  double worst = cell.dearest_beside;
   bool awaits_scout = false;
   for (const double y : {std::floor(row), std::floor(row) + 1}) {
     for (const double x : {std::floor(column), std::floor(column) + 1}) {
@@ -156,7 +177,9 @@ void Forecast::Foretell(Cell& cell) const {
   cell.likely_seconds = weights > 0 ? sum / weights * rect.Area() : 0;
   cell.wary_seconds = (cell.likely_seconds + worst * rect.Area()) / 2;
   // A scout that is still out is likely dear, so its cells wait for its cost.
-  cell.rank = awaits_scout ? 0 : -cell.wary_seconds;
+  // The others go by the pixel, since a large cell can be cut and a dear pixel
+  // cannot.
+  cell.rank = awaits_scout ? 0 : -cell.wary_seconds / rect.Area();
   if (Overlap(rect, first_)) cell.rank = std::numeric_limits<double>::lowest();
 }
 
@@ -164,9 +187,9 @@ double Forecast::MeanSecondsPerPixel() const {
   return reports_ == 0 ? 0 : reported_sum_ / reports_;
 }
 
-void Forecast::Add(const Rect& rect) {
+void Forecast::Add(const Rect& rect, double dearest_beside) {
   blocks_[PlaceOf(rect)].cells.push_back(cells_.size());
-  cells_.push_back({rect});
+  cells_.push_back({.rect = rect, .dearest_beside = dearest_beside});
   List(cells_.size() - 1);
 }
 

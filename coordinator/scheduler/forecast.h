@@ -2,6 +2,7 @@
 #define COORDINATOR_SCHEDULER_FORECAST_H_
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -15,7 +16,8 @@ namespace tileray {
 
 // The last tiles of a picture, dearest first, so that cheap ones are left to
 // fill the gaps at the end. Costs are foretold by scouts: tiny tiles, one to a
-// block, that are traced only to be timed. One of them is the yardstick, which
+// block, that are traced only to be timed; and then by finished tiles, which
+// lead to dear parts that the scouts missed. One scout is the yardstick, which
 // every worker traces, so that their speeds can be compared. Seconds are those
 // of the worker that traced it first.
 class Forecast {
@@ -27,6 +29,9 @@ class Forecast {
   std::optional<Rect> TakeScout(WorkerId worker);
   void Report(WorkerId worker, size_t threads, const Rect& scout,
               double seconds);
+
+  // Of a tile that was taken. The cells beside it may be as dear.
+  void ReportTile(WorkerId worker, const Rect& tile, double seconds);
 
   // Nothing until its yardstick is back.
   std::optional<double> Speed(WorkerId worker) const;
@@ -56,6 +61,7 @@ class Forecast {
     // Both are 0 while no scout near it is back.
     double likely_seconds = 0;
     double wary_seconds = 0;
+    double dearest_beside = 0;  // Seconds for a pixel, of a finished tile.
     double rank = 0;
     bool taken = false;
   };
@@ -68,9 +74,13 @@ class Forecast {
 
   static Place PlaceOf(const Rect& rect);
   void SetCost(const Place& place, double seconds_per_pixel);
+  // Foretells anew the cells in or next to a block for which revise(cell)
+  // holds.
+  void ReviseAround(const Place& place,
+                    const std::function<bool(Cell&)>& revise);
   void Foretell(Cell& cell) const;
   double MeanSecondsPerPixel() const;
-  void Add(const Rect& rect);
+  void Add(const Rect& rect, double dearest_beside);
   void List(size_t index);
   void Unlist(size_t index);
 

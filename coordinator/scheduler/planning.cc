@@ -181,7 +181,15 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
     }
   };
   for (const auto& [id, open] : tasks_) consider(id, open);
+  if (stragglers.empty()) return;
 
+  // The most urgent get the fastest helpers.
+  const OpenTask& first = tasks_.at(std::get<TaskId>(stragglers.top()));
+  if (const Forecast* forecast = frames_.at(first.frame).queue.forecast()) {
+    std::ranges::sort(idle, std::greater(), [&](WorkerId id) {
+      return std::pair(forecast->Speed(id).value_or(0), id);
+    });
+  }
   while (!idle.empty() && !stragglers.empty()) {
     TaskId id = std::get<TaskId>(stragglers.top());
     stragglers.pop();

@@ -164,6 +164,9 @@ std::vector<Task> Scheduler::Complete(AttemptId attempt, double seconds,
   if (finished.task.IsTile()) {
     frame.tile_seconds += seconds;
     frame.tile_pixels += finished.task.tile.Area();
+    if (Forecast* forecast = frame.queue.forecast()) {
+      forecast->ReportTile(finished.worker, finished.task.tile, seconds);
+    }
   }
 
   std::vector<Task> parts;

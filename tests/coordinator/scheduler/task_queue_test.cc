@@ -45,5 +45,20 @@ TEST(TaskQueueTest, GivesAChosenAreaFirstAndEachPixelOnce) {
   }
 }
 
+TEST(ForecastTest, FinishedTilesLeadToWhatTheScoutsMissed) {
+  TaskQueue queue({}, {{0, 0, 1024, 1024}}, /*tile_side=*/0);
+  queue.BeginForecast();
+  Forecast& forecast = *queue.forecast();
+  while (const std::optional<Rect> scout = forecast.TakeScout(0)) {
+    forecast.Report(0, /*threads=*/1, *scout, /*seconds=*/0.01);
+  }
+  const Rect dear = {640, 704, 64, 64};
+  forecast.ReportTile(0, dear, /*seconds=*/100);
+  for (int i = 0; i < 9; ++i) {
+    const Rect tile = queue.Take(kUsualTileArea).tile;
+    EXPECT_TRUE(Overlap(tile, {dear.left - 1, dear.top - 1, 66, 66})) << i;
+  }
+}
+
 }  // namespace
 }  // namespace tileray
