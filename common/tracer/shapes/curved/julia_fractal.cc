@@ -1,7 +1,6 @@
 // A ray steps through a fractal, and the first change between inside and
 // outside is bisected. Thin parts are stepped over, so the steps are POV-Ray's.
 
-#include <numbers>
 #include <type_traits>
 #include <vector>
 
@@ -305,9 +304,8 @@ class Fractal {
                      (size * (kScale * kScale * 0.55) >
                       growth * (least_step_ * least_step_));
     if (Any(far)) {
-      // An estimate needs no more digits than a float's logarithm has.
-      const Double log(FastLog2(Float(size)) * std::numbers::ln2_v<float>);
-      step = Select(far, Max(log * kScale / Sqrt(growth), step), step);
+      // With a float's logarithm, the steps would skip other thin parts.
+      step = Select(far, Max(Log(size) * kScale / Sqrt(growth), step), step);
     }
     return lanes & (size <= escape_);
   }
