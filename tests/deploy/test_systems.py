@@ -30,10 +30,11 @@ def test_debian_11_without_root(scratch: Path, tileray: Path, folder: Path) -> N
     if os.uname().machine != "x86_64":
         pytest.skip("needs x86")
     clone = fresh_clone(scratch / "bullseye")
-    CONDA_CACHE.mkdir(parents=True, exist_ok=True)
-    run("chown", "-R", NOBODY, clone, CONDA_CACHE)
+    # Mounted elsewhere, since that user cannot enter root's home.
+    cache = CONDA_CACHE / "nobody"
+    cache.mkdir(parents=True, exist_ok=True)
+    run("chown", "-R", NOBODY, clone, cache)
     check_render("bullseye", clone, [
-        f"--user={NOBODY}", f"--env=HOME={folder}", f"--env=XDG_CACHE_HOME={CONDA_CACHE}",
-        f"--volume={CONDA_CACHE}:{CONDA_CACHE}",
+        f"--user={NOBODY}", f"--env=HOME={folder}", "--env=XDG_CACHE_HOME=/cache", f"--volume={cache}:/cache",
         f"--volume={shutil.which('micromamba')}:/usr/local/bin/micromamba:ro", f"--volume={CERTIFICATES}:{CERTIFICATES}:ro",
     ], tileray, folder)
