@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <queue>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -176,20 +177,23 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
     }
     const double age =
         now - *newest.started - workers_.at(newest.worker).pace.round_trip();
-    if (age >= Patience(open.attempts.size(), !open.victims.empty())) {
+    if (age >= Patience(CopiesOf(open), !open.victims.empty())) {
       stragglers.emplace(false, age, id);
     }
   };
   for (const auto& [id, open] : tasks_) consider(id, open);
   if (stragglers.empty()) return;
 
-  // The most urgent get the fastest helpers.
+  // The most urgent get the best helpers. One that lags or still holds work may
+  // be frozen, and each attempt that is lost there makes the next come later.
   const OpenTask& first = tasks_.at(std::get<TaskId>(stragglers.top()));
-  if (const Forecast* forecast = frames_.at(first.frame).queue.forecast()) {
-    std::ranges::sort(idle, std::greater(), [&](WorkerId id) {
-      return std::pair(forecast->Speed(id).value_or(0), id);
-    });
-  }
+  const Forecast* forecast = frames_.at(first.frame).queue.forecast();
+  std::ranges::sort(idle, {}, [&](WorkerId id) {
+    const Worker& worker = workers_.at(id);
+    const double speed =
+        forecast == nullptr ? 0 : forecast->Speed(id).value_or(0);
+    return std::tuple(worker.lags, !worker.attempts.empty(), -speed, id);
+  });
   while (!idle.empty() && !stragglers.empty()) {
     TaskId id = std::get<TaskId>(stragglers.top());
     stragglers.pop();
@@ -213,6 +217,18 @@ void Scheduler::HelpStragglers(std::vector<WorkerId> idle, double now) {
       idle.erase(helper);
     }
   }
+}
+
+// Attempts on workers that lag, or that have one already, count as one in all.
+// Otherwise frozen workers that kept helping would put off all other help.
+size_t Scheduler::CopiesOf(const OpenTask& open) const {
+  if (open.attempts.size() == 1) return 1;
+  std::set<WorkerId> holders;
+  for (const AttemptId id : open.attempts) {
+    const WorkerId holder = attempts_.at(id).worker;
+    if (!workers_.at(holder).lags) holders.insert(holder);
+  }
+  return std::min(holders.size() + 1, open.attempts.size());
 }
 
 bool Scheduler::MayHelp(WorkerId helper, const OpenTask& open,

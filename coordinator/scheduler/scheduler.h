@@ -137,6 +137,7 @@ class Scheduler {
   bool AssignReturned(WorkerId worker, double now);
   bool AssignFresh(WorkerId worker, double now);
   void HelpStragglers(std::vector<WorkerId> idle, double now);
+  size_t CopiesOf(const OpenTask& open) const;
   bool MayHelp(WorkerId helper, const OpenTask& open, double now) const;
   bool MaySplit(const OpenTask& open) const;
   std::vector<TaskId> Split(TaskId id);

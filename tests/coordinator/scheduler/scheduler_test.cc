@@ -141,6 +141,11 @@ TEST(SchedulerTest, SuspectTaskGetsPastThreeStuckWorkers) {
   RunHistories(100, /*relays=*/false, /*first_seed=*/49625);
 }
 
+TEST(SchedulerTest, SlicesGetPastFrozenWorkersWithIdleThreads) {
+  for (const int seed : {12914, 80741, 97114})
+    RunHistories(100, /*relays=*/true, seed);
+}
+
 TEST(SchedulerTest, FrozenWorkerCostsLessThanASecond) {
   Simulation farm(EvenCost(10));
   farm.Join(0, {});
