@@ -21,8 +21,8 @@ enum Compression : uint32_t {
   kMasksWithAlpha = 6,
 };
 
-struct Header {
-  explicit Header(FileBytes file)
+struct BmpHeader {
+  explicit BmpHeader(FileBytes file)
       : pixels_start(LittleEndian(file, 10, 4)),
         info_size(LittleEndian(file, kFileHeaderSize, 4)),
         is_os2(info_size == 12),
@@ -68,7 +68,7 @@ uint8_t IndexAt(const uint8_t* bytes, size_t position, uint32_t bits) {
 }
 
 std::vector<std::array<uint8_t, 4>> ReadPalette(FileBytes file,
-                                                const Header& header) {
+                                                const BmpHeader& header) {
   const size_t entry_size = header.is_os2 ? 3 : 4;
   std::vector<std::array<uint8_t, 4>> palette;
   for (size_t at = kFileHeaderSize + header.info_size;
@@ -80,7 +80,7 @@ std::vector<std::array<uint8_t, 4>> ReadPalette(FileBytes file,
 }
 
 // Where red, green, blue and alpha are in a pixel.
-std::array<uint32_t, 4> ReadMasks(FileBytes file, const Header& header) {
+std::array<uint32_t, 4> ReadMasks(FileBytes file, const BmpHeader& header) {
   if (header.compression == kNone) {
     if (header.bits == 16) return {0x7C00, 0x3E0, 0x1F, 0};
     return {0xFF0000, 0xFF00, 0xFF, header.bits == 32 ? 0xFF000000 : 0};
@@ -101,7 +101,8 @@ uint8_t PartOf(uint32_t pixel, uint32_t mask) {
   return full == 255 ? part : (part * 255 + full / 2) / full;
 }
 
-absl::Status UnpackRuns(FileBytes rest, const Header& header, Raster& raster) {
+absl::Status UnpackRuns(FileBytes rest, const BmpHeader& header,
+                        Raster& raster) {
   const uint32_t bits = header.bits;
   size_t x = 0;
   for (size_t y = 0; y < raster.height;) {
@@ -163,7 +164,7 @@ void MakeOpaqueIfAllClear(std::vector<uint8_t>& rgba) {
 }  // namespace
 
 absl::StatusOr<Raster> DecodeBmp(FileBytes file) {
-  const Header header(file);
+  const BmpHeader header(file);
   if (header.pixels_start >= file.size()) return EndsEarly();
   const bool is_indexed = header.bits <= 8;
   const std::array<uint32_t, 4> masks = ReadMasks(file, header);

@@ -47,8 +47,8 @@ std::vector<uint8_t> UnpackRuns(FileBytes rest, size_t pixel_size,
   return bytes;
 }
 
-struct Header {
-  explicit Header(FileBytes file)
+struct TgaHeader {
+  explicit TgaHeader(FileBytes file)
       : has_palette(LittleEndian(file, 1, 1)),
         kind(LittleEndian(file, 2, 1) & ~kPacked),
         is_packed((LittleEndian(file, 2, 1) & kPacked) != 0),
@@ -85,7 +85,7 @@ struct Header {
 };
 
 std::vector<std::array<uint8_t, 4>> ReadPalette(FileBytes file,
-                                                const Header& header) {
+                                                const TgaHeader& header) {
   std::vector<std::array<uint8_t, 4>> palette(header.first_index,
                                               {0, 0, 0, 255});
   for (size_t i = 0; i < header.color_count; ++i) {
@@ -98,7 +98,7 @@ std::vector<std::array<uint8_t, 4>> ReadPalette(FileBytes file,
 }  // namespace
 
 absl::StatusOr<Raster> DecodeTga(FileBytes file) {
-  const Header header(file);
+  const TgaHeader header(file);
   if (!header.IsPlausible()) {
     return absl::InvalidArgumentError(
         "it is damaged, or in no known image format");

@@ -9,7 +9,7 @@ namespace {
 
 using Value = FlagDescription::Value;
 
-constexpr char kCommands[] = "povray peek status cancel keygen completions";
+constexpr char kCommandWords[] = "povray peek status cancel keygen completions";
 
 // Bash parts --flag=value into three words, or two while the value is empty.
 constexpr char kBash[] = R"sh(# Made by `tileray completions bash`.
@@ -82,7 +82,7 @@ std::string BashScript() {
   }
   return absl::StrReplaceAll(
       kBash,
-      {{"@CASES@", cases}, {"@FLAGS@", words}, {"@COMMANDS@", kCommands}});
+      {{"@CASES@", cases}, {"@FLAGS@", words}, {"@COMMANDS@", kCommandWords}});
 }
 
 std::string ZshOffer(const FlagDescription& flag) {
@@ -103,8 +103,8 @@ std::string ZshScript() {
             : absl::StrCat("=[", help, "]:", flag.name, ":", ZshOffer(flag)),
         "' \\\n");
   }
-  return absl::StrReplaceAll(kZsh,
-                             {{"@FLAGS@", lines}, {"@COMMANDS@", kCommands}});
+  return absl::StrReplaceAll(
+      kZsh, {{"@FLAGS@", lines}, {"@COMMANDS@", kCommandWords}});
 }
 
 }  // namespace

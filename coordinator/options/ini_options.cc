@@ -27,9 +27,9 @@ bool IsOneOf(Text text, Text words) {
 }
 
 // The text of a value, read as its option needs it. Keeps the first complaint.
-class Value {
+class IniValue {
  public:
-  explicit Value(Text text, Source source = Source::kUser)
+  explicit IniValue(Text text, Source source = Source::kUser)
       : text_(text), source_(source) {}
 
   Text text() const { return text_; }
@@ -101,7 +101,7 @@ class Value {
   absl::Status status_;
 };
 
-void Declare(Value& value, RenderOptions& options) {
+void Declare(IniValue& value, RenderOptions& options) {
   const std::pair<Text, Text> parts =
       absl::StrSplit(value.text(), absl::MaxSplits('=', 1));
   const Text name = absl::StripAsciiWhitespace(parts.first);
@@ -109,7 +109,7 @@ void Declare(Value& value, RenderOptions& options) {
                        std::ranges::all_of(name, [](char c) {
                          return absl::ascii_isalnum(c) || c == '_';
                        });
-  Value number(parts.second);
+  IniValue number(parts.second);
   double rounded = number.Number();
   if (!is_name || !number.status().ok()) return value.Expected("NAME=NUMBER");
   // POV-Ray passes the value to the scene as text of six digits.
@@ -119,18 +119,18 @@ void Declare(Value& value, RenderOptions& options) {
 }
 
 // Only the first letter counts, as in "N8" or "Targa".
-void SetFileType(Value& value, RenderOptions& options) {
+void SetFileType(IniValue& value, RenderOptions& options) {
   const std::optional<FileType> type = FileTypeOfLetter(value.String()[0]);
   if (!type) return value.Expected("one of the file types B C E H J N P S T");
   options.format.type = *type;
 }
 
-void SetOutputName(Value& value, RenderOptions& options) {
+void SetOutputName(IniValue& value, RenderOptions& options) {
   options.output = value.Name(options.sources.output);
   if (options.output == "stdout") options.output = kStandardOutput;
 }
 
-void SetDitherMethod(Value& value, RenderOptions& options) {
+void SetDitherMethod(IniValue& value, RenderOptions& options) {
   // In the order of Dither.
   constexpr std::array kNames = {"B2",  "B3", "B4", "D1", "D2", "FS", "BN",
                                  "BNX", "AT", "BK", "JN", "S2", "S3", "ST"};
@@ -142,19 +142,19 @@ void SetDitherMethod(Value& value, RenderOptions& options) {
   options.format.dither = static_cast<Dither>(found - kNames.begin());
 }
 
-void SetCompression(Value& value, RenderOptions& options) {
+void SetCompression(IniValue& value, RenderOptions& options) {
   const int quality = static_cast<int>(value.Clamped(0, 100));
   options.compression = quality;
   options.format.jpeg_quality =
       quality < 2 ? PictureFormat().jpeg_quality : quality;
 }
 
-void SetFileGamma(Value& value, RenderOptions& options) {
+void SetFileGamma(IniValue& value, RenderOptions& options) {
   options.settings.file_gamma = value.Gamma();
   options.has_file_gamma = true;
 }
 
-void SetCreateIni(Value& value, RenderOptions& options) {
+void SetCreateIni(IniValue& value, RenderOptions& options) {
   options.create_ini =
       value.FileOrSwitch(std::filesystem::path(options.parse.scene_path)
                              .filename()
@@ -162,7 +162,7 @@ void SetCreateIni(Value& value, RenderOptions& options) {
   options.sources.create_ini = value.SourceOfFile();
 }
 
-void AddLibraryPath(Value& value, RenderOptions& options) {
+void AddLibraryPath(IniValue& value, RenderOptions& options) {
   if (value.text().empty()) return;
   options.parse.library_paths.push_back(value.String());
   if (value.source() == Source::kUser) {
@@ -171,14 +171,14 @@ void AddLibraryPath(Value& value, RenderOptions& options) {
 }
 
 template <Stream kStream>
-void SetConsole(Value& value, RenderOptions& options) {
+void SetConsole(IniValue& value, RenderOptions& options) {
   options.streams[kStream].console = value.IsOn();
   if (kStream != Stream::kAll) return;
   for (auto& target : options.streams.targets) target.console = value.IsOn();
 }
 
 template <Stream kStream>
-void SetStreamFile(Value& value, RenderOptions& options) {
+void SetStreamFile(IniValue& value, RenderOptions& options) {
   StreamOptions::Target& target = options.streams[kStream];
   target.file =
       value.FileOrSwitch(kUsualStreamFiles[static_cast<size_t>(kStream)]);
@@ -186,33 +186,33 @@ void SetStreamFile(Value& value, RenderOptions& options) {
 }
 
 // Such a command may make the scene, so the picture cannot be trusted without.
-void RefuseCommandBefore(Value& value, RenderOptions&) {
+void RefuseCommandBefore(IniValue& value, RenderOptions&) {
   if (value.text().empty()) return;
   value.Refuse(
       "shell-out commands are refused; run it yourself, and remove the option");
 }
 
-void RefuseCommandAfter(Value& value, RenderOptions& options) {
+void RefuseCommandAfter(IniValue& value, RenderOptions& options) {
   if (value.text().empty()) return;
   options.warnings.push_back(absl::StrCat(
       "shell-out commands are refused; this will not be run: ", value.text()));
 }
 
-void RefuseIfOn(Value& value, RenderOptions&) {
+void RefuseIfOn(IniValue& value, RenderOptions&) {
   if (value.IsOn()) value.Refuse("this experimental mode is not supported");
 }
 
-void IgnoreNumber(Value& value, RenderOptions&) { value.Number(); }
-void Ignore(Value&, RenderOptions&) {}
+void IgnoreNumber(IniValue& value, RenderOptions&) { value.Number(); }
+void Ignore(IniValue&, RenderOptions&) {}
 
 struct IniOption {
   Text names;
-  void (*set)(Value&, RenderOptions&);
+  void (*set)(IniValue&, RenderOptions&);
   ValueKind kind = ValueKind::kWord;
 };
 
 #define TILERAY_SET(member, expression) \
-  [](Value& value, RenderOptions& options) { options.member = (expression); }
+  [](IniValue& value, RenderOptions& options) { options.member = (expression); }
 
 constexpr ValueKind kPath = ValueKind::kPath;
 
@@ -347,7 +347,7 @@ absl::Status SetIniOption(Text name, Text text, RenderOptions& options,
                           Source source) {
   const IniOption* option = FindOption(name);
   if (option == nullptr) return absl::InvalidArgumentError("unknown option");
-  Value value(text, source);
+  IniValue value(text, source);
   option->set(value, options);
   if (value.is_unclear()) {
     options.warnings.push_back(absl::StrCat(

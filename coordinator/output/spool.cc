@@ -15,7 +15,7 @@
 namespace tileray {
 namespace {
 
-constexpr size_t kWriteBytes = 256 << 10;
+constexpr size_t kSpoolWriteBytes = 256 << 10;
 // Below this, reserving blocks costs more than it saves.
 constexpr uint64_t kReserveFromBytes = 16 << 20;
 
@@ -25,7 +25,7 @@ class JoinedWriter {
   explicit JoinedWriter(const File& file) : file_(file) {}
 
   void WriteAt(uint64_t offset, std::string_view bytes) {
-    if (offset != start_ + run_.size() || run_.size() >= kWriteBytes) {
+    if (offset != start_ + run_.size() || run_.size() >= kSpoolWriteBytes) {
       EndRun();
       start_ = offset;
     }

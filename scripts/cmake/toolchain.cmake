@@ -32,6 +32,7 @@ add_link_options(-fuse-ld=lld)
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let every checkout share one cache.
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
   set(CMAKE_CXX_COMPILER_LAUNCHER
       env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()

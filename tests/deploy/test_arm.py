@@ -36,7 +36,7 @@ def arm(sysroot: Path, scratch: Path) -> list[Word]:
     """The command that runs tileray."""
     clone = fresh_clone(scratch / "arm")
     run("cmake", "--preset=release", "--toolchain=scripts/cmake/arm64.cmake", f"-DCMAKE_SYSROOT={sysroot}", "-DBUILD_TESTING=OFF",
-        "-DTILERAY_PRECOMPILE=ON", cwd=clone)
+        cwd=clone)
     run("cmake", "--build", "build", "--parallel", os.cpu_count() or 1, "--target", "tileray", cwd=clone)
     # A Raspberry Pi 4's processor.
     return ["qemu-aarch64", "-cpu", "cortex-a72", "-L", sysroot, clone / "build/bin/tileray"]

@@ -12,7 +12,7 @@ namespace tileray {
 namespace {
 
 // So many sites at a time keep their tallies in the cache.
-constexpr size_t kMaxSites = 64;
+constexpr size_t kSitesAtOnce = 64;
 
 bool HasImportance(const Scene& scene, const Radiosity& radiosity) {
   return radiosity.default_importance < 1 ||
@@ -240,9 +240,10 @@ void Gatherer::ShootGuided(std::span<const Site> sites,
 std::vector<IrradianceSample> Gatherer::Gather(std::span<const Site> sites) {
   std::vector<IrradianceSample> samples;
   samples.reserve(sites.size());
-  for (size_t first = 0; first < sites.size(); first += kMaxSites) {
-    GatherSome(sites.subspan(first, std::min(kMaxSites, sites.size() - first)),
-               samples);
+  for (size_t first = 0; first < sites.size(); first += kSitesAtOnce) {
+    GatherSome(
+        sites.subspan(first, std::min(kSitesAtOnce, sites.size() - first)),
+        samples);
   }
   return samples;
 }

@@ -82,9 +82,9 @@ struct Patch {
   std::array<Vec2d, 4> uvs = {{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
 };
 
-class Cutter {
+class PatchCutter {
  public:
-  explicit Cutter(const Patch& patch)
+  explicit PatchCutter(const Patch& patch)
       : patch_(patch),
         rows_(1 << patch.row_steps),
         columns_(1 << patch.column_steps),
@@ -158,7 +158,7 @@ class PatchDraft final : public ShapeDraft {
   explicit PatchDraft(const Patch& patch) : patch_(patch) {}
 
   ShapeRef Emit(SceneBuilder& builder) const override {
-    return MeshDraft(Cutter(patch_).Cut()).Emit(builder);
+    return MeshDraft(PatchCutter(patch_).Cut()).Emit(builder);
   }
   // Flatness is measured in the world, and a mirror turns the normals over.
   std::optional<ShapeRef> EmitInWorld(

@@ -11,21 +11,30 @@ namespace tileray {
 namespace {
 
 using enum Keyword;
-using Formula = JuliaFractal::Formula;
+using FractalFormula = JuliaFractal::Formula;
 
 bool AcceptFormula(Parser& parser, JuliaFractal& fractal) {
-  static constexpr std::pair<Keyword, Formula> kFormulas[] = {
-      {kSqr, Formula::kSquare}, {kCube, Formula::kCube},
-      {kExp, Formula::kExp},    {kReciprocal, Formula::kReciprocal},
-      {kSin, Formula::kSin},    {kAsin, Formula::kAsin},
-      {kSinh, Formula::kSinh},  {kAsinh, Formula::kAsinh},
-      {kCos, Formula::kCos},    {kAcos, Formula::kAcos},
-      {kCosh, Formula::kCosh},  {kAcosh, Formula::kAcosh},
-      {kTan, Formula::kTan},    {kAtan, Formula::kAtan},
-      {kTanh, Formula::kTanh},  {kAtanh, Formula::kAtanh},
-      {kLn, Formula::kLn},      {kPwr, Formula::kPower}};
-  const auto* found = std::ranges::find(kFormulas, parser.Peek(),
-                                        &std::pair<Keyword, Formula>::first);
+  static constexpr std::pair<Keyword, FractalFormula> kFormulas[] = {
+      {kSqr, FractalFormula::kSquare},
+      {kCube, FractalFormula::kCube},
+      {kExp, FractalFormula::kExp},
+      {kReciprocal, FractalFormula::kReciprocal},
+      {kSin, FractalFormula::kSin},
+      {kAsin, FractalFormula::kAsin},
+      {kSinh, FractalFormula::kSinh},
+      {kAsinh, FractalFormula::kAsinh},
+      {kCos, FractalFormula::kCos},
+      {kAcos, FractalFormula::kAcos},
+      {kCosh, FractalFormula::kCosh},
+      {kAcosh, FractalFormula::kAcosh},
+      {kTan, FractalFormula::kTan},
+      {kAtan, FractalFormula::kAtan},
+      {kTanh, FractalFormula::kTanh},
+      {kAtanh, FractalFormula::kAtanh},
+      {kLn, FractalFormula::kLn},
+      {kPwr, FractalFormula::kPower}};
+  const auto* found = std::ranges::find(
+      kFormulas, parser.Peek(), &std::pair<Keyword, FractalFormula>::first);
   if (found == std::end(kFormulas)) return false;
   fractal.formula = found->second;
   if (parser.Next() == kPwr) {
@@ -64,7 +73,7 @@ ParsedShape ParseJuliaFractal(Context& context) {
   Parser& parser = context.parser;
   const Place place = parser.place();
   JuliaFractal fractal = {.parameter = parser.ParseVector4(),
-                          .formula = Formula::kSquare};
+                          .formula = FractalFormula::kSquare};
   bool quaternion = true;
   for (;;) {
     if (parser.Peek() == kQuaternion || parser.Peek() == kHypercomplex) {
@@ -86,19 +95,19 @@ ParsedShape ParseJuliaFractal(Context& context) {
                   "and a precision of up to 1000000");
   }
   if (quaternion) {
-    if (fractal.formula > Formula::kCube) {
+    if (fractal.formula > FractalFormula::kCube) {
       parser.FailAt(place, "a quaternion fractal takes only sqr or cube");
     }
-    fractal.formula = fractal.formula == Formula::kCube
-                          ? Formula::kQuaternionCube
-                          : Formula::kQuaternionSquare;
+    fractal.formula = fractal.formula == FractalFormula::kCube
+                          ? FractalFormula::kQuaternionCube
+                          : FractalFormula::kQuaternionSquare;
     // Its whole bounding sphere is inside, so no ray finds a change.
     if (fractal.iterations == 1 && fractal.slice == Vec3d{0, 0, 0} &&
         fractal.slice_offset == 0) {
       return {EmptyDraft::Solid(fractal.Box())};
     }
-  } else if (fractal.formula == Formula::kCube) {
-    fractal.formula = Formula::kSquare;  // As POV-Ray draws it.
+  } else if (fractal.formula == FractalFormula::kCube) {
+    fractal.formula = FractalFormula::kSquare;  // As POV-Ray draws it.
   }
   if (parser.ForPovray38()) {
     return {

@@ -36,9 +36,9 @@ Knots Split(const Knots& knots, const std::vector<bool>& splits) {
   return finer;
 }
 
-class Cutter {
+class SurfaceCutter {
  public:
-  explicit Cutter(const ParametricSurface& surface) : surface_(surface) {
+  explicit SurfaceCutter(const ParametricSurface& surface) : surface_(surface) {
     Reset();
   }
 
@@ -215,7 +215,7 @@ class Cutter {
 }  // namespace
 
 MeshLists CutParametric(const ParametricSurface& surface) {
-  return Cutter(surface).Cut();
+  return SurfaceCutter(surface).Cut();
 }
 
 }  // namespace tileray

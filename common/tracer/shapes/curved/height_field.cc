@@ -37,7 +37,7 @@ struct CellCrossing {
 };
 
 // A packet's rays within the terrain's box, in floats, to be sorted into beams.
-class Tracks {
+class TerrainRays {
  public:
   struct Beam {
     // How much of its way lies before some lane's limit; negative for no lanes.
@@ -50,7 +50,7 @@ class Tracks {
     double start, length;  // Of its way, in the rays' distances.
   };
 
-  TILERAY_INLINE Tracks(const Rays& rays, const Span& span, float relief)
+  TILERAY_INLINE TerrainRays(const Rays& rays, const Span& span, float relief)
       : span_(span),
         entry_(Convert<Float>(rays.At(span.low))),
         step_(Convert<Float>(rays.direction)),
@@ -138,14 +138,14 @@ class Terrain {
         BoxSpan(rays, bounds_).Overlap({stretch.after, stretch.before});
     lanes &= span.low <= span.high;
     if (None(lanes)) return lanes;
-    const Tracks tracks(rays, span,
-                        static_cast<float>(bounds_.high.y - bounds_.low.y));
-    Tracks::Beam beams[kLanes];
+    const TerrainRays terrain_rays(
+        rays, span, static_cast<float>(bounds_.high.y - bounds_.low.y));
+    TerrainRays::Beam beams[kLanes];
     HeightTree::Walk walks[kLanes];
     int count = 0;
     for (uint32_t left = lanes.Bits(); left != 0; left ^= beams[count++].bits) {
       SweptBox box;
-      beams[count] = tracks.NextBeam(left, box);
+      beams[count] = terrain_rays.NextBeam(left, box);
       walks[count].Start(tree_, box);
     }
 
@@ -153,7 +153,7 @@ class Terrain {
     for (uint32_t going = (1U << count) - 1; going != 0;) {
       for (const int i : SetBits(going)) walks[i].Look();
       for (const int i : SetBits(going)) {
-        Tracks::Beam& beam = beams[i];
+        TerrainRays::Beam& beam = beams[i];
         const auto visit = [&](uint32_t column, uint32_t row, float& wanted) {
           if (std::has_single_bit(beam.bits) &&
               !MayHitCell(rays, std::countr_zero(beam.bits), column, row,

@@ -44,10 +44,10 @@ TILERAY_INLINE Stretch Wanted(const Prism& prism, const Rays& rays,
 // The search of one packet in one prism. At height y a figure is scaled by y if
 // the prism is conic, and else by 1.
 template <bool kConic>
-class Search {
+class PrismSearch {
  public:
-  Search(const Prism& prism, const Rays& rays, const Stretch& stretch,
-         Mask lanes, bool any_hit, const HitFilter* keep, ShapeHits& hits)
+  PrismSearch(const Prism& prism, const Rays& rays, const Stretch& stretch,
+              Mask lanes, bool any_hit, const HitFilter* keep, ShapeHits& hits)
       : prism_(prism),
         rays_(rays),
         any_hit_(any_hit),
@@ -343,10 +343,11 @@ class Prisms final : public Shapes {
                           return OutlineOf(figure);
                         });
     };
-    return prism.conic != 0 ? run(Search<true>(prism, rays, stretch, lanes,
-                                               any_hit, keep, hits))
-                            : run(Search<false>(prism, rays, stretch, lanes,
-                                                any_hit, keep, hits));
+    return prism.conic != 0
+               ? run(PrismSearch<true>(prism, rays, stretch, lanes, any_hit,
+                                       keep, hits))
+               : run(PrismSearch<false>(prism, rays, stretch, lanes, any_hit,
+                                        keep, hits));
   }
 
   const Scene& scene_;
