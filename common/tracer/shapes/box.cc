@@ -22,11 +22,13 @@ class Boxes final : public ConvexShapes<Boxes, Box> {
     UInt exit_face = 0;
 #pragma unroll
     for (uint32_t axis = 0; axis < 3; ++axis) {
-      const Double inverse = 1 / rays.direction[axis];
-      const Double low = (box.low[axis] - rays.origin[axis]) * inverse;
-      const Double high = (box.high[axis] - rays.origin[axis]) * inverse;
+      // Divided, since a reciprocal's rounding puts many more hits off their
+      // face, which speckles a pattern that jumps there.
+      const Double& speed = rays.direction[axis];
+      const Double low = (box.low[axis] - rays.origin[axis]) / speed;
+      const Double high = (box.high[axis] - rays.origin[axis]) / speed;
       // A ray that runs along a face gives NaN, which changes nothing below.
-      const Mask forwards = inverse > 0;
+      const Mask forwards = BitCast<Int>(Float(speed)) >= 0;  // Not -0.
       const Double in = Select(forwards, low, high);
       const Double out = Select(forwards, high, low);
       const UInt face = Select(forwards, UInt(2 * axis), 2 * axis + 1);
