@@ -13,6 +13,9 @@ ColorBlender::ColorBlender(const ColorBlend& blend, const GammaCurve& working)
 
 void ColorBlender::Add(const Rgbft<Float>& color, const Float& share,
                        Mask lanes) {
+  const Mask alone = lanes & (share == 1);
+  is_unmixed_ |= alone;
+  unmixed_ = Select(alone, color.rgb, unmixed_);
   Vec3<Float> rgb = to_light_(color.rgb);
   if (mode_ == Mode::kCurve) rgb = to_curve_(rgb);
   if (mode_ == Mode::kBrightnessByCurve) {
@@ -31,7 +34,8 @@ Rgbft<Float> ColorBlender::Blended() const {
     const Float grey = Grey(rgb);
     rgb *= Select(grey != 0, from_light_(from_curve_(brightness_)) / grey, 1);
   }
-  return {rgb, from_light_(sum_.filter), from_light_(sum_.transmit)};
+  return {Select(is_unmixed_, unmixed_, rgb), from_light_(sum_.filter),
+          from_light_(sum_.transmit)};
 }
 
 }  // namespace tileray

@@ -24,6 +24,9 @@ class ColorBlender {
   const GammaChange to_light_, from_light_, to_curve_, from_curve_;
   Rgbft<Float> sum_ = {};  // Of light; but by kCurve, its rgb is on the curve.
   Float brightness_ = 0;   // On the curve.
+  // An entry that stands alone stays as it is: curves lose negative values.
+  Mask is_unmixed_{false};
+  Vec3<Float> unmixed_ = {};
 };
 
 }  // namespace tileray

@@ -44,7 +44,8 @@ TILERAY_INLINE MapPlace FindInMap(std::span<const Entry> entries,
   const uint32_t last = entries.size() - 1;
   UInt upper = last;
   for (uint32_t i = last; i-- > 0;) {
-    upper = Select(value <= entries[i].key, i, upper);
+    // This way round, what is not a number gets the first entry.
+    upper = Select(value > entries[i].key, upper, i);
   }
   const Mask beyond = value >= entries[last].key;
   upper = Select(beyond, last, upper);

@@ -25,15 +25,16 @@ struct Operator {
   Keyword keyword;
   int level;  // Higher binds tighter.
   Op op;
-  bool swaps = false;
+  // POV-Ray takes what is not a number as greater, on whichever side it is.
+  bool is_opposite = false;
 };
 
 constexpr Operator kOperators[] = {{kBar, 0, Op::kOr},
                                    {kAmpersand, 1, Op::kAnd},
                                    {kLess, 2, Op::kLess},
                                    {kLessEqual, 2, Op::kLessEqual},
-                                   {kGreater, 2, Op::kLess, true},
-                                   {kGreaterEqual, 2, Op::kLessEqual, true},
+                                   {kGreater, 2, Op::kLessEqual, true},
+                                   {kGreaterEqual, 2, Op::kLess, true},
                                    {kEqual, 2, Op::kEqual},
                                    {kNotEqual, 2, Op::kNotEqual},
                                    {kPlus, 3, Op::kAdd},
@@ -257,8 +258,10 @@ NodeId FunctionParser::ParseLevel(int level) {
     if (found == std::end(kOperators) || found->level < level) return left;
     parser_.Skip();
     const NodeId right = ParseLevel(found->level + 1);
-    left = found->swaps ? graph_->Add(found->op, {right, left})
-                        : graph_->Add(found->op, {left, right});
+    left = graph_->Add(found->op, {left, right});
+    if (found->is_opposite) {
+      left = graph_->Add(Op::kSubtract, {graph_->Constant(1), left});
+    }
   }
 }
 
@@ -356,11 +359,15 @@ NodeId FunctionParser::ParseBuiltIn(Keyword word) {
   }
   switch (word) {
     case kSelect: {
-      const NodeId not_negative =
-          count == 3
-              ? given[2]
-              : graph.Add(Op::kSelect, {graph.Add(Op::kNegate, {given[0]}),
-                                        given[3], given[2]});
+      NodeId not_negative = given[2];
+      if (count == 4) {
+        // What is not a number goes with the positive.
+        const NodeId is_zero =
+            graph.Add(Op::kEqual, {given[0], graph.Constant(0)});
+        not_negative =
+            graph.Add(Op::kSelect,
+                      {graph.Add(Op::kNegate, {is_zero}), given[2], given[3]});
+      }
       return graph.Add(Op::kSelect, {given[0], given[1], not_negative});
     }
     case kDegrees:

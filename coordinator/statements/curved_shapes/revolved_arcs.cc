@@ -113,7 +113,8 @@ ParsedShape ParseOvus(Context& context) {
                   "one sphere of this ovus holds the other, so it is left out");
     return {EmptyDraft::Solid({})};
   }
-  if (flank.center.x < -kEpsilon) return {DraftOf(ovus)};
+  // A square root, so rounding's share of it is the root of the usual.
+  if (flank.center.x < -Sqrt(kEpsilon) * bottom) return {DraftOf(ovus)};
   parser.WarnAt(place, "this ovus is only a sphere of its joining radius");
   return SphereOnAxis(flank.center.y, flank.radius);
 }

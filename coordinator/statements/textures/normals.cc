@@ -59,6 +59,7 @@ bool AcceptItem(Context& context, NormalNode& node) {
   Parser& parser = context.parser;
   Normal& record = node.record;
   if (AcceptType(context, node)) {
+    if (parser.ForPovray38()) record.accuracy = Normal().accuracy;
     parser.AcceptComma();
     record.amount = parser.ParseFloatOr(record.amount);
   } else if (parser.Accept(kNormalMap)) {

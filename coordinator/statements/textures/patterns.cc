@@ -358,11 +358,12 @@ bool AcceptPatternType(Context& context, PatternDraft& pattern) {
   if (!kind) return false;
   if (kind == Kind::kPotential || kind == Kind::kUserDefined)
     context.parser.NeedPovray38();
-  StartPattern(context.parser, pattern);
-  pattern.keyword = context.parser.Next();
   Formula& formula = pattern.formula;
-  // A second `brick` keeps the sizes of the first.
-  if (kind == Kind::kBrick && formula.kind == kind) return true;
+  // A second `brick` keeps all of the first.
+  const bool is_kept = kind == Kind::kBrick && formula.kind == kind;
+  if (!is_kept) StartPattern(context.parser, pattern);
+  pattern.keyword = context.parser.Next();
+  if (is_kept) return true;
   formula.kind = *kind;
   // A later keyword does not undo these.
   if (ListLength(*kind) != 0 || kind == Kind::kQuilted ||

@@ -66,14 +66,16 @@ class PigmentEditor {
     return true;
   }
 
-  // The loose keywords of version 1.0 name a pattern, but set no defaults.
+  // The loose keywords of version 1.0 name a pattern, but before POV-Ray 3.8
+  // set no defaults.
   bool AcceptLooseItem() {
     Formula& formula = node_->pattern.formula;
     const Keyword keyword = parser_.Peek();
     const Formula::Wave wave = formula.wave;
     if (!AcceptItem()) return false;
+    if (parser_.ForPovray38()) return true;
     if (keyword == kMarble || keyword == kWood) formula.wave = wave;
-    if (keyword == kMandel && !parser_.ForPovray38()) {
+    if (keyword == kMandel) {
       formula.fractal.exterior = 0;
       formula.fractal.exterior_factor = formula.fractal.interior_factor = 0;
     }

@@ -112,8 +112,15 @@ SkyDraft ParseSkySphere(Context& context) {
 Fog ParseFog(Context& context) {
   Parser& parser = context.parser;
   Fog fog = OpenDraft<Fog>(parser, Keyword::kFogId);
-  // POV-Ray 3.8 gives a copy of a fog turbulence, of no strength.
-  if (parser.ForPovray38() && fog.distance != 0) fog.is_turbulent = 1;
+  // POV-Ray 3.8 gives a copy of a fog fresh turbulence, of no strength.
+  if (parser.ForPovray38() && fog.distance != 0) {
+    const Fog fresh;
+    fog.is_turbulent = 1;
+    fog.turbulence = fresh.turbulence;
+    fog.omega = fresh.omega;
+    fog.lambda = fresh.lambda;
+    fog.octaves = fresh.octaves;
+  }
   while (AcceptFogItem(parser, fog)) {
   }
   // With either at 0, POV-Ray's ground fog is black where it is not a number.

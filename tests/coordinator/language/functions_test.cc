@@ -38,6 +38,19 @@ TEST(FunctionTest, HasRulesOfItsOwn) {
   EXPECT_EQ(Call("{ max(x < 1, 2 > y) + mod(z, 4) }", "0, 5, -7"), -2);
 }
 
+TEST(FunctionTest, WhatIsNotANumberCountsAsGreater) {
+  for (const std::string nan : {"acos(x)", "acos(2)"}) {
+    const auto with = [&](const std::string& before, const std::string& after) {
+      return Call(absl::StrCat("{", before, nan, after, "}"), "2, 0, 0");
+    };
+    for (const std::string order : {">", ">=", "<", "<="}) {
+      EXPECT_EQ(with("", order + "y"), order[0] == '>') << nan << order;
+      EXPECT_EQ(with("y" + order, ""), order[0] == '>') << order << nan;
+    }
+    EXPECT_EQ(with("select(", ", 1, 2, 3)"), 3);
+  }
+}
+
 TEST(FunctionTest, CapturesValuesAndSplicesMacros) {
   EXPECT_THAT(Shown(R"(
       #declare K = 2; #declare R = array[1] { 5 } #macro A() 0 #end

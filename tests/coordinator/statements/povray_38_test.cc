@@ -116,6 +116,15 @@ TEST(Povray38ShapesTest, LemonIsAnArcBetweenTwoRims) {
   EXPECT_THAT(ParseError("lemon { 0, 1, 0, 0, 3 }"), HasSubstr("one point"));
 }
 
+TEST(Povray38ShapesTest, OvusWithNoTopIsASphereAtAnySize) {
+  for (const double bottom : {0.31, 0.5, 0.73, 0.9, 1.7}) {
+    EXPECT_THAT(
+        Evaluate(absl::StrCat(v38, "#declare O = ovus { ", bottom, ", 0 }"),
+                 "max_extent(O)"),
+        Is({2 * bottom, bottom, 2 * bottom}));
+  }
+}
+
 TEST(Povray38ShapesTest, OvusTakesADistanceAndARadius) {
   EXPECT_THAT(Evaluate(v37 + "#declare O = ovus { 1, 0.5 distance 2 radius 1.8 "
                              "precision 0.01 }",
@@ -284,6 +293,57 @@ TEST(Povray38PatternsTest, NamingAPatternStartsItAfresh) {
   EXPECT_THAT(ColorOf("P gradient y", v37 + old), Is({0.85, 0.15, 0, 0, 0}));
   EXPECT_EQ(ColorOf("checker frequency 3 phase 0.5 sine_wave"),
             ColorOf("checker"));
+}
+
+TEST(Povray38PatternsTest, ASecondBrickKeepsTheFirst) {
+  const std::string old =
+      "#declare P = pigment { brick rgb 0, rgb 1 scale 0.1 }";
+  EXPECT_THAT(ColorOf("P brick rgb 0, rgb 1", v38 + old, "0.2, 0.2, 0.2"),
+              Is({0, 0, 0, 0, 0}));
+  EXPECT_THAT(ColorOf("brick rgb 0, rgb 1", v38, "0.2, 0.2, 0.2"),
+              Is({1, 1, 1, 0, 0}));
+}
+
+TEST(Povray38PatternsTest, NamingANormalsPatternResetsItsAccuracy) {
+  const auto lit = [](const std::string& start, const std::string& normal) {
+    return CenterColor(start +
+                       "#declare N = normal { bumps accuracy 0.6 } "
+                       "light_source { <3, 2, -1> 1 } plane { z, 1.3 pigment { "
+                       "rgb 1 } normal { " +
+                       normal + " translate 0.1 } }");
+  };
+  EXPECT_EQ(lit(v38, "N granite"), lit(v38, "granite"));
+  EXPECT_NE(lit(v37, "N granite"), lit(v37, "granite"));
+}
+
+TEST(Povray38PatternsTest, LooseMarbleHasItsTriangleWave) {
+  const auto drawn = [](const std::string& start) {
+    return CenterColor(start +
+                       "#version 2.0; camera { location <0.2, 0, -1> } plane { "
+                       "z, 1 texture { marble color_map { [0 rgb 0] [1 rgb 1] "
+                       "} finish { ambient 1 } } }");
+  };
+  EXPECT_TRUE(IsNear(drawn(v38), Gray(0.4F)));
+  EXPECT_TRUE(IsNear(drawn(v37), Gray(0.2F)));
+}
+
+TEST(Povray38PatternsTest, BlendModesLeaveALoneEntryAsItIs) {
+  EXPECT_THAT(ColorOf("gradient x color_map { blend_mode 3 [0.5 rgb <0.02, "
+                      "-0.05, 0.2>] [1 rgb 1] }"),
+              Is({0.02, -0.05, 0.2, 0, 0}));
+}
+
+TEST(Povray38FogTest, ACopyLosesItsTurbulence) {
+  const auto through = [](const std::string& fog) {
+    return CenterColor(v38 +
+                       "#declare F = fog { distance 3 rgb 1 turbulence 0.7 "
+                       "octaves 2 omega 0.9 lambda 3 } sphere { 4*z, 1.5 } fog "
+                       "{ " +
+                       fog + " }");
+  };
+  EXPECT_EQ(through("F"), through("distance 3 rgb 1 turbulence 0"));
+  EXPECT_EQ(through("F turbulence 0.7"),
+            through("distance 3 rgb 1 turbulence 0.7"));
 }
 
 TEST(Povray38ImagesTest, AngularMapIsALightProbe) {

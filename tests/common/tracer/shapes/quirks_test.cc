@@ -240,6 +240,22 @@ TEST(QuirksTest, InverseLeavesSomeShapesFacingAsTheyDid) {
   });
 }
 
+TEST(QuirksTest, APatternThatJumpsAtABoxsFaceDoesNotSpeckleIt) {
+  const TestPicture picture = RenderText(
+      "camera { location <0.38, 1.67, -4.6> angle 30 } box { <-9, -9, 0>, 9 "
+      "pigment { function { z != 0 } } finish { ambient 1 } }",
+      32, 24);
+  for (const Rgb& pixel : picture.pixels) ASSERT_EQ(pixel, picture.pixels[0]);
+}
+
+TEST(QuirksTest, WhatIsNotANumberTakesAMapsFirstEntry) {
+  EXPECT_TRUE(IsNear(
+      CenterColor("#default { finish { ambient 1 } } plane { z, 2 texture { "
+                  "function { acos(z) } texture_map { [0.1 pigment { red 1 }] "
+                  "[0.5 pigment { blue 1 }] [0.9 pigment { green 1 }] } } }"),
+      {1, 0, 0}));
+}
+
 TEST(QuirksTest, AnInvertedSolidKeepsItsBox) {
   ExpectAsPovRay({
       {"intersection { sphere { 0, 1 } triangle { -x, x, y + z } inverse }",
