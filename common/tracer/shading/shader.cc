@@ -37,7 +37,8 @@ const SurfacePoints& Shader::Branch(const RayPacket& packet, const Hits& hits,
   may_reflect_ = may_reflect;
   may_transmit_ = may_transmit;
   view_ = {Convert<Float>(packet.rays.direction), packet.path,
-           surface_.double_illuminated(), stage_.world.irid_wavelengths};
+           surface_.double_illuminated(), stage_.world.irid_wavelengths,
+           stage_.world.for_povray_38 != 0};
   color_ = kBlack;
   children_sent_ = 0;
   lit_layers_.clear();

@@ -21,16 +21,25 @@ TILERAY_INLINE Float Lobe(float strength, Float cosine, float exponent,
   return Select(lanes, strength * FastPow(cosine, exponent), 0);
 }
 
-TILERAY_INLINE Float Highlight(const LitLayer& layer, const Viewpoint& view,
-                               const Vec3<Float>& to_light, Float cosine,
-                               Mask lanes) {
+TILERAY_INLINE Vec3<Float> Tinted(const LitLayer& layer, Float lobe,
+                                  Float cosine) {
+  const float metallic = layer.finish->metallic;
+  if (!(metallic > 0) || None(lobe != 0)) return {lobe, lobe, lobe};
+  return MetallicTint(metallic, layer.sample->color.rgb, cosine) * lobe;
+}
+
+TILERAY_INLINE Vec3<Float> Highlight(const LitLayer& layer,
+                                     const Viewpoint& view,
+                                     const Vec3<Float>& to_light, Float cosine,
+                                     Mask lanes) {
   const Finish& finish = *layer.finish;
-  Float highlight = 0;
+  Vec3<Float> highlight = kBlack;
   if (finish.phong > 0) {
     const Float mirrored =
         Dot(view.direction, to_light) + 2 * layer.facing * cosine;
-    highlight = Lobe(finish.phong, mirrored, finish.phong_size, lanes);
-    if (finish.surface_fresnel != 0) highlight *= layer.Mirrored(cosine);
+    Float lobe = Lobe(finish.phong, mirrored, finish.phong_size, lanes);
+    if (finish.surface_fresnel != 0) lobe *= layer.Mirrored(cosine);
+    highlight = Tinted(layer, lobe, cosine);
   }
   if (finish.specular > 0) {
     const Float sum_length = Length(to_light - view.direction);
@@ -38,8 +47,9 @@ TILERAY_INLINE Float Highlight(const LitLayer& layer, const Viewpoint& view,
     Float lobe =
         Lobe(finish.specular, Min(halfway, 1), finish.specular_exponent, lanes);
     // The facets that shine face halfway between the light and the eye.
-    if (finish.surface_fresnel != 0) lobe *= layer.Mirrored(sum_length * 0.5F);
-    highlight += lobe;
+    const Float on_facets = sum_length * 0.5F;
+    if (finish.surface_fresnel != 0) lobe *= layer.Mirrored(on_facets);
+    highlight += Tinted(layer, lobe, view.for_povray_38 ? on_facets : cosine);
   }
   return highlight;
 }
@@ -80,14 +90,8 @@ Vec3<Float> Respond(std::span<const LitLayer> layers, const Viewpoint& view,
       color -= layer.visible * layer.sample->color.rgb * (grain * finish.crand);
     }
     if (highlights) {
-      const Float highlight =
-          Highlight(layer, view, to_light, cosine, lit & front);
-      if (finish.metallic > 0 && Any(highlight != 0)) {
-        color += layer.visible * highlight *
-                 MetallicTint(finish.metallic, layer.sample->color.rgb, cosine);
-      } else {
-        color += layer.visible * highlight;
-      }
+      color +=
+          layer.visible * Highlight(layer, view, to_light, cosine, lit & front);
     }
     if (finish.irid > 0)
       color *= layer.Iridescence(cosine, view.irid_wavelengths);

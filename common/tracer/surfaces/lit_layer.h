@@ -38,6 +38,7 @@ struct Viewpoint {
   UInt path;
   Mask double_illuminated;
   Rgb irid_wavelengths;
+  bool for_povray_38 = false;
 };
 
 // The colour that white light from `to_light` gives the layers. `number` tells

@@ -396,6 +396,19 @@ TEST(Povray38FinishTest, FresnelTakesFromMatteTermsAndScalesHighlights) {
   }
 }
 
+TEST(Povray38FinishTest, MetallicSpecularIsTintedByTheHalfwayAngle) {
+  const auto green = [](const std::string& start, const std::string& lobe) {
+    return CenterColor(start +
+                       "light_source { 1000 * vrotate(-z, 80*y) 1 } plane { z, "
+                       "1 pigment { red 1 } finish { metallic " +
+                       lobe + " } }")
+        .y;
+  };
+  EXPECT_NEAR(green(v38, "specular 1 roughness 100"), 0.02, 2e-3);
+  EXPECT_NEAR(green(v37, "specular 1 roughness 100"), 0.262, 5e-3);
+  EXPECT_NEAR(green(v38, "phong 1 phong_size 0.01"), 0.258, 5e-3);
+}
+
 TEST(Povray38FinishTest, FresnelAlsoSwitchesThatOfTheReflection) {
   const std::pair<std::string, float> cases[] = {
       {"reflection 0.8 fresnel 1", 0.0714F},
