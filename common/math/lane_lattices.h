@@ -83,6 +83,15 @@ inline const auto kWrappedHash = [] {
   return hash;
 }();
 
+// Where the hash's rows start in ValueRows::aligned, in reals.
+inline const auto kAlignedRowStarts = [] {
+  std::array<uint16_t, kLatticePeriod> starts;
+  std::ranges::transform(kLatticeHash, starts.begin(), [](size_t hash) {
+    return hash % ValueRows<float>::kCount * ValueRows<float>::kWidth;
+  });
+  return starts;
+}();
+
 // Of generators 1 and 2, and of vector noise. The row of each component follows
 // that of the one before.
 template <typename T, int kComponentCount = 1>
@@ -111,8 +120,10 @@ class ValueLattice {
         uint32_t corner = hash[line] ^ cell.low[2][lane];
 #pragma unroll
         for (size_t z = 0; z < 2; ++z, corner ^= cell.flip[2][lane]) {
-          const size_t row = hash[corner] % ValueRows<T>::kCount;
-          corners[4 * x + 2 * y + z] = RowAt<Row>(rows_ + row * kStride);
+          const size_t start = kComponents == 1
+                                   ? hash[corner] % ValueRows<T>::kCount
+                                   : kAlignedRowStarts[corner];
+          corners[4 * x + 2 * y + z] = RowAt<Row>(rows_ + start);
         }
       }
     }
@@ -120,8 +131,6 @@ class ValueLattice {
   }
 
  private:
-  static constexpr size_t kStride = kComponents == 1 ? 1 : ValueRows<T>::kWidth;
-
   const T* rows_;
 };
 

@@ -34,6 +34,14 @@ struct Affine {
     return {next.Direction(x), next.Direction(y), next.Direction(z),
             next.Point(offset)};
   }
+  // It lengthens nothing by more: Gershgorin's bound, which is exact for a
+  // scale followed by a rotation.
+  double MostStretch() const {
+    const auto row = [&](const Vec3d& column) {
+      return Dot(Abs(Transposed(column)), Vec3d{1, 1, 1});
+    };
+    return Sqrt(Max(Max(row(x), row(y)), row(z)));
+  }
   bool operator==(const Affine&) const = default;
 };
 

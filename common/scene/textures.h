@@ -50,6 +50,11 @@ struct ColorSpan {
   Rgbft<float> slope = {};
   float key = 0;
   float end = 0;  // Never decreases along a map.
+
+  bool IsFlat() const {
+    return slope.rgb == Rgb{0, 0, 0} && slope.filter == 0 &&
+           slope.transmit == 0;
+  }
 };
 
 struct SlopeEntry {

@@ -23,7 +23,7 @@ class SceneTracer final : public Tracer {
 
   std::unique_ptr<Painter> NewPainter() const override {
     return settings_.IsDepth() ? MakeDepthPainter(stage_, settings_)
-                               : MakePainter(stage_, settings_);
+                               : MakePainter(stage_, settings_, seams_);
   }
 
   bool AcceptSharedPass(std::span<const std::string> results) override {
@@ -34,6 +34,7 @@ class SceneTracer final : public Tracer {
   RenderSettings settings_;
   BuiltStage stage_;
   std::unique_ptr<SharedLight> shared_;
+  mutable Seams seams_{settings_};
 };
 
 // Asks with packets that have one live lane.

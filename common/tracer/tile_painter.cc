@@ -1,6 +1,7 @@
 #include "common/tracer/tile_painter.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "common/tracer/cameras/view.h"
 #include "common/tracer/core/cancellation.h"
@@ -16,18 +17,23 @@
 namespace tileray {
 namespace {
 
-// A large tile is painted in pieces, which bounds memory. They are larger than
-// usual tiles, since anti-aliasing traces the border of each twice.
+// A large tile is painted in pieces, which bounds memory.
 constexpr uint32_t kMaxPieceSide = 256;
+
+TILERAY_INLINE bool AreEqual(const Radiance& a, const Radiance& b) {
+  return All(a.rgb.y == b.rgb.y) &&
+         All((a.rgb.x == b.rgb.x) & (a.rgb.z == b.rgb.z) &
+             (a.transparency == b.transparency));
+}
 
 class TilePainter final : public Painter {
  public:
-  TilePainter(const Stage& stage, const RenderSettings& settings)
+  TilePainter(const Stage& stage, const RenderSettings& settings, Seams& seams)
       : settings_(settings),
         tracer_(stage, settings.alpha != 0, IndirectLight::Make),
         view_(stage, settings, tracer_),
         sampler_(stage, settings, view_),
-        grid_(settings, sampler_),
+        grid_(settings, sampler_, seams),
         adaptive_(settings, sampler_),
         stochastic_(settings, sampler_),
         encoder_(stage.world.working_gamma, settings),
@@ -45,13 +51,9 @@ class TilePainter final : public Painter {
                             std::min(kMaxPieceSide, tile.height - top)};
         const Vec2<uint32_t> start = Paint(piece);
         for (uint32_t y = 0; y < piece.height; ++y) {
-          std::byte* row =
-              &pixels[(size_t{top + y} * tile.width + left) * pixel_size];
-          for (uint32_t x = 0; x < piece.width; x += kLanes) {
-            encoder_.Encode(canvas_.Row(start.x + x, start.y + y),
-                            std::min<int>(kLanes, piece.width - x),
-                            row + x * pixel_size);
-          }
+          EncodeRow(
+              start.x, start.y + y, piece.width,
+              &pixels[(size_t{top + y} * tile.width + left) * pixel_size]);
         }
       }
     }
@@ -66,6 +68,23 @@ class TilePainter final : public Painter {
   uint64_t rays() const override { return tracer_.rays() + units_.rays(); }
 
  private:
+  void EncodeRow(uint32_t left, uint32_t y, uint32_t width,
+                 std::byte* row) const {
+    const size_t pixel_size = settings_.BytesPerPixel();
+    for (uint32_t x = 0; x < width; x += kLanes) {
+      const int count = std::min<int>(kLanes, width - x);
+      std::byte* out = row + x * pixel_size;
+      const Radiance colors = canvas_.Row(left + x, y);
+      // A plain background takes the gamma curve once for a row.
+      if (x > 0 && count == kLanes &&
+          AreEqual(colors, canvas_.Row(left + x - kLanes, y))) {
+        std::memcpy(out, out - kLanes * pixel_size, kLanes * pixel_size);
+      } else {
+        encoder_.Encode(colors, count, out);
+      }
+    }
+  }
+
   // Paints the canvas, and returns the place of the piece's first pixel on it.
   Vec2<uint32_t> Paint(const Rect& piece) {
     switch (settings_.antialiasing) {
@@ -98,8 +117,9 @@ class TilePainter final : public Painter {
 }  // namespace
 
 std::unique_ptr<Painter> MakePainter(const Stage& stage,
-                                     const RenderSettings& settings) {
-  return std::make_unique<TilePainter>(stage, settings);
+                                     const RenderSettings& settings,
+                                     Seams& seams) {
+  return std::make_unique<TilePainter>(stage, settings, seams);
 }
 
 }  // namespace tileray

@@ -5,12 +5,14 @@
 
 #include "common/module/tracer_module.h"
 #include "common/tracer/core/stage.h"
+#include "common/tracer/sampling/seams.h"
 
 namespace tileray {
 
-// `stage` and `settings` must outlive the painter.
+// The arguments must outlive the painter.
 std::unique_ptr<Painter> MakePainter(const Stage& stage,
-                                     const RenderSettings& settings);
+                                     const RenderSettings& settings,
+                                     Seams& seams);
 
 }  // namespace tileray
 

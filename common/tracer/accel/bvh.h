@@ -80,6 +80,9 @@ class Bvh {
   bool MakeShortlist(const RayBounds& rays, const Wanted& wanted,
                      Shortlist& list) const;
 
+  // Whether the rays may meet any part.
+  bool MayMeetAny(const RayBounds& rays) const;
+
  private:
   static constexpr size_t kFewNodes = 16;
 
@@ -252,6 +255,22 @@ template <bool kNearFirst, typename Visit>
     } while (stack[--size].near > far);
     child = stack[size].child;
   }
+}
+
+inline bool Bvh::MayMeetAny(const RayBounds& rays) const {
+  if (nodes_.empty()) return root_ != BvhNode::kNothing;
+  uint32_t stack[BvhNode::kMaxPending];
+  int size = 0;
+  stack[size++] = 0;
+  while (size > 0) {
+    const BvhNode& node = nodes_[stack[--size]];
+    BvhNode::Slots near;
+    for (const int slot : SetBits(rays.Meets(node, near))) {
+      if (BvhNode::IsPart(node.Child(slot))) return true;
+      stack[size++] = node.Child(slot);
+    }
+  }
+  return false;
 }
 
 template <typename Wanted>

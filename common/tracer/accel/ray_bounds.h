@@ -97,6 +97,14 @@ class RayBounds {
     return slots;
   }
 
+  bool Meets(const float (&box)[6]) const {
+    BvhNode node;
+    for (int plane = 0; plane < 6; ++plane) node.planes[plane] = box[plane];
+    node.child = 0;
+    BvhNode::Slots near;
+    return Meets(node, near) != 0;
+  }
+
  private:
   // The line that is held against that plane of a node.
   void SetLine(int plane, double start, double slope) {

@@ -116,11 +116,9 @@ Projected Project(const Stage& stage, const Camera& camera,
   };
   switch (camera.projection) {
     case Projection::kPerspective:
-      return from_location(camera.direction + camera.right * s + camera.up * v,
-                           s, v);
+      return from_location(PerspectiveDirection(camera, s, v), s, v);
     case Projection::kOrthographic:
-      return {{camera.location + camera.right * s + camera.up * v,
-               camera.direction},
+      return {{OrthographicOrigin(camera, s, v), camera.direction},
               Mask(true),
               {s, v}};
     case Projection::kFisheye:

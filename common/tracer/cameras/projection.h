@@ -19,6 +19,17 @@ struct Projected {
 Projected Project(const Stage& stage, const Camera& camera,
                   const Double& across, const Double& upward);
 
+template <typename T>
+TILERAY_INLINE Vec3<T> PerspectiveDirection(const Camera& camera,
+                                            const T& across, const T& upward) {
+  return camera.direction + camera.right * across + camera.up * upward;
+}
+template <typename T>
+TILERAY_INLINE Vec3<T> OrthographicOrigin(const Camera& camera, const T& across,
+                                          const T& upward) {
+  return camera.location + camera.right * across + camera.up * upward;
+}
+
 // Whether all rays start at the camera's location.
 bool HasOneOrigin(const Camera& camera);
 

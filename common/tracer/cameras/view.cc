@@ -76,15 +76,29 @@ View::View(const Stage& stage, const RenderSettings& settings,
     if (mesh->max_distance > 0) tracer.LimitFirstRays(mesh->max_distance);
   } else if (camera_.max_blur_samples > 0 && camera_.aperture != 0) {
     lens_.emplace(stage, camera_);
+  } else {
+    is_pinhole_ = camera_.projection == Camera::Projection::kPerspective &&
+                  !camera_.normal;
+    has_plain_background_ =
+        tracer.HasPlainBackground() && !camera_.normal &&
+        (camera_.projection == Camera::Projection::kPerspective ||
+         camera_.projection == Camera::Projection::kOrthographic);
   }
 }
 
 void View::Aim(const Places& places, const Lens* lens, const UInt& seed,
                uint32_t sample, RayPacket& packet) const {
+  const Double across = (places.x + 0.5) / width_ - 0.5;
+  const Double upward = 0.5 - (places.y + 0.5) / height_;
+  if (is_pinhole_) {
+    packet.rays = {camera_.location,
+                   Normalize(PerspectiveDirection(camera_, across, upward))};
+    packet.lanes = places.lanes;
+    return;
+  }
   Projected projected =
       meshes_ ? meshes_->Project(places.x, places.y, places.lanes, sample)
-              : Project(stage_, camera_, (places.x + 0.5) / width_ - 0.5,
-                        0.5 - (places.y + 0.5) / height_);
+              : Project(stage_, camera_, across, upward);
   Rays& rays = projected.rays;
   if (lens != nullptr) lens->Focus(sample, seed, rays);
   packet.rays.origin = rays.origin;
@@ -103,7 +117,7 @@ void View::Launch(const Places& places, const UInt& seed, uint32_t sample,
   packet.weight = 1;
   packet.path = seed + sample;
   packet.interiors =
-      HasOneOrigin(camera_)
+      is_pinhole_ || HasOneOrigin(camera_)
           ? *interiors_at_location_
           : tracer_.interiors().At(packet.rays.origin, packet.lanes);
   packet.history = 1;
@@ -135,6 +149,29 @@ void View::Look(std::span<const Places> places, std::span<Radiance> seen) {
     Launch(places[i], SeedOf(places[i]), 0, packets_[i]);
   }
   Trace(seen);
+}
+
+const Radiance* View::BackgroundOver(const Vec2d& first, const Vec2d& last) {
+  if (!has_plain_background_) return nullptr;
+  // Both are affine in the place, so the corners' hold all the others.
+  Bounds origins;
+  Bounds directions;
+  for (const Vec2d corner :
+       {first, last, {first.x, last.y}, {last.x, first.y}}) {
+    const double across = (corner.x + 0.5) / width_ - 0.5;
+    const double upward = 0.5 - (corner.y + 0.5) / height_;
+    origins.Add(is_pinhole_ ? camera_.location
+                            : OrthographicOrigin(camera_, across, upward));
+    directions.Add(is_pinhole_ ? PerspectiveDirection(camera_, across, upward)
+                               : camera_.direction);
+  }
+  if (!stage_.geometry->IsClear(origins, directions)) return nullptr;
+  if (!background_) {
+    const CancellationScope uninterrupted;
+    const Places places = {first.x, first.y, Mask(true)};
+    Look({&places, 1}, {&background_.emplace(), 1});
+  }
+  return &*background_;
 }
 
 void View::LookFromMeshes(std::span<const Places> places,

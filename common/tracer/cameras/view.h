@@ -28,6 +28,10 @@ class View {
   // Takes up to PathTracer::kBatchPackets at a time.
   void Look(std::span<const Places> places, std::span<Radiance> seen);
 
+  // What all places in a rectangle see, if that is surely just a plain
+  // background; else null.
+  const Radiance* BackgroundOver(const Vec2d& first, const Vec2d& last);
+
   // The ray through each place and the middle of the lens, or a mesh camera's
   // first. Sets only `rays` and `lanes`.
   void AimAtCenters(const Places& places, RayPacket& packet) const {
@@ -54,6 +58,9 @@ class View {
   std::optional<Lens> lens_;
   std::optional<MeshProjection> meshes_;
   std::optional<uint32_t> interiors_at_location_;
+  bool is_pinhole_ = false;  // Plain perspective, as nearly all cameras are.
+  bool has_plain_background_ = false;
+  std::optional<Radiance> background_;
   std::vector<RayPacket> packets_;
 };
 

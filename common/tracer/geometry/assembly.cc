@@ -18,21 +18,22 @@ constexpr int kMaxAdoptedMembers = 256;
 // So few are quicker tested one by one than through a tree.
 constexpr size_t kMembersOfASmallGroup = 4;
 
-Capsule CapsuleOf(const Scene& scene, const Object& object,
-                  const Vec3d& center) {
-  if (object.transform) return {};
-  if (object.shape_table == Sphere::kTable) {
-    const Sphere& sphere = scene[Id<Sphere>{object.shape}];
-    return {sphere.center - center, {0, 0, 0}, Abs(sphere.radius)};
-  }
-  if (object.shape_table == Cone::kTable) {
-    const Cone& cone = scene[Id<Cone>{object.shape}];
-    const double radius = Max(Abs(cone.base_radius), Abs(cone.cap_radius));
-    // A coin is nothing like a capsule.
-    if (cone.length > radius)
-      return {cone.base - center, cone.axis * cone.length, radius};
-  }
-  return {};
+double AreaOf(const Bounds& box) {
+  const Vec3d size = box.high - box.low;
+  return 2 * Dot(size, Vec3d{size.y, size.z, size.x});
+}
+
+// Whether it saves more than it costs, behind that box. A ring leaves out the
+// middle of any box; and the dearer the object, the fewer rays need be saved.
+bool IsWorthTesting(const SnugBound& snug, const Object& object,
+                    const Bounds& box) {
+  const bool is_round = object.shape_table == Sphere::kTable ||
+                        object.shape_table == Cone::kTable;
+  const double most = object.shape_table == Group::kTable ? 1.2
+                      : !is_round                         ? 0.7
+                      : object.transform                  ? 1
+                                                          : 3;
+  return snug.is_ring() || snug.Area() < most * AreaOf(box);
 }
 
 Bounds From(const Vec3d& center, const Bounds& bounds) {
@@ -76,10 +77,43 @@ std::unique_ptr<Geometry::Assembly> Geometry::Assemble(
   if (assembly->intersects()) {
     whole.surface = whole.surface.Overlap(whole.inside);
     assembly->held = CutBounds(scene_, *this, group);
+    FitIntersection(group, *assembly);
   }
   if (group.later_wins == 0) assembly->core.PreferEarlier();
   PlantTree(*assembly);
   return assembly;
+}
+
+SnugBound Geometry::SnugBoundOf(Id<Object> id) const {
+  const Object& object = scene_[id];
+  if (object.shape_table == Group::kTable) return groups_[object.shape]->snug;
+  return SnugBound::OfLeaf(scene_, object, shapes(object), center_);
+}
+
+void Geometry::FitIntersection(const Group& group, Assembly& assembly) const {
+  Bounds core = Bounds::Everything();
+  Bounds others = Bounds::Everything();
+  for (const Member& member : scene_[group.members]) {
+    const Bounds inside = ExtentOf(member.object).inside;
+    const Object& object = scene_[member.object];
+    const bool is_leaf = object.shape_table != Group::kTable;
+    Bounds& part = IsConvexLeaf(object) || !inside.IsFinite() ? core : others;
+    part = part.Overlap(inside);
+    if (is_leaf && ((object.flags & Object::kInverted) != 0 ||
+                    !shapes(object).IsSolid(object.shape) ||
+                    shapes(object).InsideEscapesBounds(object.shape))) {
+      continue;
+    }
+    const SnugBound snug = SnugBoundOf(member.object);
+    if (snug.Area() < assembly.snug.Area()) assembly.snug = snug;
+  }
+  const Bounds both = core.Overlap(others);
+  if (!others.IsFinite() || both.IsEmpty() ||
+      (core.IsFinite() && 2 * AreaOf(both) > AreaOf(core))) {
+    return;
+  }
+  const auto [low, high] = PartBox(From(center_, others), 0);
+  assembly.members_box = {{low.x, low.y, low.z, high.x, high.y, high.z}};
 }
 
 void Geometry::Enlist(Id<Object> id, Assembly& group, int& budget) const {
@@ -116,17 +150,17 @@ void Geometry::PlantTree(Assembly& group) const {
   std::vector<uint32_t> gated;
   const auto box_of = [&](uint32_t member) -> Bounds {
     const Id<Object> id = group.members[member];
-    if (const Capsule capsule = CapsuleOf(scene_, scene_[id], center_);
-        capsule.exists()) {
-      group.capsules.resize(group.members.size());
-      group.capsules[member] = capsule;
-    }
     Extent extent = ExtentOf(id);
     if (group.operation == Group::Operation::kUnion) group.Include(extent);
     if (scene_[id].shape_table == Group::kTable) {
       const Bounds& held = groups_[scene_[id].shape]->held;
       extent.surface = extent.surface.Overlap(held);
       extent.inside = extent.inside.Overlap(held);
+    }
+    if (const SnugBound snug = SnugBoundOf(id);
+        IsWorthTesting(snug, scene_[id], extent.surface)) {
+      group.snug_bounds.resize(group.members.size());
+      group.snug_bounds[member] = snug;
     }
     Bounds both = extent.surface;
     both.Add(group.intersects() ? extent.outside : extent.inside);

@@ -3,26 +3,31 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "common/scene/objects.h"
 #include "common/tracer/accel/bvh.h"
 #include "common/tracer/geometry/candidates.h"
-#include "common/tracer/geometry/capsule.h"
 #include "common/tracer/geometry/convex_region.h"
 #include "common/tracer/geometry/geometry.h"
+#include "common/tracer/geometry/snug_bounds.h"
 
 namespace tileray {
 
 // The members of a group, or of the whole scene, ready for rays and points.
-// Its tree and capsules, and what is tested against them, are measured from
+// Its tree and snug bounds, and what is tested against them, are measured from
 // Geometry::center_.
 struct Geometry::Assembly {
   // Members with no end that only rays through a box, their gate, can hit.
   struct Gated {
     std::vector<uint32_t> members;
     Bvh gates;
+  };
+
+  struct FloatBox {
+    float sides[6];
   };
 
   struct Boxed {
@@ -68,7 +73,7 @@ struct Geometry::Assembly {
                                       const Mask& lanes,
                                       const Visit& visit) const {
     tree.Traverse<kNearFirst>(rays, stretch, lanes,
-                              PastCapsules(rays, stretch, visit));
+                              PastSnugBounds(rays, stretch, visit));
     if (gated != nullptr) [[unlikely]]
       PastGates(rays, lanes, visit);
   }
@@ -78,16 +83,17 @@ struct Geometry::Assembly {
                                       const Stretch& stretch, const Mask& lanes,
                                       const Visit& visit) const {
     list.Traverse<kNearFirst>(rays, stretch, lanes,
-                              PastCapsules(rays, stretch, visit));
+                              PastSnugBounds(rays, stretch, visit));
   }
 
-  // A visitor that leaves out the rays which miss a member's capsule.
+  // A visitor that leaves out the rays which miss a member's snug bound.
   template <typename Visit>
-  TILERAY_INLINE auto PastCapsules(const BoxRays& rays, const Stretch& stretch,
-                                   const Visit& visit) const {
+  TILERAY_INLINE auto PastSnugBounds(const BoxRays& rays,
+                                     const Stretch& stretch,
+                                     const Visit& visit) const {
     return [&](uint32_t member, Mask near) __attribute__((always_inline)) {
-      if (!capsules.empty() && capsules[member].exists()) {
-        near &= capsules[member].Meets(rays, Float(stretch.after));
+      if (!snug_bounds.empty()) {
+        near = snug_bounds[member].Meets(rays, stretch.after, near);
         if (None(near)) return;
       }
       visit(member, near);
@@ -152,11 +158,14 @@ struct Geometry::Assembly {
 
   // For trees: of an intersection, a box that may be tighter than `extent`.
   Bounds held = Bounds::Everything();
+  SnugBound snug;  // Likewise: the best of its members'.
+  // If much of its core lies outside the other members' boxes, where they are.
+  std::optional<FloatBox> members_box;
 
   Bvh tree;
   bool is_small = false;
   std::vector<Boxed> boxed;  // If it is small, the tree's boxes again.
-  std::vector<Capsule> capsules;
+  std::vector<SnugBound> snug_bounds;  // By member, unless none has one.
   std::vector<uint32_t> unboxed;
   std::unique_ptr<Gated> gated;  // Null in nearly all, which stay small.
   std::vector<uint32_t> always_asked;

@@ -29,6 +29,7 @@ struct Candidates;
 class ConvexRegion;
 class Instances;
 class RayBounds;
+class SnugBound;
 
 struct Hits : ShapeHits {
   UInt object = kNoIndex;  // The leaf that was hit, if any.
@@ -61,7 +62,9 @@ class Geometry final : public InsideTest {
   // directions in another. False if it is too much to list.
   bool FindCandidates(const Bounds& origins, const Bounds& directions,
                       Candidates& found) const;
-  // Likewise, what may cast a shadow from one box on another.
+  // Whether such a stream, with directions of any length, surely meets nothing.
+  bool IsClear(const Bounds& origins, const Bounds& directions) const;
+  // As FindCandidates, what may cast a shadow from one box on another.
   bool FindBlockers(const Bounds& points, const Bounds& light,
                     Candidates& found) const;
 
@@ -191,6 +194,8 @@ class Geometry final : public InsideTest {
   // A box that every ray meets which passes the object's bounds.
   Bounds GateOf(Id<Object> id) const;
   std::unique_ptr<Assembly> Assemble(const Group& group) const;
+  SnugBound SnugBoundOf(Id<Object> id) const;
+  void FitIntersection(const Group& group, Assembly& assembly) const;
   void Enlist(Id<Object> id, Assembly& group, int& budget) const;
   bool AddToRegion(Id<Object> id, bool outside, ConvexRegion& region) const;
   void PlantTree(Assembly& group) const;
@@ -228,8 +233,8 @@ class Geometry final : public InsideTest {
                   Hits& hits) const;
 
   // shafts.cc
-  template <typename MayCross>
-  bool FindCandidates(const RayBounds& rays, const MayCross& may_cross,
+  template <typename PlaneTest>
+  bool FindCandidates(const RayBounds& rays, const PlaneTest& may_cross,
                       HiddenFlags hidden, Candidates& found) const;
   Shaft Centered(const Shaft& shaft) const;
   Mask MayBlock(Id<Object> id, const Shaft& shaft, const Shaft& centered,

@@ -193,8 +193,13 @@ void Geometry::SearchGroup(const Assembly& group, Search& search,
   Passage core;
   lanes = group.core.Pass(search.rays, search.stretch, lanes, core);
   if (None(lanes)) return;
+  Float near = -kEndless;
+  Float far = kEndless;
+  if (group.members_box) search.boxes.Meet(group.members_box->sides, near, far);
   const auto offer_end = [&](const Double& distance, const UInt& name) {
-    Mask kept = lanes & search.stretch.Holds(distance) & (distance < kInfinity);
+    Mask kept = lanes & search.stretch.Holds(distance) &
+                (distance < kInfinity) & (Float(distance) >= near) &
+                (Float(distance) <= far);
     if (None(kept)) return;
     if (!group.members.empty()) {
       kept = KeptByMembers(group, search.rays.At(distance), kept, kNoIndex);

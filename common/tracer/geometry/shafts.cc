@@ -20,12 +20,20 @@ Vec2d Heights(const Vec3d& normal, const Bounds& box) {
           Dot(Max(low, high), Vec3d{1, 1, 1})};
 }
 
+bool MayCross(const Plane& plane, const Bounds& origins,
+              const Bounds& directions) {
+  const Vec2d start = Heights(plane.normal, origins);
+  const Vec2d climb = Heights(plane.normal, directions);
+  return !((start.x > plane.distance && climb.x > 0) ||
+           (start.y < plane.distance && climb.y < 0));
+}
+
 bool IsUsable(const Bounds& box) { return !box.IsEmpty() && box.IsFinite(); }
 
 }  // namespace
 
-template <typename MayCross>
-bool Geometry::FindCandidates(const RayBounds& rays, const MayCross& may_cross,
+template <typename PlaneTest>
+bool Geometry::FindCandidates(const RayBounds& rays, const PlaneTest& may_cross,
                               HiddenFlags hidden, Candidates& found) const {
   const auto wanted = [&](uint32_t member) {
     const Id<Object> id = world_->members[member];
@@ -56,15 +64,29 @@ bool Geometry::FindCandidates(const RayBounds& rays, const MayCross& may_cross,
 bool Geometry::FindCandidates(const Bounds& origins, const Bounds& directions,
                               Candidates& found) const {
   const auto may_cross = [&](const Plane& plane) {
-    const Vec2d start = Heights(plane.normal, origins);
-    const Vec2d climb = Heights(plane.normal, directions);
-    return !((start.x > plane.distance && climb.x > 0) ||
-             (start.y < plane.distance && climb.y < 0));
+    return MayCross(plane, origins, directions);
   };
   return IsUsable(origins) && IsUsable(directions) &&
          FindCandidates(
              {{origins.low - center_, origins.high - center_}, directions},
              may_cross, 0, found);
+}
+
+bool Geometry::IsClear(const Bounds& origins, const Bounds& directions) const {
+  if (world_->gated != nullptr) return false;
+  for (const uint32_t member : world_->unboxed) {
+    const Object& object = scene_[world_->members[member]];
+    if (object.shape_table != Plane::kTable || object.transform ||
+        MayCross(scene_[Id<Plane>{object.shape}], origins, directions)) {
+      return false;
+    }
+  }
+  if (!IsUsable(origins) || !IsUsable(directions)) return false;
+  const Bounds from = {origins.low - center_, origins.high - center_};
+  const RayBounds rays(from, directions);
+  // A tree of one part has no box.
+  return world_->boxed.size() == 1 ? !rays.Meets(world_->boxed.front().box)
+                                   : !world_->tree.MayMeetAny(rays);
 }
 
 bool Geometry::FindBlockers(const Bounds& points, const Bounds& light,

@@ -97,9 +97,9 @@ struct Arrival {
 
 // From the light's position. Only shadow rays and beams need doubles.
 TILERAY_INLINE Arrival Arrive(const Light& light, const Vec3<Double>& points) {
-  constexpr double kFarthestInFloat = 1e18;
+  constexpr double kGreatestSquare = 1e36;  // Well within a float's range.
   if (IsParallel(light) || light.kind == Light::Kind::kSpot ||
-      MaxComponent(Abs(light.position)) > kFarthestInFloat) {
+      Dot(light.position, light.position) > kGreatestSquare) {
     const Incidence exact = Illuminate(light, light.position, points);
     return {Convert<Float>(exact.direction), Float(exact.distance),
             exact.color};

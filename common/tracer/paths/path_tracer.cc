@@ -46,6 +46,10 @@ PathTracer::PathTracer(const Stage& stage, bool alpha,
 
 PathTracer::~PathTracer() = default;
 
+bool PathTracer::HasPlainBackground() const {
+  return !has_atmosphere_ && stage_.scene.All<SkyLayer>().empty();
+}
+
 uint64_t PathTracer::rays() const {
   return rays_ + lighting_.rays() + (indirect_ ? indirect_->rays() : 0);
 }
@@ -104,7 +108,7 @@ void PathTracer::IntersectStream(std::span<const RayPacket> stream,
 template <typename LanesOf>
 void PathTracer::Shade(std::span<const RayPacket> packets,
                        std::span<const Hits> hits, const LanesOf& lanes_of,
-                       size_t first, size_t depth) {
+                       std::span<Radiance> seen, size_t first, size_t depth) {
   Generation& generation = *generations_[depth];
   for (size_t start = 0; start < packets.size(); start += kStreamPackets) {
     const size_t end = std::min(start + kStreamPackets, packets.size());
@@ -122,7 +126,7 @@ void PathTracer::Shade(std::span<const RayPacket> packets,
       const Mask lanes = lanes_of(i);
       if (None(lanes)) continue;
       generation.children.SetParent(first + i);
-      Vec3<Float>& rgb = generation.seen[first + i].rgb;
+      Vec3<Float>& rgb = seen[i].rgb;
       rgb = Select(
           lanes, shader_.Shade(packets[i], hits[i], lanes, generation.children),
           rgb);
@@ -140,8 +144,8 @@ void PathTracer::TraceChildren(size_t depth) {
     generation.seen_by_children.resize(children.size());
   }
   Trace(children, generation.seen_by_children, depth + 1);
-  generation.children.AddToParents(generation.seen_by_children,
-                                   generation.seen);
+  generation.children.AddToParents(generation.seen_by_children, generation.seen,
+                                   generation.seen_by_sorted);
 }
 
 void PathTracer::Trace(std::span<const RayPacket> packets,
@@ -153,8 +157,9 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
   if (generation.hits.size() < count) {
     generation.hits.resize(count);
     generation.unsorted.resize(count);
-    generation.seen.resize(2 * count);
+    generation.seen_by_sorted.resize(count);
   }
+  generation.seen = seen.first(count);
   const std::span<Hits> hits(generation.hits);
   for (size_t first = 0; first < count && depth < kMaxGenerations;
        first += kStreamPackets) {
@@ -174,26 +179,26 @@ void PathTracer::Trace(std::span<const RayPacket> packets,
     const Mask hit = packet.lanes & (hits[i].object != kNoIndex);
     generation.unsorted[i] =
         None(hit) || sorter.Take(i, hits[i], hit) ? Mask(false) : hit;
-    generation.seen[i] = {kBlack, 0};
+    seen[i] = {kBlack, 0};
     if (const Mask missed = packet.lanes ^ hit; Any(missed)) {
       const Radiance sky = SkyAlong(stage_, packet, missed, alpha_);
-      generation.seen[i] = {Select(missed, sky.rgb, kBlack),
-                            Select(missed, sky.transparency, 0)};
+      seen[i] = {Select(missed, sky.rgb, kBlack),
+                 Select(missed, sky.transparency, 0)};
     }
   }
   sorter.Sort(packets, hits);
   const std::span<Radiance> seen_by_sorted =
-      std::span(generation.seen).subspan(count, sorter.packets().size());
+      std::span(generation.seen_by_sorted).first(sorter.packets().size());
   std::ranges::fill(seen_by_sorted, Radiance{kBlack, 0});
   Shade(
-      packets, hits, [&](size_t i) { return generation.unsorted[i]; }, 0,
+      packets, hits, [&](size_t i) { return generation.unsorted[i]; }, seen, 0,
       depth);
   Shade(
       sorter.packets(), sorter.hits(),
-      [&](size_t i) { return sorter.packets()[i].lanes; }, count, depth);
+      [&](size_t i) { return sorter.packets()[i].lanes; }, seen_by_sorted,
+      count, depth);
   TraceChildren(depth);
-  sorter.Return(seen_by_sorted, generation.seen);
-  std::ranges::copy(std::span(generation.seen).first(count), seen.begin());
+  sorter.Return(seen_by_sorted, seen);
 
   if (!has_atmosphere_ || (indirect_ && indirect_->is_surveying())) return;
   for (size_t i = 0; i < count && !Cancelled(); ++i) {

@@ -48,6 +48,9 @@ class PathTracer {
     Trace(packets, seen, 0);
   }
 
+  // Whether all first rays that hit nothing see the same.
+  bool HasPlainBackground() const;
+
   InteriorLists& interiors() { return interiors_; }
   IndirectShading* indirect() { return indirect_.get(); }  // May be null.
   // How far a packet of the last call went.
@@ -66,8 +69,8 @@ class PathTracer {
     std::vector<Hits> hits;      // It never shrinks.
     std::vector<Mask> unsorted;  // The lanes whose hits are shaded in place.
     HitSorter sorter;
-    std::vector<Radiance>
-        seen;  // By the batch, and then by the sorter's packets.
+    std::span<Radiance> seen;  // By the batch.
+    std::vector<Radiance> seen_by_sorted;
     RayQueue children;
     std::vector<Radiance> seen_by_children;
   };
@@ -76,10 +79,11 @@ class PathTracer {
              size_t depth);
   void IntersectStream(std::span<const RayPacket> stream, bool is_first,
                        std::span<Hits> hits);
-  // Packet i is number `first + i` of its generation's `seen`.
+  // Packet i is parent `first + i` of its generation's children.
   template <typename LanesOf>
   void Shade(std::span<const RayPacket> packets, std::span<const Hits> hits,
-             const LanesOf& lanes_of, size_t first, size_t depth);
+             const LanesOf& lanes_of, std::span<Radiance> seen, size_t first,
+             size_t depth);
   void TraceChildren(size_t depth);
   Mask Intersect(const RayPacket& packet, bool is_first,
                  const Candidates* among, Hits& hits) const;

@@ -47,10 +47,7 @@ TILERAY_INLINE Mask IsFlatOver(std::span<const ColorSpan> colors,
   Mask flat(false);
   float start = std::numeric_limits<float>::lowest();
   for (const ColorSpan& span : colors) {
-    const auto& [rgb, filter, transmit] = span.slope;
-    if (rgb == Rgb{0, 0, 0} && filter == 0 && transmit == 0) {
-      flat |= (low > start) & (high < span.end);
-    }
+    if (span.IsFlat()) flat |= (low > start) & (high < span.end);
     start = span.end;
   }
   return flat;

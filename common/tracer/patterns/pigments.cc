@@ -20,6 +20,7 @@ TILERAY_INLINE UInt FindSpan(std::span<const ColorSpan> spans,
   constexpr size_t kMostToScan = 40;
   UInt index = 0;
   if (spans.size() <= kMostToScan) {
+#pragma nounroll
     for (const ColorSpan& span : spans.first(spans.size() - 1)) {
       index += Select(value > span.end, UInt(1), 0);
     }
@@ -36,6 +37,17 @@ TILERAY_INLINE UInt FindSpan(std::span<const ColorSpan> spans,
 
 TILERAY_INLINE Rgbft<Float> MapColor(std::span<const ColorSpan> spans,
                                      const Float& value, Mask lanes) {
+  // A pattern of two blocks, and empty space in media, take only the ends.
+  const Mask second = value > spans.front().end;
+  if (None(lanes & second &
+           !(value > spans.last(Min<size_t>(spans.size(), 2))[0].end)) &&
+      spans.front().IsFlat() && spans.back().IsFlat()) {
+    const auto& [rgb, filter, transmit] = spans.front().color;
+    const Rgbft<float>& other = spans.back().color;
+    return {Select(second, Vec3<Float>(other.rgb), rgb),
+            Select(second, Float(other.filter), filter),
+            Select(second, Float(other.transmit), transmit)};
+  }
   const UInt found = FindSpan(spans, value);
   const auto word = GatherWords<12>(
       spans.data(), Select(lanes, found, found[FirstLane(lanes)]));

@@ -39,8 +39,7 @@ class StackSampler {
   StackSampler(const PatternStage& patterns, const SurfacePoints& points,
                const Transform* placement, uint32_t flags, bool want_normals,
                std::vector<LayerSample>& layers)
-      : latest_normal_(points.normal),
-        site_{patterns, &points, &latest_normal_},
+      : site_{patterns, &points, &points.normal},
         scene_(patterns.stage.scene),
         placement_(placement),
         want_normals_(want_normals && (flags & Texture::kHasNormal) != 0),
@@ -83,7 +82,8 @@ class StackSampler {
       layer.normal = Select(same, bent.in_world, layer.normal);
       if (!order_matters_) return;
       latest_normal_ =
-          Select(same, Convert<Double>(bent.for_slope), latest_normal_);
+          Select(same, Convert<Double>(bent.for_slope), *site_.normal);
+      site_.normal = &latest_normal_;
     });
   }
 
@@ -139,7 +139,7 @@ class StackSampler {
   UInt frame_ = 0;  // A number for Frame().
   std::vector<Transform> frames_;
   bool is_patterned_ = false;
-  const Site site_;
+  Site site_;
   const Scene& scene_;
   const Transform* placement_;
   bool want_normals_;
@@ -179,12 +179,19 @@ void Textures::Sample(const UInt& texture, const Vec3<Double>& local,
              plain, /*is_top=*/true)
         .color = {{word[0], word[1], word[2]}, word[3], word[4]};
   }
-  want_normals &= stage_->stage.quality >= kLeastBumpyQuality;
   ForEachDistinct(texture, lanes ^ plain, [&](uint32_t index, Mask own) {
-    const Texture& record = records[index];
-    StackSampler(*stage_, points, frame, record.flags, want_normals, layers)
-        .Sample(record, local, share, own);
+    SampleOne({index}, local, frame, points, share, own, want_normals, layers);
   });
+}
+
+void Textures::SampleOne(Id<Texture> texture, const Vec3<Double>& local,
+                         const Transform* frame, const SurfacePoints& points,
+                         const Float& share, Mask lanes, bool want_normals,
+                         std::vector<LayerSample>& layers) const {
+  const Texture& record = scene_[texture];
+  want_normals &= stage_->stage.quality >= kLeastBumpyQuality;
+  StackSampler(*stage_, points, frame, record.flags, want_normals, layers)
+      .Sample(record, local, share, lanes);
 }
 
 Rgbft<Float> Textures::PigmentAt(Id<Pigment> pigment, const Vec3<Double>& point,

@@ -43,6 +43,12 @@ class Textures final : public PigmentField {
               const Float& share, Mask lanes, bool want_normals,
               std::vector<LayerSample>& layers) const;
 
+  // The same where all lanes have one texture.
+  void SampleOne(Id<Texture> texture, const Vec3<Double>& local,
+                 const Transform* frame, const SurfacePoints& points,
+                 const Float& share, Mask lanes, bool want_normals,
+                 std::vector<LayerSample>& layers) const;
+
   TextureTraits Traits(Id<Texture> texture) const {
     const uint32_t flags = scene_[texture].flags;
     return {.opaque = (flags & Texture::kOpaque) != 0,

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "absl/container/inlined_vector.h"
+#include "common/tracer/accel/box_tests.h"
 #include "common/tracer/core/cancellation.h"
 #include "common/tracer/sampling/antialias_blocks.h"
 
@@ -38,11 +40,8 @@ class TrimmedRange {
 
 Vec2<uint32_t> GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
   blocks_ = BlocksAround(area, settings_);
-  const uint32_t width = blocks_.width + 2;
-  const uint32_t height = blocks_.height + 2;
-  sampler_.SampleGrid({blocks_.left - 1.0, blocks_.top - 1.0}, width, height,
-                      canvas);
-  perceived_.Resize(width, height);
+  seams_.SampleBlocks(blocks_, sampler_, canvas);
+  perceived_.Resize(blocks_.width + 2, blocks_.height + 2);
   rough_blocks_.clear();
   for (uint32_t top = 1; top <= blocks_.height; top += kAntialiasBlock) {
     uint32_t next_column = 0;  // To be perceived.
@@ -50,7 +49,7 @@ Vec2<uint32_t> GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
       const Rect block = {left, top,
                           std::min(kAntialiasBlock, blocks_.width + 1 - left),
                           std::min(kAntialiasBlock, blocks_.height + 1 - top)};
-      if (IsSmooth(block, canvas)) continue;
+      if (IsEven(block, canvas) || IsSmooth(block, canvas)) continue;
       rough_blocks_.push_back(block);
       for (next_column = std::max(next_column, left - 1);
            next_column <= left + block.width; next_column += kLanes) {
@@ -72,6 +71,43 @@ Vec2<uint32_t> GridAntialiaser::Paint(const Rect& area, Canvas& canvas) {
   }
   while (!chosen_.empty()) Refine(canvas);
   return {area.left - blocks_.left + 1, area.top - blocks_.top + 1};
+}
+
+bool GridAntialiaser::IsEven(const Rect& block, const Canvas& canvas) const {
+  if (block.width < kAntialiasBlock) return false;
+  Radiance least = canvas.Row(block.left, block.top);
+  Radiance most = least;
+  Float sum = 0;  // To notice NaN, which the other two pass over.
+  const auto add = [&](uint32_t x, uint32_t y) __attribute__((always_inline)) {
+    const auto [rgb, transparency] = canvas.Row(x, y);
+    least = {Min(rgb, least.rgb), Min(transparency, least.transparency)};
+    most = {Max(rgb, most.rgb), Max(transparency, most.transparency)};
+    sum += (rgb.x + rgb.y) + (rgb.z + transparency);
+  };
+  const auto add_row = [&](uint32_t y) __attribute__((always_inline)) {
+#pragma unroll
+    for (uint32_t x = 0; x < kAntialiasBlock; x += kLanes) {
+      add(block.left - 1 + x, y);
+    }
+    add(block.left + kAntialiasBlock + 1 - kLanes, y);
+  };
+  const auto is_even = [&] {
+    const auto of_all = [](const Radiance& lanes, float sign) {
+      const auto end = [&](const Float& it) {
+        return sign * Least<kLanes>((it * sign).raw);
+      };
+      return Radiance{{end(lanes.rgb.x), end(lanes.rgb.y), end(lanes.rgb.z)},
+                      end(lanes.transparency)};
+    };
+    return All(sampler_.SurelyAlike(of_all(least, 1), of_all(most, -1)) &
+               (Abs(sum) < kEndless));
+  };
+  // The first and the last row turn most uneven blocks away.
+  add_row(block.top - 1);
+  add_row(block.top + block.height);
+  if (!is_even()) return false;
+  for (uint32_t y = 0; y < block.height; ++y) add_row(block.top + y);
+  return is_even();
 }
 
 bool GridAntialiaser::IsSmooth(const Rect& block, const Canvas& canvas) const {
@@ -164,15 +200,19 @@ void GridAntialiaser::FollowThinLines(std::span<const Pixel> pixels,
 void GridAntialiaser::Supersample(std::span<const Pixel> pixels,
                                   Canvas& canvas) {
   const uint32_t side = settings_.antialias_depth;
-  double offsets[kMaxAntialiasDepth];
-  for (uint32_t i = 0; i < side; ++i) offsets[i] = (i + 0.5) / side - 0.5;
-  places_.clear();
+  const auto offset = [&](uint32_t i) { return (i + 0.5) / side - 0.5; };
+  absl::InlinedVector<Vec2d, 16> offsets;
+  for (uint32_t i = 0; i < side * side; ++i) {
+    offsets.push_back({offset(i % side), offset(i / side)});
+  }
+  places_.resize(pixels.size() * offsets.size());
+  Vec2d* place = places_.data();
   for (const auto [x, y] : pixels) {
-    for (uint32_t row = 0; row < side; ++row) {
-      for (uint32_t column = 0; column < side; ++column) {
-        places_.push_back({(blocks_.left + x - 1) + offsets[column],
-                           (blocks_.top + y - 1) + offsets[row]});
-      }
+    const Vec2d center = {1.0 * (blocks_.left + x - 1),
+                          1.0 * (blocks_.top + y - 1)};
+#pragma clang loop vectorize(disable) unroll_count(3)
+    for (const Vec2d& step : offsets) {
+      *place++ = {center.x + step.x, center.y + step.y};
     }
   }
   colors_.resize(places_.size());

@@ -8,6 +8,7 @@
 #include "common/scene/render_settings.h"
 #include "common/tracer/sampling/canvas.h"
 #include "common/tracer/sampling/sampler.h"
+#include "common/tracer/sampling/seams.h"
 
 namespace tileray {
 
@@ -23,8 +24,9 @@ namespace tileray {
 // POV-Ray's 32, and more of a short one.
 class GridAntialiaser {
  public:
-  GridAntialiaser(const RenderSettings& settings, Sampler& sampler)
-      : settings_(settings), sampler_(sampler) {}
+  GridAntialiaser(const RenderSettings& settings, Sampler& sampler,
+                  Seams& seams)
+      : settings_(settings), sampler_(sampler), seams_(seams) {}
 
   // Returns the place of the area's first pixel on the canvas.
   Vec2<uint32_t> Paint(const Rect& area, Canvas& canvas);
@@ -32,7 +34,9 @@ class GridAntialiaser {
  private:
   using Pixel = Vec2<uint32_t>;  // On the canvas, which has a border of one.
 
-  // Whether none of its pixels will be chosen, as in most blocks.
+  // Either shows that none of its pixels will be chosen, as in most blocks: all
+  // are alike, or at least all neighbours are.
+  bool IsEven(const Rect& block, const Canvas& canvas) const;
   bool IsSmooth(const Rect& block, const Canvas& canvas) const;
   void ChooseByCenters(uint32_t left, uint32_t top);
   void Choose(const Pixel& pixel);
@@ -44,6 +48,7 @@ class GridAntialiaser {
 
   const RenderSettings& settings_;
   Sampler& sampler_;
+  Seams& seams_;
   Rect blocks_;       // The whole blocks that hold the area, in the frame.
   Canvas perceived_;  // The centres, in and round the rough blocks.
   std::vector<Rect> rough_blocks_;  // On the canvas.

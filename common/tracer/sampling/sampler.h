@@ -20,7 +20,12 @@ class Sampler {
 
   // Fills the canvas with samples a pixel apart, the first at `corner`.
   void SampleGrid(const Vec2d& corner, uint32_t width, uint32_t height,
-                  Canvas& canvas);
+                  Canvas& canvas) {
+    canvas.Resize(width, height);
+    SamplePart(corner, {0, 0, width, height}, canvas);
+  }
+  // Likewise a part of it. Pixels just right of and below that part are lost.
+  void SamplePart(const Vec2d& corner, const Rect& part, Canvas& canvas);
 
   // Samples at places that are each moved by up to half of `jitter` pixels.
   void SampleAt(std::span<const Vec2d> places, double jitter,

@@ -46,7 +46,8 @@ void RayQueue::HandDown(std::span<const Radiance> parents,
 }
 
 void RayQueue::AddToParents(std::span<const Radiance> seen,
-                            std::span<Radiance> parents) {
+                            std::span<Radiance> parents,
+                            std::span<Radiance> more_parents) {
   for (const Link& link : links_) {
     Radiance child;
     if (link.packet != kNoIndex) {
@@ -69,7 +70,9 @@ void RayQueue::AddToParents(std::span<const Radiance> seen,
       child.rgb = {FastPow(child.rgb.x, power), FastPow(child.rgb.y, power),
                    FastPow(child.rgb.z, power)};
     }
-    Radiance& parent = parents[link.parent];
+    Radiance& parent = link.parent < parents.size()
+                           ? parents[link.parent]
+                           : more_parents[link.parent - parents.size()];
     parent.rgb += Select(link.lanes, child.rgb * link.share.rgb, kBlack);
     parent.transparency +=
         Select(link.lanes, child.transparency * link.share.transparency, 0);

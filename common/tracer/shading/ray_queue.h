@@ -27,9 +27,9 @@ class RayQueue {
   std::span<const RayPacket> packets() const { return packets_; }
 
   // Adds what packets() saw to their parents, in the order of the calls to Add,
-  // and empties the queue.
-  void AddToParents(std::span<const Radiance> seen,
-                    std::span<Radiance> parents);
+  // and empties the queue. The numbers of `more_parents` follow the others'.
+  void AddToParents(std::span<const Radiance> seen, std::span<Radiance> parents,
+                    std::span<Radiance> more_parents = {});
 
   // The other way, for photons: each of packets() gets its share of its
   // parent's rgb, and the same transparency.

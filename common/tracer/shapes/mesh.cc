@@ -17,11 +17,17 @@ using Corners = Mesh::Corners;
 // Shears space so that a direction becomes +z.
 class ParallelView {
  public:
-  TILERAY_INLINE explicit ParallelView(const Vec3d& direction)
+  ParallelView() = default;
+  TILERAY_INLINE ParallelView(const Vec3d& direction, const Bounds& box)
       : axis_(LargestAxis(Abs(direction))) {
     const Vec3d turned = Turned(direction);
     const double inverse = 1 / turned.z;
     shear_ = {turned.x * inverse, turned.y * inverse, inverse};
+    const Vec3d center = (box.low + box.high) * 0.5;
+    const double rounding = 1e-9 * MaxComponent(Max(-box.low, box.high));
+    const Vec3d half = Turned(box.high - center) + rounding;
+    center_ = Of(center);
+    reach_ = Vec3d{half.x, half.y, 0} + Abs(shear_) * half.z;
   }
 
   template <typename T>
@@ -30,16 +36,11 @@ class ParallelView {
     return {x - shear_.x * z, y - shear_.y * z, shear_.z * z};
   }
 
-  // Whether a box may lie ahead of points that are already in view.
-  TILERAY_INLINE Mask MaySee(const Bounds& box,
-                             const Vec3<Double>& points) const {
-    const Vec3d center = (box.low + box.high) * 0.5;
-    const double rounding = 1e-9 * MaxComponent(Max(-box.low, box.high));
-    const Vec3d half = Turned(box.high - center) + rounding;
-    const Vec3<Double> gap = points - Of(center);
-    const Vec3d reach = Vec3d{half.x, half.y, 0} + Abs(shear_) * half.z;
-    return (Abs(gap.x) <= reach.x) & (Abs(gap.y) <= reach.y) &
-           (gap.z <= reach.z);
+  // Whether the box may lie ahead of points that are already in view.
+  TILERAY_INLINE Mask MaySeeBox(const Vec3<Double>& points) const {
+    const Vec3<Double> gap = points - center_;
+    return (Abs(gap.x) <= reach_.x) & (Abs(gap.y) <= reach_.y) &
+           (gap.z <= reach_.z);
   }
 
  private:
@@ -52,6 +53,7 @@ class ParallelView {
 
   int axis_;
   Vec3d shear_;
+  Vec3d center_, reach_;  // Of the box, in view.
 };
 
 // The points that have a triangle more than `least_depth` ahead, along +z.
@@ -157,9 +159,11 @@ class Meshes final : public TableOfShapes<Mesh> {
     Vec3d direction = record(shape).inside_vector;
     if (placement != nullptr)
       direction = placement->to_local.Direction(direction);
-    const ParallelView view(direction);
+    const ParallelView view =
+        placement == nullptr ? trees_[shape].view
+                             : ParallelView(direction, trees_[shape].bounds);
     const Vec3<Double> seen = view.Of(points);
-    lanes &= view.MaySee(trees_[shape].bounds, seen);
+    lanes &= view.MaySeeBox(seen);
     if (None(lanes)) return lanes;
 
     const std::span<const Corners> faces = scene_[record(shape).faces];
@@ -256,6 +260,7 @@ class Meshes final : public TableOfShapes<Mesh> {
   struct Tree {
     Bvh faces;
     Bounds bounds;
+    ParallelView view;  // Along the inside vector, if the mesh is not moved.
   };
 
   static Vec3<Vec3d> CornerPoints(std::span<const Vec3f> list,
@@ -296,7 +301,7 @@ class Meshes final : public TableOfShapes<Mesh> {
       return bounds;
     };
     Bvh tree(mesh.faces.count, bounds_of, threads);
-    return {std::move(tree), whole};
+    return {std::move(tree), whole, ParallelView(mesh.inside_vector, whole)};
   }
 
   const Scene& scene_;

@@ -1,6 +1,7 @@
 #include "common/tracer/surfaces/surface_sampler.h"
 
 #include <optional>
+#include <utility>
 
 #include "common/tracer/geometry/instances.h"
 #include "common/tracer/patterns/textures.h"
@@ -37,7 +38,8 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
   const auto uses_uv = [&](const PlacedTexture& placed) {
     return placed.texture && stage_.textures->Traits(placed.texture).uses_uv;
   };
-  Vec3<Double> normal = rays.direction;
+  Vec3<Double> normal;
+  bool is_first = true;
   Mask particular(false);
   Mask flat(false);
   Mask convex(false);
@@ -46,7 +48,8 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
   ForEachDistinct(hits.object, lanes, [&](uint32_t index, Mask same) {
     const Object& object = scene[Id<Object>{index}];
     const ShapePoints at = geometry.Locate(object, points_.point, hits);
-    normal = Select(same, geometry.Normal(object, at, same), normal);
+    const Vec3<Double> own = geometry.Normal(object, at, same);
+    normal = std::exchange(is_first, false) ? own : Select(same, own, normal);
     surfaces_ = Select(same, UInt(object.surface.index), surfaces_);
     if ((object.flags & Object::kDoubleIlluminate) != 0)
       double_illuminated_ |= same;
@@ -63,7 +66,7 @@ void SurfaceSampler::Sample(const Rays& rays, const Hits& hits, Mask lanes,
   // A shape may have no normal at a tip or a crease.
   const Double length_sq = Dot(normal, normal);
   const Mask sound = length_sq > 0;
-  if (!All(sound)) normal = Select(sound, normal, -rays.direction);
+  if (Any(lanes & !sound)) normal = Select(sound, normal, -rays.direction);
   from_behind_ = Dot(normal, rays.direction) > 0;
   Double scale = Select(from_behind_, Double(-1), 1);
   // Planes and boxes are spared the root.
@@ -170,9 +173,9 @@ void SurfaceSampler::SampleOwnTextures(const Object& leaf,
       } else if (stage_.textures->Traits({texture}).plain) {
         Postpone(texture, share.weight, same);
       } else {
-        stage_.textures->Sample(texture, uv_mapped ? point : at.point,
-                                uv_mapped ? nullptr : at.placement, points_,
-                                share.weight, same, want_bumps_, layers_);
+        stage_.textures->SampleOne({texture}, uv_mapped ? point : at.point,
+                                   uv_mapped ? nullptr : at.placement, points_,
+                                   share.weight, same, want_bumps_, layers_);
       }
     });
   }
@@ -192,10 +195,11 @@ void SurfaceSampler::SamplePlaced(const Coat& coat, const Vec3<Double>& point,
     frame = frame == nullptr ? coat.frame
                              : &joined.emplace(frame->Then(*coat.frame));
   }
-  stage_.textures->Sample(
-      placed.texture.index,
-      frame == nullptr ? point : frame->to_local.Point(point), frame, points_,
-      share, lanes, want_bumps_, layers_);
+  Vec3<Double> local;
+  if (frame != nullptr) local = frame->to_local.Point(point);
+  stage_.textures->SampleOne(placed.texture, frame == nullptr ? point : local,
+                             frame, points_, share, lanes, want_bumps_,
+                             layers_);
 }
 
 void SurfaceSampler::Postpone(const UInt& texture, const Float& share,

@@ -15,15 +15,6 @@ namespace {
 // So few components are searched in one window, each by its own box.
 constexpr size_t kFewComponents = 8;
 
-// The map lengthens nothing by more: Gershgorin's bound, which is exact for a
-// scale followed by a rotation.
-double MostStretch(const Affine& map) {
-  const auto row = [&](const Vec3d& column) {
-    return Dot(Abs(map.Transposed(column)), Vec3d{1, 1, 1});
-  };
-  return Sqrt(Max(Max(row(map.x), row(map.y)), row(map.z)));
-}
-
 struct Component {
   Component(const BlobComponent& record, const Scene& scene)
       : start(record.start),
@@ -51,7 +42,7 @@ struct Component {
     const Affine map = frame != nullptr ? frame->to_world : Affine();
     const double ball = radius + length / 2;
     return {Box(1), map.Point(start + axis * (length / 2)),
-            ball * MostStretch(map), ball / radius, strength};
+            ball * map.MostStretch(), ball / radius, strength};
   }
 
   struct Sample {

@@ -10,6 +10,10 @@
 //
 // If the scene's L is too small, a piece may end negative and still fail the
 // test. POV-Ray then finds the surface in the piece after, one step on.
+//
+// The function's formula may prove more: that along this ray g falls no faster
+// than A and rises no faster than B. A piece with g(a) / A + g(b) / B > b - a
+// then has no negative sample, so leaving it out changes no root.
 
 #include "common/tracer/shapes/curved/halving.h"
 
@@ -41,9 +45,10 @@ TILERAY_INLINE Finding FindingAt(const Int& place, Mask passed) {
 struct Tracks {
   Vec3<Double> origin, step;
   Float sign;
-  Float rise;   // L times a step.
-  Int reach;    // No piece that starts here or later is wanted.
-  Int settles;  // A negative sample before this ends the search.
+  Float rise;                // L times a step.
+  Float per_fall, per_rise;  // 1 / A and 1 / B in steps, or 0 if not known.
+  Int reach;                 // No piece that starts here or later is wanted.
+  Int settles;               // A negative sample before this ends the search.
 };
 
 // One in each lane.
@@ -196,7 +201,15 @@ class Halving {
     const Mask far_passed = middle + pieces.last < rise;
     // The finest pieces are neither tested nor halved.
     const Mask goes_on = lanes & (half > 1);
-    halved = {middle, goes_on & near_passed, goes_on & far_passed};
+    const Float per_fall = Permute(tracks_.per_fall, pieces.ray);
+    const Float per_rise = Permute(tracks_.per_rise, pieces.ray);
+    const Float steps(half + 1);  // One more, for rounding.
+    const auto is_clear = [&](const Float& first, const Float& last) {
+      return (first * per_fall + last * per_rise > steps) &
+             (Min(first, last) > 0);
+    };
+    halved = {middle, goes_on & near_passed & !is_clear(pieces.first, middle),
+              goes_on & far_passed & !is_clear(middle, pieces.last)};
     finding =
         Select(middle < 0, FindingAt(pieces.middle, near_passed | !goes_on),
                FindingAt(pieces.middle + half, Mask(false)));
@@ -250,10 +263,21 @@ Mask SearchByHalving(const Functions& functions, const Isosurface& surface,
   const Int steps = Int(1) << Int(halvings);
   const Int wanted = ToInt(
       Clamp((search.before - search.span.low) / step, 0, 1 << kMaxHalvings));
+  Float per_fall = 0;
+  Float per_rise = 0;
+  if (search.slope.radius < kInfinity) {
+    const Double drift = Dot(search.slope.center, rays.direction) * search.sign;
+    const Double doubt = search.slope.radius * Length(rays.direction);
+    const Double least = 1e-3 * (Abs(drift) + doubt);
+    per_fall = Float(1 / (Max(doubt - drift, least) * step));
+    per_rise = Float(1 / (Max(doubt + drift, least) * step));
+  }
   const Tracks tracks = {.origin = rays.At(search.span.low),
                          .step = rays.direction * step,
                          .sign = Float(search.sign),
                          .rise = Float(search.steepness * step),
+                         .per_fall = per_fall,
+                         .per_rise = per_rise,
                          .reach = wanted + 2,
                          .settles = Select(search.any_root, wanted, 0)};
   const Finding finding = Halving(functions, surface, search.precision, tracks)

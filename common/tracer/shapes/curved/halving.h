@@ -14,6 +14,7 @@
 #include "common/tracer/core/precision.h"
 #include "common/tracer/core/rays.h"
 #include "common/tracer/functions/functions.h"
+#include "common/tracer/functions/slope_bound.h"
 #include "common/tracer/shapes/curved/spans.h"
 
 namespace tileray {
@@ -28,6 +29,7 @@ struct HalvingSearch {
   Double before;       // No later root is wanted.
   Mask any_root;       // Lanes that will take any negative sample.
   Precision precision;
+  SlopeBound slope;
 };
 
 // Returns the lanes that have a root; other lanes of `root` are kept.

@@ -32,7 +32,13 @@ class Isosurfaces final : public Shapes {
   explicit Isosurfaces(const Stage& stage)
       : stage_(stage),
         surfaces_(stage.scene.All<Isosurface>()),
-        surveys_(surfaces_.size()) {}
+        surveys_(surfaces_.size()) {
+    for (const Isosurface& surface : surfaces_) {
+      slopes_.push_back(BoundSlope(stage.scene, stage.scene[surface.function],
+                                   surface.container,
+                                   stage.world.noise_generator));
+    }
+  }
 
   Mask Intersect(uint32_t shape, const Rays& rays, const Stretch& stretch,
                  Mask lanes, ShapeHits& hits) const override {
@@ -191,6 +197,7 @@ class Isosurfaces final : public Shapes {
     const Survey survey = SurveyOf(shape);
     const double gradient = survey.gradient;
     search.precision = survey.precision;
+    search.slope = slopes_[shape];
     const double clearance = 5 * surface.accuracy;
     const Vec3<Double> ends[] = {rays.At(span.low), rays.At(span.high)};
     Double at_ends[2];
@@ -248,6 +255,7 @@ class Isosurfaces final : public Shapes {
   const Stage& stage_;
   std::span<const Isosurface> surfaces_;
   mutable std::vector<KeptSurvey> surveys_;
+  std::vector<SlopeBound> slopes_;
 };
 
 }  // namespace
