@@ -1,15 +1,17 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
-# The one that the scripts install numpy and Pillow for.
+# The Python that the scripts install numpy and Pillow for, and a font.
 if(TILERAY_CONDA)
   set(TILERAY_PYTHON ${TILERAY_CONDA}/bin/python3)
+  set(TILERAY_TEST_FONT ${TILERAY_CONDA}/fonts/DejaVuSans.ttf)
 else()
   set(TILERAY_PYTHON /usr/bin/python3)
+  set(TILERAY_TEST_FONT /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf)
 endif()
 
 tileray_add_rooms(*/CMakeLists.txt */*/CMakeLists.txt */*/*/CMakeLists.txt)
 
-add_test(NAME rooms COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/rooms_test.py)
+add_test(NAME rooms COMMAND ${TILERAY_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/rooms_test.py)
 
 # Links all of each room with only the rooms that it names, and so refuses a
 # call into any other. A static library alone is never checked.

@@ -25,7 +25,7 @@ Lanes<T> Noise(const Vec3<Double>& point, uint32_t generator, Mask lanes);
 
 // No gradient of Noise is longer, even with the worst rows at a cell's corners.
 constexpr double SteepestNoise(uint32_t generator) {
-  return generator == 1 ? 4.3 : generator == 2 ? 2.11 : 1.77;
+  return generator == 1 ? 4.0 : generator == 2 ? 1.96 : 1.77;
 }
 
 // At several packets of points, which is quicker than one by one. `results` may

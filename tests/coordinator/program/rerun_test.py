@@ -7,7 +7,7 @@ import signal
 import unittest
 from pathlib import Path
 
-from harness import HEADER, SCENE, TILERAY, ProgramTest, wait_until
+from harness import BUILD, HEADER, SCENE, TILERAY, ProgramTest, wait_until
 from PIL import Image
 
 FAULTS = Path(__file__).resolve().parents[2] / "scenes/faults"
@@ -146,7 +146,8 @@ class RerunTest(ProgramTest):
         self.write("moved.inc", "sphere { y, 0.5 }")
         self.write("edited.inc", "sphere { 2 * x, 0.5 }")
         Image.new("RGB", (1, 1), "red").save(self.folder / "wall.png")
-        shutil.copyfile(next(Path("/usr/share").glob("povray-3.7/include/timrom.ttf")), self.folder / "font.ttf")
+        includes = next(filter(Path.exists, [BUILD / "share/tileray/include", Path("/usr/share/povray-3.7/include")]))
+        shutil.copyfile(includes / "timrom.ttf", self.folder / "font.ttf")
         call = ("scene", "200", "150", "--frames=12", "--threads=1", "--output=-")
         expected = self.tileray(*call)[0]
 

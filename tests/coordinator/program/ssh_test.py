@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pwd
 import shutil
 import signal
 import socket
@@ -20,6 +21,7 @@ isosurface { function { x * x + y * y + z * z - 1 + sin(x) / 5 } contained_by { 
 
 
 @unittest.skipUnless(SSHD, "needs sshd")
+@unittest.skipIf(pwd.getpwuid(os.getuid()).pw_shell.endswith(("nologin", "false")), "needs a login shell")
 class SshTest(ProgramTest):
     def setUp(self) -> None:
         super().setUp()

@@ -42,6 +42,9 @@ TEST(HalvingTest, FindsTheRootThatAPlainRecursionFinds) {
   const std::shared_ptr<const Scene> scene = ParseText(
       "isosurface { function { y - 0.3 * sin(5 * x) * cos(4 * z) } }");
   const BuiltStage stage(*scene);
+  const SlopeBound proven = BoundSlope(*scene, (*scene)[Id<Function>{0}],
+                                       Bounds::Around({}, {5, 5, 5}), 2);
+  ASSERT_LT(proven.radius, 3);
   std::mt19937 random(1);
   std::uniform_real_distribution<double> uniform(-1, 1);
   const auto any = [&](int) { return uniform(random); };
@@ -62,7 +65,8 @@ TEST(HalvingTest, FindsTheRootThatAPlainRecursionFinds) {
           .steepness = steepness,
           .before = kInfinity,
           .any_root = Mask(false),
-          .precision = Precision::kDouble};
+          .precision = Precision::kDouble,
+          .slope = round % 2 == 0 ? SlopeBound() : proven};
       Double root = -1;
       SearchByHalving(*stage.functions, scene->All<Isosurface>()[0], rays,
                       search, all, root);

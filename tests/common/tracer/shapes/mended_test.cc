@@ -140,7 +140,7 @@ TEST(MendedTest, ACharacterBeyondSixteenBitsHasItsOwnGlyph) {
   const std::string scene = R"(
       global_settings { charset utf8 } background { rgb 1 }
       camera { location <0.5, 0.3, -1.5> }
-      text { ttf "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf" $ 0.1, 0 })";
+      text { ttf ")" TEST_FONT R"(" $ 0.1, 0 })";
   EXPECT_EQ(ChangedPixels(scene, R"(substr("A𝔸😀", 3, 1))", "chr(128512)"), 0);
   // Neither the replacement character nor the mark of a missing one.
   for (const char* other : {"chr(65533)", "chr(1114111)", R"("𝔸")"}) {
