@@ -54,7 +54,8 @@ TEST_P(CancellationTest, EndsATileThatWouldTakeHours) {
 INSTANTIATE_TEST_SUITE_P(
     Loops, CancellationTest,
     testing::Values(
-        "isosurface { function { 2 + sin(x) } max_gradient 1e12 accuracy 1e-9 "
+        "isosurface { function { 3 + floor(x) } max_gradient 1e12 accuracy "
+        "1e-9 "
         "}",
         "isosurface { function { sum(i, 1, 1e7, 2 + sin(i * x)) } max_gradient "
         "1e12 }",

@@ -13,7 +13,7 @@ from harness import HEADER, TILERAY, WORKER, ProgramTest, first_line, wait_until
 # The sky at the top is done at once, and a tile with the ball takes hours.
 ENDLESS = HEADER + """
 camera { location <0, 2, -9> look_at <0, 0, 0> }
-isosurface { function { x * x + y * y + z * z - 1 + sin(x) / 5 } contained_by { box { -1.5, 1.5 } }
+isosurface { function { x * x + y * y + z * z - 1 + floor(x) / 5 } contained_by { box { -1.5, 1.5 } }
              max_gradient 1e12 accuracy 1e-12 }
 """
 SMALL = ["scene.pov", "80", "60", "--antialias"]
