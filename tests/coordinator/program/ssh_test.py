@@ -16,7 +16,8 @@ SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin") or ""
 PICTURE = ["scene.pov", "160", "120", "--antialias", "--report=report.json"]
 ENDLESS = HEADER + """
 camera { location <0, 2, -4> look_at 0 }
-isosurface { function { x * x + y * y + z * z - 1 + floor(x) / 5 } contained_by { box { -3, 3 } } max_gradient 1e12 accuracy 1e-12 }
+isosurface { function { x * x + y * y + z * z - 1 + floor(x) / 5 } contained_by { box { -3, 3 } }
+             max_gradient 1e12 accuracy 1e-12 }
 """
 
 
